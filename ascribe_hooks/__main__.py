@@ -1,0 +1,3 @@
+from ascribe_hooks.cli import run
+
+run()

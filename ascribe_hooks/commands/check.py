@@ -1,0 +1,88 @@
+"""`ascribe-hooks check`."""
+
+import sys
+from argparse import Namespace
+from collections.abc import Sequence
+
+from ascribe_hooks import engine
+from ascribe_hooks.commands.workspace import Workspace
+from ascribe_hooks.config import unknown
+from ascribe_hooks.errors import CannotRun
+from ascribe_hooks.findings import Finding, Report
+from ascribe_hooks.layouts.state import State
+from ascribe_hooks.output import findings as output
+
+
+def run(arguments: Namespace, workspace: Workspace) -> int:
+    wanted = _selection(arguments.select, arguments.ignore)
+    if arguments.slate:
+        state = workspace.slate_store(arguments.slate)
+        report = engine.report(by_key(engine.check(state, [], wanted)), arguments.paths)
+    else:
+        repository = workspace.repository
+        state = workspace.state(repository.index if arguments.staged else repository.work_tree)
+        if arguments.since is not None:
+            bases = [repository.git.merge_base(arguments.since, "HEAD", "--since")]
+        else:
+            bases = (
+                repository.git.parents_to_be()
+                if arguments.staged
+                else []
+                if arguments.all
+                else adoption(workspace, state)
+            )
+        bases = [] if arguments.all else bases
+        report = judge(workspace, state, bases, wanted, arguments.paths)
+    sys.stdout.write(render(report, arguments.format))
+    return int(report.fails(arguments.fail_on or state.settings.fail_on))
+
+
+def _selection(select: Sequence[str], ignore: Sequence[str]) -> engine.Wanted:
+    selected, ignored = ({name.strip() for names in given for name in names.split(",")} for given in (select, ignore))
+    if selected or ignored:
+        from ascribe_hooks.catalog import all_rules
+
+        for name in sorted((selected | ignored) - all_rules().keys()):
+            raise CannotRun(f"`{name}` {unknown('rule', name, all_rules())}")
+    return lambda name: (not selected or name in selected) and name not in ignored
+
+
+def by_key(findings: Sequence[Finding]) -> list[Finding]:
+    """In a Slate store, a finding's path is its page's key."""
+    return [found._replace(problem=found.problem._replace(path=found.path.removesuffix(".md"))) for found in findings]
+
+
+def adoption(workspace: Workspace, state: State) -> list[str]:
+    """The baseline of a run that would otherwise report everything."""
+    if not state.settings.adopted_at or not workspace.repository.has_git:
+        return []
+    return [workspace.repository.git.require_commit(state.settings.adopted_at, "the setting `adopted-at`")]
+
+
+def judge(
+    workspace: Workspace, state: State, bases: Sequence[str], wanted: engine.Wanted, paths: Sequence[str] = ()
+) -> Report:
+    baselines = workspace.at(state, bases)
+    narrowed_to = workspace.narrowing(paths, [state, *baselines])
+    report = engine.report(engine.check(state, baselines, wanted), narrowed_to, only_new=bool(baselines))
+    if report.findings and workspace.repository.has_git:
+        from ascribe_hooks.commands.hints import with_hints
+
+        report = report._replace(findings=with_hints(workspace, state, report.findings))
+    return report
+
+
+def render(report: Report, style: str) -> str:
+    if style in ("text", "json"):
+        return output.as_text(report) if style == "text" else output.as_json(report)
+    if style == "markdown":
+        from ascribe_hooks.output.markdown import check_summary
+
+        return check_summary(report)
+    from ascribe_hooks.output import ci
+
+    if style == "sarif":
+        from ascribe_hooks.catalog import all_rules
+
+        return ci.as_sarif(report, {name: (rule.level, rule.manual) for name, rule in all_rules().items()})
+    return ci.as_github(report) if style == "github" else ci.as_gitlab(report)

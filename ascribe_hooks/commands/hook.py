@@ -1,0 +1,160 @@
+"""`ascribe-hooks hook`: what the git hooks call. With nothing to say, each prints nothing."""
+
+import os
+import sys
+from argparse import Namespace
+from collections.abc import Callable, Sequence
+
+from ascribe_hooks.commands.workspace import Workspace
+from ascribe_hooks.errors import CannotRun
+from ascribe_hooks.layouts.state import State
+from ascribe_hooks.output.terminal import safe
+
+# For each check hook, whether it runs a rule.
+CHECKS: dict[str, Callable[[str], bool]] = {
+    "ascribe-check": lambda rule: True,
+    "memo-invalid": lambda rule: rule == "memo-invalid",
+    "memo-detached": lambda rule: rule.startswith("memo-") and rule != "memo-invalid",
+    "kb-structure": lambda rule: not rule.startswith("memo-"),
+}
+# What a plain hook runs at each of git's stages.
+STAGES = {
+    "pre-commit": ("ascribe-relink", "ascribe-check"),
+    "commit-msg": ("mem-agent-credit",),
+    **dict.fromkeys(("post-commit", "post-merge", "post-rewrite", "post-checkout"), ("ascribe-relink-merge",)),
+}
+
+
+def run(arguments: Namespace, workspace: Workspace) -> int:
+    name, given = arguments.name, arguments.arguments
+    if name not in STAGES:
+        return _run_hook(name, workspace, given, None)
+    skipped = {word.strip() for word in os.environ.get("SKIP", "").split(",")}
+    hooks = [hook for hook in STAGES[name] if hook not in skipped]
+    return max((_run_hook(hook, workspace, given, [name, *given], skipped) for hook in hooks), default=0)
+
+
+def _run_hook(
+    hook: str, workspace: Workspace, given: Sequence[str], stage: Sequence[str] | None, skipped: set[str] | None = None
+) -> int:
+    if hook in CHECKS:
+        parts_skipped = [CHECKS[part] for part in skipped or () if part in CHECKS]
+        return _check(
+            workspace,
+            lambda rule: CHECKS[hook](rule) and not any(part(rule) for part in parts_skipped),
+            stage is not None,
+        )
+    if hook == "ascribe-relink":
+        return _relink(workspace, stage is not None)
+    if hook == "mem-agent-credit":
+        return _agent_credit(workspace, given)
+    if hook != "ascribe-relink-merge":
+        raise CannotRun(f"there is no hook `{hook}`")
+    try:
+        _relink_afterwards(workspace, stage)
+    except Exception as error:  # git has done its work, and must not seem to have failed
+        print(f"ascribe-hooks: {safe(str(error))}", file=sys.stderr)
+    return 0
+
+
+def _is_committing(is_plain: bool) -> bool:
+    return is_plain or "GIT_INDEX_FILE" in os.environ
+
+
+def _range(workspace: Workspace) -> tuple[State, str, str] | None:
+    """The state, base and tip of `pre-commit run --from-ref A --to-ref B`."""
+    start, end = os.environ.get("PRE_COMMIT_FROM_REF"), os.environ.get("PRE_COMMIT_TO_REF")
+    if not (start and end):
+        return None
+    git = workspace.repository.git
+    tip = git.require_commit(end, "PRE_COMMIT_TO_REF")
+    return workspace.state(workspace.repository.commit(tip)), git.merge_base(start, tip, "PRE_COMMIT_FROM_REF"), tip
+
+
+def _check(workspace: Workspace, wanted: Callable[[str], bool], is_plain: bool) -> int:
+    from ascribe_hooks.commands import check
+
+    repository = workspace.repository
+    if _is_committing(is_plain):
+        state, bases = workspace.state(repository.index), repository.git.parents_to_be()
+    elif span := _range(workspace):
+        state, bases = span[0], [span[1]]
+    else:
+        state = workspace.state(repository.work_tree)
+        bases = check.adoption(workspace, state)
+    report = check.judge(workspace, state, bases, wanted)
+    if report.findings:
+        sys.stdout.write(check.render(report, "text"))
+    return int(report.fails(state.settings.fail_on))
+
+
+def _relink(workspace: Workspace, is_plain: bool) -> int:
+    from ascribe_hooks.commands import relink
+
+    if not _is_committing(is_plain) and (span := _range(workspace)):
+        outcomes = relink.planner_for(workspace, span[0], [span[1]], [span[2]]).plan()
+    else:
+        outcomes = relink.plan_staged(workspace)
+    done = relink.carry_out(workspace.repository, outcomes, write=True)
+    for line in (*done.lines(), *relink.closing_lines(workspace.repository, done, "staged")):
+        print(line)
+    done.raise_failure()
+    return int(bool(done.files))
+
+
+def _relink_afterwards(workspace: Workspace, stage: Sequence[str] | None) -> None:
+    from ascribe_hooks.commands import moments, relink
+    from ascribe_hooks.relink.editing import leave
+
+    repository = workspace.repository
+    if not (moment := moments.moment_of(repository.git, stage or moments.stage_under_framework())):
+        return
+    state = workspace.state(repository.index if moment.squashed else repository.head)
+    if moment.squashed:
+        outcomes = relink.plan_staged(workspace)
+    else:
+        outcomes = relink.planner_for(workspace, state, moment.bases, ["HEAD"]).plan() if moment.tracked else []
+        personal = relink.plan_personal_since(workspace, moment.bases, with_history=not moment.switched)
+        # Every switch to a branch that lacks a memo's page would say so again.
+        outcomes += [
+            one for one in personal if not moment.switched or (one.new and one.file.path not in state.snapshot)
+        ]
+    if outcomes and (stashed := moments.autostashed(repository.git)):
+        held = [one for one in outcomes if one.file.path in stashed and one.new]
+        outcomes = [one for one in outcomes if one not in held]
+        outcomes += leave(
+            held, "git is about to restore your edits to this file; run `ascribe-hooks relink` afterwards"
+        )
+    write = state.settings.after_merge == "rewrite" or not moment.tracked
+    done = relink.carry_out(repository, outcomes, write)
+    for line in (*done.lines(), *relink.closing_lines(repository, done, "merged", write)):
+        print(line)
+    done.raise_failure()
+
+
+def _agent_credit(workspace: Workspace, given: Sequence[str]) -> int:
+    if not given:
+        raise CannotRun("mem-agent-credit needs the file that holds the commit message")
+    repository = workspace.repository
+    state = workspace.state(repository.index)
+    if not state.snapshot.named("MEM.md"):
+        return 0
+    from ascribe_hooks import engine
+    from ascribe_hooks.config import OFF
+    from ascribe_hooks.layouts.mem.credit import NewCommit, mem_agent_credit
+    from ascribe_hooks.output.findings import finding_lines
+
+    with open(given[0], encoding="utf-8", errors="replace") as file:
+        message = file.read()
+    author = repository.git.ask("var", "GIT_AUTHOR_IDENT").rpartition(">")[0] + ">"
+    commit = NewCommit(os.path.basename(given[0]), message, author)
+    for mem in state.collections:
+        level, _ = engine.configured(mem_agent_credit, mem)
+        if mem.layout == "mem" and level != OFF:
+            report = engine.report(
+                engine.as_findings(state, mem_agent_credit.name, level, mem_agent_credit.check(mem, commit))
+            )
+            if report.findings:
+                print(*(line for finding in report.findings for line in finding_lines(finding)), sep="\n")
+                return int(report.fails(state.settings.fail_on))
+    return 0

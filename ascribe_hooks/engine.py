@@ -1,0 +1,136 @@
+"""Runs the rules, and owns what they don't: levels, suppression, baselines and order."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+
+from ascribe_hooks import layouts
+from ascribe_hooks.config import OFF, RuleSetting
+from ascribe_hooks.findings import Finding, Problem, Report
+from ascribe_hooks.layouts.change import Change
+from ascribe_hooks.layouts.collection import Collection, Rule, Scope
+from ascribe_hooks.layouts.state import State
+from ascribe_hooks.progress import tracked
+from ascribe_hooks.repo import paths
+from ascribe_hooks.text import suppressions
+
+Wanted = Callable[[str], bool]  # whether to run a rule
+
+
+def check(state: State, baselines: Sequence[State], wanted: Wanted) -> list[Finding]:
+    """The findings of a state that none of its baselines has."""
+    if not baselines:
+        return findings_in(state, None, wanted)
+    found = _introduced(Change(baselines[0], state), wanted)
+    for baseline in baselines[1:]:
+        if found:
+            also_new = {_place(finding) for finding in _introduced(Change(baseline, state), wanted)}
+            found = [finding for finding in found if _place(finding) in also_new]
+    return found
+
+
+def _place(finding: Finding) -> Hashable:
+    return finding.rule, finding.path, finding.subject
+
+
+def findings_in(state: State, reach: set[str] | None, wanted: Wanted, change: Change | None = None) -> list[Finding]:
+    """The findings on some paths, or on all. Rules about a whole collection may add others."""
+    pages = state.by_keeper(reach)
+    touched = {state.owner(path) for path in reach or ()}
+    found: list[Finding] = []
+    for collection in state.collections:
+        rules = (
+            [rule for rule in layouts.layout(collection.layout).rules if wanted(rule.name)]
+            if reach is None or collection in touched
+            else []
+        )
+        if not rules:
+            continue
+        scope = scope_of(collection, pages.get(collection, []))
+        if change:
+            scope = scope._replace(change=change, before=change.before if state is change.after else None)
+        for rule in tracked(rules, "Running rules"):
+            level, options = configured(rule, collection)
+            if level != OFF:
+                found += as_findings(state, rule.name, level, rule.check(collection, scope._replace(options=options)))
+    return found
+
+
+def scope_of(collection: Collection, pages: Sequence[str]) -> Scope:
+    collection.prepare(pages)
+    readable = [file for file in map(collection.state.file, pages) if not collection.unreadable(file)]
+    return Scope(pages, readable, {}, None, None)
+
+
+def configured(rule: Rule, collection: Collection) -> tuple[str, dict[str, int]]:
+    """A rule's level and options: ours win over the layout's own settings, and those over the defaults."""
+    ours, theirs = collection.state.settings.rules.get(rule.name, RuleSetting()), collection.rule_setting(rule.name)
+    return ours.level or theirs.level or rule.level, {**rule.options, **theirs.options, **ours.options}
+
+
+def as_findings(state: State, rule: str, level: str, problems: Iterable[Problem]) -> Iterator[Finding]:
+    for problem in problems:
+        if state.is_excluded(problem.path):
+            continue
+        owner = state.owner(problem.path) if state.snapshot.is_file(problem.path) else None
+        suppressed = bool(owner) and suppressions.covers(
+            owner.suppressions(state.file(problem.path)) if owner else (), rule, problem.line
+        )
+        yield Finding(rule, "advice" if problem.only_advice else level, problem, suppressed)
+
+
+def _introduced(change: Change, wanted: Wanted) -> list[Finding]:
+    new = findings_in(change.after, change.reach, wanted, change) if change.paths else []
+    if not new:
+        return new
+    concerned = {finding.rule for finding in new}
+    old = findings_in(change.before, change.reach, concerned.__contains__, change)
+
+    def carried(path: str, state: State) -> str:
+        return (change.new_path(path) or path) if state is change.before else path
+
+    def by_line_text(finding: Finding, state: State) -> Hashable:
+        """Of two links to one missing page, the new one is the one on a new line."""
+        lines = state.file(finding.path).lines if finding.path in change.paths else []
+        return finding.subject, *lines[finding.line - 1 : finding.line]
+
+    def by_subject(finding: Finding, state: State) -> Hashable:
+        return finding.subject
+
+    def by_target(finding: Finding, state: State) -> Hashable:
+        """A broken link that was respelled because a page moved is as old as it was."""
+        target = finding.problem.target
+        return (carried(target.path, state), target.anchor, finding.subject.partition("#")[2]) if target else object()
+
+    for likeness in (by_line_text, by_subject, by_target):
+        unmatched = defaultdict(list)
+        for finding in old if new else ():
+            key = (
+                finding.rule,
+                finding.suppressed,
+                carried(finding.path, change.before),
+                likeness(finding, change.before),
+            )
+            unmatched[key].append(finding)
+        left = []
+        for finding in new:
+            if twins := unmatched.get(
+                (finding.rule, finding.suppressed, finding.path, likeness(finding, change.after))
+            ):
+                twins.pop()
+            else:
+                left.append(finding)
+        new, old = left, [finding for twins in unmatched.values() for finding in twins]
+    return new
+
+
+def report(findings: Iterable[Finding], narrowed_to: Sequence[str] = (), only_new: bool = False) -> Report:
+    """Put findings in order, and work out the hints of those that will be shown."""
+    chosen = [
+        found for found in findings if not narrowed_to or any(paths.within(found.path, path) for path in narrowed_to)
+    ]
+    shown = []
+    for finding in sorted(chosen, key=lambda found: (found.path, found.line, found.column, found.rule, found.message)):
+        if not finding.suppressed:
+            hint = finding.problem.hint() if callable(finding.problem.hint) else finding.problem.hint
+            shown.append(finding._replace(hints=(hint,) if hint else ()))
+    return Report(shown, len(chosen) - len(shown), only_new)

@@ -1,0 +1,112 @@
+"""The difference between two states, and the pages whose findings it can have changed."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from ascribe_hooks.layouts.mentions import mentioning
+from ascribe_hooks.layouts.readers import PAGE
+from ascribe_hooks.layouts.sites import is_site_file
+from ascribe_hooks.layouts.state import State
+from ascribe_hooks.repo import paths
+
+if TYPE_CHECKING:
+    from ascribe_hooks.repo.moves import Moves
+
+
+class Change:
+    def __init__(self, before: State, after: State) -> None:
+        self.before, self.after = before, after
+        old, new = before.snapshot, after.snapshot
+        self.paths = new.differing(old)
+        self.added = {path for path in self.paths if path not in old}
+        self.removed = {path for path in self.paths if path not in new}
+        self.edited = self.paths - self.added - self.removed
+
+    @cached_property
+    def moves(self) -> "Moves":
+        from ascribe_hooks.repo.moves import Moves
+
+        return Moves(self.before.snapshot, self.after.snapshot, self.removed, self.added)
+
+    def new_path(self, old: str) -> str | None:
+        return self.moves.files.get(old) if old in self.removed else old
+
+    def old_path(self, new: str) -> str | None:
+        if new not in self.added:
+            return new
+        return self.moves.origins.get(new) if self.removed else None
+
+    @cached_property
+    def folders_changed(self) -> set[str]:
+        if not self.added and not self.removed:
+            return set()
+        return self.before.snapshot.folders ^ self.after.snapshot.folders
+
+    @cached_property
+    def reach(self) -> set[str] | None:
+        """Every path whose findings may differ between the two states; None for all of them."""
+        if not self.paths:
+            return set()
+        if self._changes_the_rules():
+            return None
+        new_pages = set(filter(paths.is_markdown, self.added))
+        gone_folders = self.folders_changed - self.after.snapshot.folders
+        reach = self.paths | mentioning(self.after, self.removed | gone_folders | new_pages)
+        reach |= mentioning(
+            self.after, filter(self._lost_anchors, filter(paths.is_markdown, self.edited)), by_fragment=True
+        )
+        for collection in self.after.collections:
+            if collection.finds_by_name and self.added > new_pages:
+                reach |= mentioning(self.after, self.added - new_pages, among=collection.pages)
+        for collection in (*self.before.collections, *self.after.collections):
+            reach.update(collection.affected(self))
+        return reach
+
+    def _changes_the_rules(self) -> bool:
+        before, after = self.before, self.after
+        return (
+            before.settings != after.settings
+            or [(c.layout, c.root) for c in before.collections] != [(c.layout, c.root) for c in after.collections]
+            or any(
+                (is_site_file(path) and before.sites != after.sites)
+                or (paths.name(path) == ".gitignore" and self._stops_ignoring(path))
+                or self._is_detour(path)
+                for path in self.paths
+            )
+        )
+
+    def _is_detour(self, path: str) -> bool:
+        """A symlink or submodule came, went or turned, so paths through it mean something else."""
+        snapshots = self.before.snapshot, self.after.snapshot
+        return not all(s.is_submodule(path) for s in snapshots) and any(
+            path in s and not s.is_file(path) for s in snapshots
+        )
+
+    def _stops_ignoring(self, path: str) -> bool:
+        old, new = (state.file(path).text.split() for state in (self.before, self.after))
+        return not set(old) <= set(new) or any(line.startswith("!") for line in new)
+
+    def _lost_anchors(self, path: str) -> bool:
+        old, new = (state.file(path).facts(PAGE) for state in (self.before, self.after))
+        old_titles, new_titles = ([title[:2] for title in page.titles] for page in (old, new))
+        return (
+            old_titles != new_titles[: len(old_titles)]
+            or not set(old.anchors) <= set(new.anchors)
+            or old.problem != new.problem
+        )
+
+    @cached_property
+    def alters_links(self) -> bool:
+        """Whether any chain of links between pages can have changed."""
+
+        return self.reach is None or bool(self.added or self.removed) or any(map(self._edits_links, self.edited))
+
+    def _edits_links(self, path: str) -> bool:
+        if paths.name(path) in ("ascribe.toml", "MEM.config.md"):
+            return True  # these say which files are pages
+        if not paths.is_markdown(path):
+            return False
+        old, new = (state.file(path).facts(PAGE) for state in (self.before, self.after))
+        return old.problem != new.problem or [link[:2] for link in old.references] != [
+            link[:2] for link in new.references
+        ]

@@ -1,0 +1,90 @@
+"""Hermes memory as a collection: its page types and its index."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
+from typing import Any
+
+from ascribe_hooks.layouts.collection import Link
+from ascribe_hooks.layouts.markdown.knowledge import KnowledgeBase
+from ascribe_hooks.layouts.markdown.pages import Start
+from ascribe_hooks.repo import paths
+from ascribe_hooks.repo.facts import Reader
+from ascribe_hooks.repo.snapshot import Snapshot
+from ascribe_hooks.text.fields import Field, read_fields
+
+TYPES = ("people", "projects", "patterns", "concepts", "goals", "attention")
+PRIORITIES = "attention/current_priorities.md"
+
+_LINK_OPENS_LINE = re.compile(
+    rb"(?:\A|\n)(?P<indent>[ \t]*+)(?P<bullet>(?:[-*+|>]|[0-9]+[.)])[ \t]++)?[*_]*+\[[^\]]*+\]\(\s*+<?\Z"
+)
+
+
+def _restore_fields(stored: Any) -> Mapping[str, Field] | None:
+    return None if stored is None else {key: Field(*field) for key, field in stored.items()}
+
+
+FIELDS = Reader("fields", "ascribe_hooks.text.fields:read_fields", _restore_fields)
+
+
+class Hermes(KnowledgeBase):
+    layout = "hermes"
+
+    @staticmethod
+    def roots(snapshot: Snapshot) -> Iterable[str]:
+        for index in snapshot.named("index.md"):
+            root = paths.parent(index)
+            if any(snapshot.has_text(f"\0/{paths.child(root, folder)}/") for folder in ("people", "attention")):
+                kind = (read_fields(snapshot.read_or_empty(index)) or {}).get("type")
+                if kind and kind.value == "index":
+                    yield root
+
+    def claim(self, path: str) -> int | None:
+        # Whatever the assistant keeps under its root is its own, even an index.md beside a log.md.
+        depth = super().claim(path)
+        return len(paths.parent(path)) if depth is not None and self.type_of(path) else depth
+
+    def is_page(self, path: str) -> bool:
+        return not paths.has_dot_name(self.inner(path))
+
+    @property
+    def index(self) -> str:
+        return self.at("index.md")
+
+    def is_bookkeeping(self, path: str) -> bool:
+        inner = self.inner(path)
+        return inner in ("index.md", "log.md", "schema.md", "README.md") or (
+            inner.startswith("projects/") and paths.name(inner) in ("log.md", "log.archive.md")
+        )
+
+    def type_of(self, path: str) -> str:
+        folder, slash, _ = self.inner(path).partition("/")
+        return folder if slash and folder in TYPES and not self.is_bookkeeping(path) else ""
+
+    def fields(self, path: str) -> Mapping[str, Field]:
+        return self.state.file(path).facts(FIELDS) or {}
+
+    def starts(self, path: str, name: str) -> Iterator[Start]:
+        yield from super().starts(path, name)
+        if path == self.index and name.startswith("/"):
+            yield Start("memory", self.root, "/")  # hermes-index reports these, and once is enough
+
+    @cached_property
+    def entries(self) -> list[tuple[Link, bool]]:
+        """The index's links that come first on their line, and whether that line only continues an entry."""
+        if not self.snapshot.is_file(self.index):
+            return []
+        data, found = self.state.file(self.index).data, []
+        for link in self.links(self.index):
+            start = link.reference.start
+            if opening := _LINK_OPENS_LINE.search(data, max(0, start - 1000), start):
+                found.append((link, bool(opening["indent"]) and not opening["bullet"]))
+        return found
+
+    def unindexed(self) -> Iterator[tuple[str, str]]:
+        if self.snapshot.is_file(self.index) and not self.unreadable(self.state.file(self.index)):
+            listed = {link.resolution.target.path for link, _ in self.entries}
+            yield from (
+                (path, self.index) for path in self.pages if path not in listed and not self.is_bookkeeping(path)
+            )

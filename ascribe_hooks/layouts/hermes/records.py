@@ -1,0 +1,161 @@
+"""Rules about what Hermes's own code reads: frontmatter, identities and the `applied` marker."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from ascribe_hooks.findings import Problem
+from ascribe_hooks.layouts.collection import Scope, rule
+from ascribe_hooks.layouts.hermes.pages import FIELDS, PRIORITIES, Hermes
+from ascribe_hooks.layouts.readers import PROSE
+from ascribe_hooks.text.dates import as_date
+
+DECAY_DAYS = {"daily": 1, "weekly": 7, "monthly": 30, "quarterly": 90}
+_REQUIRED = {
+    "people": ("name", "role", "relationship", "importance", "last_interaction", "interaction_frequency"),
+    "projects": ("name", "priority", "role", "updated"),
+    "patterns": ("type", "updated", "decay"),
+    "concepts": ("type", "updated"),
+    "goals": ("type", "timeframe", "updated", "decay"),
+    "attention": ("type", "updated", "decay"),
+}
+_RANKS, _SLOW_DECAYS = ("high", "medium", "low"), ("monthly", "quarterly")
+_VALUES: dict[str, dict[str, tuple[str, ...]]] = {
+    "people": {
+        "importance": _RANKS,
+        "interaction_frequency": ("daily", "weekly", "monthly", "rare"),
+        "status": ("active", "departing", "departed"),
+    },
+    "projects": {"priority": _RANKS, "role": ("owner", "contributor", "team member", "observer")},
+    "patterns": {"decay": _SLOW_DECAYS},
+    "concepts": {},
+    "goals": {"timeframe": (*_SLOW_DECAYS, "long-term"), "decay": _SLOW_DECAYS},
+    "attention": {"decay": tuple(DECAY_DAYS)},
+}
+_EXPECTED_DECAY = {PRIORITIES: "daily", "attention/active_threads.md": "weekly"}
+_MARKER = re.compile(r"<!--\s*applied:([^>]{0,200}?)-->")
+
+
+@rule("hermes-frontmatter", "error")
+def hermes_frontmatter(hermes: Hermes, scope: Scope) -> Iterator[Problem]:
+    """A page has no frontmatter, lacks a key that its type requires, or has a value outside its set.
+
+    Dates are real and written `YYYY-MM-DD`. Extra keys are fine.
+
+    Fails: `importance: urgent`. Passes: `importance: high`.
+    """
+    for file in scope.files:
+        if not (kind := hermes.type_of(file.path)):
+            continue
+        if (fields := file.facts(FIELDS)) is None:
+            yield Problem(file.path, 1, f"this page has no frontmatter; it needs: {', '.join(_REQUIRED[kind])}")
+            continue
+        for key in _REQUIRED[kind]:
+            if key not in fields:
+                yield Problem(file.path, 1, f"the frontmatter has no `{key}`", key)
+            elif not fields[key].value and not fields[key].items:
+                yield Problem(file.path, fields[key].line, f"`{key}` is empty", key)
+        for key, field in fields.items():
+            if not field.value and not field.items:
+                continue
+            if key in _VALUES[kind] and field.value not in _VALUES[kind][key]:
+                message = f"`{key}` is `{field.value}`, and must be one of: {', '.join(_VALUES[kind][key])}"
+                yield Problem(file.path, field.line, message, key)
+            elif key in ("updated", "last_interaction") and not as_date(field.value):
+                yield Problem(file.path, field.line, f"`{key}` is `{field.value}`, and must be a real YYYY-MM-DD", key)
+
+
+@rule("hermes-decay", "advice")
+def hermes_decay(hermes: Hermes, scope: Scope) -> Iterator[Problem]:
+    """`current_priorities.md` doesn't decay daily, or `active_threads.md` weekly."""
+    for file in scope.files:
+        if expected := _EXPECTED_DECAY.get(hermes.inner(file.path)):
+            decay = hermes.fields(file.path).get("decay")
+            if decay and decay.value in DECAY_DAYS and decay.value != expected:
+                yield Problem(file.path, decay.line, f"this page decays {decay.value}, and should decay {expected}")
+
+
+def _identities(hermes: Hermes) -> dict[str, dict[str, int]]:
+    """For each identity, the pages that have it, with its line."""
+    typed = [path for path in hermes.pages if hermes.type_of(path)]
+    hermes.state.prepare(FIELDS, typed)
+    holders: dict[str, dict[str, int]] = defaultdict(dict)
+    for path in typed:
+        for field in filter(None, map(hermes.fields(path).get, ("identities", "source_key"))):
+            for line, identity in field.items or [(field.line, field.value)]:
+                if identity not in ("", "null", "~"):
+                    holders[identity].setdefault(path, line)
+    return holders
+
+
+@rule("hermes-identity", "error")
+def hermes_identity(hermes: Hermes, scope: Scope) -> Iterator[Problem]:
+    """An identity isn't `source:key`, or is on two pages.
+
+    The source is lower-case letters, digits and `_`. Both pages are reported. Having none is fine.
+
+    Fails: `Slack U01`. Passes: `slack:U01`.
+    """
+    for identity, holders in _identities(hermes).items():
+        for path, line in holders.items():
+            if not re.fullmatch(r"[a-z0-9_]+:\S.*", identity):
+                yield Problem(path, line, f"the identity `{identity}` must be `source:key`, as in `slack:U01`")
+            elif len(holders) > 1:
+                others = ", ".join(other for other in holders if other != path)
+                yield Problem(path, line, f"the identity `{identity}` is also on {others}", identity)
+
+
+def _markers(hermes: Hermes) -> list[tuple[int, str, bool]]:
+    """Each `applied` marker's line and value, and whether prose follows it."""
+    path = hermes.at(PRIORITIES)
+    blocks = hermes.state.file(path).facts(PROSE).blocks if hermes.state.keeper(path) is hermes else ()
+    texts = [re.sub(r"`[^`]*`", "code", block.text) if block.kind != "code" else "code" for block in blocks]
+    return [
+        (
+            block.line + texts[at].count("\n", 0, marker.start()),
+            marker[1].strip(),
+            bool(
+                re.sub(
+                    r"<!--.*?(?:-->|\Z)", "", "".join([texts[at][marker.end() :], *texts[at + 1 :]]), flags=re.DOTALL
+                ).strip()
+            ),
+        )
+        for at, block in enumerate(blocks)
+        for marker in _MARKER.finditer(texts[at])
+    ]
+
+
+@rule("hermes-applied", "warning")
+def hermes_applied(hermes: Hermes, scope: Scope) -> Iterator[Problem]:
+    """In `current_priorities.md`, the `applied` marker has no whole number, is repeated, or has prose after it.
+
+    Passes: `<!-- applied: 41 -->` at the end of the page.
+    """
+    path, seen, prose_reported = hermes.at(PRIORITIES), set(), False
+    for line, value, prose_follows in _markers(hermes):
+        if not re.fullmatch("[0-9]+", value):
+            yield Problem(path, line, f"the `applied` marker needs a whole number, and has `{value}`")
+        elif seen:
+            yield Problem(path, line, "the `applied` marker is repeated")
+        elif prose_follows and not prose_reported:
+            prose_reported = True
+            yield Problem(path, line, "prose follows the `applied` marker, which ends the page")
+        seen.add(value)
+
+
+@rule("hermes-record-lost", "advice")
+def hermes_record_lost(hermes: Hermes, scope: Scope) -> Iterator[Problem]:
+    """A change leaves an identity on no page, or drops the `applied` marker.
+
+    Hermes rewrites pages whole, so these get lost by accident. Reported only against a baseline.
+    """
+    old = scope.before and scope.before.counterpart(hermes)
+    if not (scope.change and isinstance(old, Hermes)):
+        return
+    present = _identities(hermes)
+    for identity, holders in _identities(old).items():
+        if identity not in present and re.fullmatch(r"[a-z0-9_]+:\S.*", identity):
+            path = next(iter(holders))
+            yield Problem(scope.change.new_path(path) or path, 1, f"the identity `{identity}` is now on no page")
+    if _markers(old) and not _markers(hermes):
+        yield Problem(hermes.at(PRIORITIES), 1, "the `applied` marker is gone")

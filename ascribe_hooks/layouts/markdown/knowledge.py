@@ -1,0 +1,47 @@
+"""Rules that knowledge bases share, and that plain Markdown is spared."""
+
+from collections.abc import Iterable, Iterator
+
+from ascribe_hooks.findings import Problem
+from ascribe_hooks.layouts.collection import Scope, rule
+from ascribe_hooks.layouts.markdown.pages import Markdown
+from ascribe_hooks.repo.facts import Reader
+
+SECRETS = Reader("secrets", "ascribe_hooks.text.secrets:find_secrets", list)
+
+
+class KnowledgeBase(Markdown):
+    def unindexed(self) -> Iterable[tuple[str, str]]:
+        """Each page that an index should list and doesn't, with that index."""
+        return ()
+
+    def searched_for_secrets(self, scope: Scope) -> list[str]:
+        return [file.path for file in scope.files]
+
+
+@rule("secret-stored", "error")
+def secret_stored(pages: KnowledgeBase, scope: Scope) -> Iterator[Problem]:
+    """A page holds a private key, a password in a URL, or a provider's token.
+
+    Tokens of AWS, GitHub, GitLab, Slack, Stripe, OpenAI, Anthropic and Google are known by their shape.
+    The value is never printed. Variable names and placeholders are fine.
+
+    Passes: `postgres://app:$DB_PASSWORD@db/app`.
+    """
+    searched = pages.searched_for_secrets(scope)
+    pages.state.prepare(SECRETS, searched)
+    for path in searched:
+        for line, kind, checksum in pages.state.file(path).facts(SECRETS):
+            hint = "revoke it, then write where it is kept instead of its value"
+            yield Problem(path, line, f"this line holds {kind}", f"{kind} {checksum}", hint)
+
+
+@rule("page-unindexed", "warning")
+def page_unindexed(pages: KnowledgeBase, scope: Scope) -> Iterator[Problem]:
+    """An index that must list a page doesn't.
+
+    In Hermes that is `index.md`, for every page. In MEM it is the `index.md` of `tasks/`,
+    `troubleshooting/` or `archive/`, for the pages in that area. Reported on the page.
+    """
+    for path, index in pages.unindexed():
+        yield Problem(path, 1, f"{index} has no entry for this page", subject="")

@@ -1,0 +1,30 @@
+"""Hints for a link that just misses its target."""
+
+import os
+from collections.abc import Sequence
+
+from ascribe_hooks.layouts.collection import Collection
+from ascribe_hooks.references import Resolution
+from ascribe_hooks.repo import paths
+from ascribe_hooks.repo.git import on_disk
+from ascribe_hooks.text.similarity import did_you_mean, nearest
+
+
+def file_hint(collection: Collection, resolution: Resolution) -> str | None:
+    snapshot, wanted = collection.snapshot, resolution.target.path
+    if same_letters := snapshot.by_folded_path.get(wanted.casefold()):
+        return f"only letter case differs from `{same_letters}`"
+    if snapshot.git and "\0" not in wanted and os.path.lexists(on_disk(snapshot.root, wanted)):
+        if os.path.isfile(on_disk(snapshot.root, wanted)):
+            return f"`{wanted}` is there, but not added to git"
+        return f"`{wanted}` is there, but holds no file that is added to git"
+    if len(elsewhere := snapshot.by_name.get(paths.name(wanted), ())) == 1:
+        return f"did you mean `{elsewhere[0]}`?"
+    folder = paths.parent(wanted)
+    if sibling := nearest(paths.name(wanted), snapshot.by_folder.get(folder, ()), least=80):
+        return f"did you mean `{paths.child(folder, sibling)}`?"
+    return None
+
+
+def fragment_hint(fragment: str, names: Sequence[str]) -> str | None:
+    return did_you_mean(f"#{fragment}", [f"#{name}" for name in names], least=70)

@@ -1,0 +1,18 @@
+"""memo-index: line-anchored claims about source files, verified with no model."""
+
+from ascribe_hooks.layouts.collection import Layout
+from ascribe_hooks.layouts.markdown.knowledge import secret_stored
+from ascribe_hooks.layouts.memo_index import rules
+from ascribe_hooks.layouts.memo_index.memos import MemoIndex
+
+LAYOUT = Layout(
+    MemoIndex,
+    (
+        rules.claims_invalid,
+        rules.claims_source_missing,
+        rules.claims_stale,
+        rules.claim_unfounded,
+        rules.claims_index,
+        secret_stored,
+    ),
+)

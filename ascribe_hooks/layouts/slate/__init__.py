@@ -1,0 +1,23 @@
+"""Slate's memory, as files or as its own SQLite store."""
+
+from ascribe_hooks.layouts.collection import Layout
+from ascribe_hooks.layouts.markdown.knowledge import secret_stored
+from ascribe_hooks.layouts.markdown.rules import link_broken, page_unreadable
+from ascribe_hooks.layouts.slate import rules
+from ascribe_hooks.layouts.slate.pages import Slate
+
+LAYOUT = Layout(
+    Slate,
+    (
+        link_broken,
+        page_unreadable,
+        secret_stored,
+        rules.slate_page_long,
+        rules.slate_title,
+        rules.slate_canvas_link,
+        rules.slate_subpage_list,
+        rules.slate_section,
+        rules.slate_undated,
+        rules.slate_result_unlinked,
+    ),
+)

@@ -1,0 +1,41 @@
+"""Slate's SQLite store as a snapshot. It is only ever read."""
+
+import os
+from collections.abc import Mapping
+
+from ascribe_hooks.errors import CannotRun
+from ascribe_hooks.repo.snapshot import MemorySnapshot
+
+
+class Store(MemorySnapshot):
+    """Each page is the file `<key>.md`."""
+
+    def __init__(self, pages: Mapping[str, bytes], canvases: set[int] | None) -> None:
+        super().__init__({f"{key}.md": content for key, content in pages.items()})
+        self.canvases = canvases  # None if the store has no such table
+
+
+def read_store(name: str) -> Store:
+    import contextlib
+    import sqlite3
+    from pathlib import Path
+
+    if not os.path.isfile(name):
+        raise CannotRun(f"{name}: there is no such Slate store")
+    path = Path(name).resolve()
+    # With no journal, Slate doesn't have it open; a plain read-only open would then leave -wal and -shm files behind.
+    in_use = any(os.path.exists(f"{path}-{journal}") for journal in ("wal", "journal"))
+    try:
+        with contextlib.closing(
+            sqlite3.connect(f"{path.as_uri()}?{'mode=ro' if in_use else 'immutable=1'}", uri=True)
+        ) as store:
+            store.text_factory = bytes
+            store.execute("begin")
+            rows = store.execute(
+                "select cast(path as text), cast(content as text) from memory where path <> ''"
+            ).fetchall()
+            has_canvases = store.execute("select 1 from sqlite_master where name = 'canvas'").fetchone()
+            canvases = {number for (number,) in store.execute("select id from canvas")} if has_canvases else None
+    except sqlite3.Error as error:
+        raise CannotRun(f"{name} can't be read as a Slate store: {error}") from None
+    return Store({key.decode(errors="replace").replace("\0", ""): content or b"" for key, content in rows}, canvases)

@@ -1,0 +1,55 @@
+"""How Obsidian finds a file or a heading from its name."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from ascribe_hooks.references import Heading
+from ascribe_hooks.repo import paths
+from ascribe_hooks.text.destinations import fold
+
+
+class Names:
+    """Files by name, ignoring case."""
+
+    def __init__(self, files: Iterable[str]) -> None:
+        self._by_stem: dict[str, list[str]] = {}
+        for path in files:
+            self._by_stem.setdefault(fold(paths.stem(path)), []).append(path)
+
+    def fits(self, name: str) -> Iterator[list[tuple[str, str]]]:
+        """Groups of files whose own name fits the last segment, the best group first.
+
+        Each comes with its path as the name would spell it: without `.md`, say.
+        """
+        last = fold(paths.name(name))
+        same_stem = [(path, path.removesuffix(paths.suffix(path))) for path in self._by_stem.get(last, ())]
+        yield [pair for pair in same_stem if paths.is_markdown(pair[0])]
+        yield [(path, path) for path in self._by_stem.get(paths.stem(last), ()) if fold(paths.name(path)) == last]
+        yield same_stem
+
+
+def _letters(title: str) -> str:
+    return re.sub(r"[\W_]+", "", fold(title)) or title.strip()
+
+
+def find_heading(outline: Sequence[Heading], fragment: str) -> int | None:
+    """The position of `Child` in `Parent#Child`, by text, ignoring case and punctuation."""
+    for chain in ([part for part in fragment.split("#") if part.strip()], [fragment]):
+        inside: Sequence[int] = range(len(outline))
+        matches: list[int] = []
+        for title in map(_letters, chain):
+            matches = [position for position in inside if _letters(outline[position].title) == title]
+            spans = [(outline[match].line, outline[match].last_line) for match in matches[:50]]
+            inside = [at for at in inside if any(first < outline[at].line <= last for first, last in spans)]
+        if matches:
+            return matches[0]
+    return None
+
+
+def heading_chains(outline: Sequence[Heading], position: int, depth: int) -> Iterator[str]:
+    """Ways to name a heading: with as many parents as the author gave, then with more, then with fewer."""
+    heading = outline[position]
+    chain = [parent for parent in outline[:position] if parent.last_line >= heading.line] + [heading]
+    titles = [" ".join(re.sub(r"[#|^\[\]\\`]|%%", " ", step.title).split()) for step in chain]
+    for length in sorted(range(1, len(titles) + 1), key=lambda length: (length < depth, abs(length - depth))):
+        yield "#".join(titles[-length:])

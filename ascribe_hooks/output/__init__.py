@@ -1,0 +1,1 @@
+"""Findings, rewrites and reviews as text for people and for other programs."""

@@ -1,0 +1,1 @@
+"""Follows a target through git, and rewrites the references to it."""

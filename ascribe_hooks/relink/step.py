@@ -1,0 +1,254 @@
+"""Follows a target across one change."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from ascribe_hooks.layouts.change import Change
+from ascribe_hooks.layouts.collection import Collection
+from ascribe_hooks.layouts.readers import PAGE
+from ascribe_hooks.layouts.state import State
+from ascribe_hooks.references import Reference, Target
+from ascribe_hooks.relink.pairing import pair_references
+from ascribe_hooks.relink.sections import Matching, Section, match_sections, plainly_kept, sections_of
+from ascribe_hooks.repo import paths
+from ascribe_hooks.text.destinations import fold
+
+_MOST_CANDIDATES = 5
+
+
+class Successor(NamedTuple):
+    target: Target | None
+    reason: str = ""  # what happened, or why there is none
+    candidates: Sequence[str] = ()
+
+
+class Viewers(NamedTuple):
+    """The collection of the referring file, before and after. It decides what counts as a heading."""
+
+    old: Collection
+    new: Collection
+
+
+def _sections(viewer: Collection, page: str) -> list[Section]:
+    return sections_of(page, viewer.outline(page), viewer.state.file(page).lines)
+
+
+def _pages(state: State, changed: Iterable[str]) -> list[str]:
+    return sorted(path for path in changed if paths.is_markdown(path) and state.snapshot.is_file(path))
+
+
+def _name(section: Section) -> str:
+    return f"{section.page}#{section.heading.id}"
+
+
+class Step:
+    def __init__(self, change: Change) -> None:
+        self.change = change
+        self._kept: dict[tuple[Viewers, str], dict[int, int]] = {}
+        self._matchings: dict[Viewers, tuple[Matching, dict[Target, Section], list[Section]]] = {}
+        self._pairs: dict[str, dict[Reference, Reference]] = {}
+
+    def follow(self, viewers: Viewers, target: Target, quote: str = "") -> Successor:
+        change = self.change
+        if target.path not in change.before.snapshot:
+            return self._follow_folder(target)
+        is_entry = bool(target.anchor) and not paths.is_markdown(target.path)  # it may come from another file
+        if target.path not in change.paths and not is_entry:
+            return Successor(target)
+        if target.heading is not None:
+            found = self._follow_section(viewers, target, target.heading)
+        else:
+            found = self._follow_anchor(viewers, target) if target.anchor else self._follow_file(target.path)
+        return self._follow_quote(viewers, target, quote, found) if quote else found
+
+    def _follow_folder(self, folder: Target) -> Successor:
+        if folder.path in self.change.after.snapshot.folders:
+            return Successor(folder)
+        if (place := self.change.moves.folder(folder.path)) is None:
+            return Successor(None, f"the folder {folder.path} is gone, and its files didn't move together")
+        return Successor(Target(place), f"{folder.path} moved to {place or 'the root'}")
+
+    def _follow_file(self, path: str) -> Successor:
+        new = self.change.new_path(path)
+        if new is None and len(chosen := self._retargeted.get(Target(path), ())) == 1:
+            new = next((target.path for target in chosen if target.path in self.change.added), None)
+        if new is None:
+            candidates = sorted(self.change.moves.candidates.get(path, ()))[:_MOST_CANDIDATES]
+            return Successor(None, f"{path} is gone, and no new file is clearly the same", candidates)
+        return Successor(Target(new), "" if new == path else f"{path} moved to {new}")
+
+    def _follow_anchor(self, viewers: Viewers, target: Target) -> Successor:
+        page = self._follow_file(target.path)
+        if not paths.is_markdown(target.path):
+            if page.target and (key := viewers.new.renamed_anchor(viewers.old, target)):
+                return Successor(
+                    page.target._replace(anchor=key), f"`{target.anchor}` became `{key}`" * (key != target.anchor)
+                )
+            return Successor(None, f"`{target.anchor}` is gone, and no one new key has its value")
+
+        def holds(state: State, path: str | None) -> bool:
+            return bool(
+                path
+                and state.snapshot.is_file(path)
+                and target.anchor in map(fold, state.file(path).facts(PAGE).anchors)
+            )
+
+        change = self.change
+        if page.target and (
+            holds(change.after, page.target.path) or self._is_heading_id(viewers.new, page.target.path, target.anchor)
+        ):
+            return page._replace(target=target._replace(path=page.target.path))
+        gained = [
+            path
+            for path in _pages(change.after, change.paths)
+            if holds(change.after, path) and not holds(change.before, change.old_path(path))
+        ]
+        if len(gained) == 1:
+            return Successor(target._replace(path=gained[0]), f"the anchor `{target.anchor}` moved to {gained[0]}")
+        return Successor(None, f"the anchor `{target.anchor}` is gone", gained[:_MOST_CANDIDATES])
+
+    @staticmethod
+    def _is_heading_id(viewer: Collection, page: str, name: str) -> bool:
+        return paths.is_markdown(page) and any(fold(heading.id) == name for heading in viewer.outline(page))
+
+    # Sections
+
+    def _is_untouched(self, old: str, new: str | None) -> bool:
+        return (
+            new is not None
+            and self.change.before.snapshot.entries[old][7:] == self.change.after.snapshot.entries[new][7:] != ""
+        )
+
+    def kept_in(self, viewers: Viewers, page: str) -> dict[int, int]:
+        """The new position of each heading of a page that is plainly itself still."""
+        if (viewers, page) not in self._kept:
+            new, kept = self.change.new_path(page), {}
+            if (
+                new
+                and self._is_untouched(page, new)
+                and len(viewers.old.outline(page)) == len(viewers.new.outline(new))
+            ):
+                kept = {position: position for position in range(len(viewers.old.outline(page)))}
+            elif new and paths.is_markdown(new):
+                pairs = plainly_kept(_sections(viewers.old, page), _sections(viewers.new, new), {page: new})
+                kept = {before.position: after.position for before, after in pairs.items()}
+            self._kept[viewers, page] = kept
+        return self._kept[viewers, page]
+
+    def _matching(self, viewers: Viewers) -> tuple[Matching, dict[Target, Section], list[Section]]:
+        if viewers not in self._matchings:
+            change = self.change
+            moved = {old: new for old in _pages(change.before, change.removed) if (new := change.new_path(old))}
+            same = {path for pair in moved.items() if self._is_untouched(*pair) for path in pair}
+            old, new = (
+                [section for page in _pages(viewer.state, change.paths - same) for section in _sections(viewer, page)]
+                for viewer in viewers
+            )
+            by_target = {Target(section.page, section.position): section for section in old}
+            self._matchings[viewers] = match_sections(old, new, moved), by_target, new
+        return self._matchings[viewers]
+
+    def _new_sections(self, viewers: Viewers, heir: Target | None = None) -> dict[Target, Section]:
+        """Those that no old section became, and the heir."""
+        matching, _, new = self._matching(viewers)
+        taken = set(matching.successors.values())
+        return {
+            place: section
+            for section in new
+            if (place := Target(section.page, section.position)) == heir or section not in taken
+        }
+
+    def _follow_section(self, viewers: Viewers, target: Target, position: int) -> Successor:
+        if (kept := self.kept_in(viewers, target.path).get(position)) is not None:
+            return self._became(viewers, target, Target(self.change.new_path(target.path) or "", kept))
+        matching, by_target, _ = self._matching(viewers)
+        if (old := by_target.get(target)) is None:
+            return Successor(None, f"{target.path} is no longer read the same way")
+        heir = matching.successors.get(old)
+        place = heir and Target(heir.page, heir.position)
+        if heir and place and heir.heading.title == old.heading.title and heir.page == self.change.new_path(old.page):
+            return self._became(viewers, target, place)
+        # The author's own retargeting settles a doubt, and raises one where it disagrees.
+        available = self._new_sections(viewers, place)
+        claims = {choice for choice in self._retargeted.get(target, ()) if choice in available} | (
+            {place} if place else set()
+        )
+        if len(claims) == 1:
+            return self._became(viewers, target, claims.pop())
+        candidates = dict.fromkeys([*(available[claim] for claim in sorted(claims)), *matching.candidates.get(old, ())])
+        fate = "no one section clearly succeeds it" if candidates else "no section succeeds it"
+        return Successor(
+            None, f'the section "{old.heading.title}" is gone, and {fate}', [*map(_name, candidates)][:_MOST_CANDIDATES]
+        )
+
+    def _became(self, viewers: Viewers, old: Target, new: Target) -> Successor:
+        assert old.heading is not None and new.heading is not None
+        before, after = viewers.old.outline(old.path)[old.heading], viewers.new.outline(new.path)[new.heading]
+        events = []
+        if new.path != old.path:
+            whole_page = new.path == self.change.new_path(old.path)
+            events.append(f"{old.path} moved to {new.path}" if whole_page else f"the section moved to {new.path}")
+        if before.title != after.title:
+            events.append(f'"{before.title}" became "{after.title}"')
+        elif before.id != after.id:
+            events.append(f'the id of "{after.title}" became `{after.id}`')
+        return Successor(new, ", and ".join(events))
+
+    def _follow_quote(self, viewers: Viewers, target: Target, quote: str, found: Successor) -> Successor:
+        """After a split, go where the quote went."""
+        if viewers.old.quoted_line(target, quote) is None or (
+            found.target and viewers.new.quoted_line(found.target, quote)
+        ):
+            return found
+        if target.heading is None:
+            places = [Target(page) for page in _pages(self.change.after, self.change.added)]
+        else:
+            places = list(self._new_sections(viewers))
+        # Sections nest, so the last that holds a given line is the innermost.
+        holders = {(place.path, line): place for place in places if (line := viewers.new.quoted_line(place, quote))}
+        if len(holders) == 1:
+            (place,) = holders.values()
+            return Successor(place, f"its quote is now in {describe(viewers.new, place)}")
+        return found
+
+    # What the author did to references
+
+    def pairs(self, path: str) -> dict[Reference, Reference]:
+        """For a page's references, the ones that they were before the change."""
+        if path not in self._pairs:
+            before, after, old_path = self.change.before, self.change.after, self.change.old_path(path)
+            old_owner, owner = before.owner(old_path) if old_path else None, after.owner(path)
+            self._pairs[path] = {}
+            if old_path and old_owner and owner and before.snapshot.is_file(old_path):
+                old, new = before.file(old_path), after.file(path)
+                self._pairs[path] = pair_references(old, old_owner.references(old), new, owner.references(new))
+        return self._pairs[path]
+
+    @cached_property
+    def _retargeted(self) -> dict[Target, set[Target]]:
+        """Where the change itself pointed references that had pointed at each target."""
+        change, found = self.change, defaultdict(set)
+        for path in _pages(change.after, change.paths):
+            old_path, owner = change.old_path(path), change.after.keeper(path)
+            old_owner = change.before.keeper(old_path) if old_path else None
+            # A memo with a quote speaks for its quote alone.
+            if (
+                not (old_path and owner and old_owner)
+                or self._is_untouched(old_path, path)
+                or owner.quote(change.after.file(path))
+            ):
+                continue
+            for new, old in self.pairs(path).items():
+                if new.text != old.text:
+                    was, now = old_owner.resolve(old_path, old), owner.resolve(path, new)
+                    if was.found and now.found:
+                        found[was.target].add(now.target)
+        return found
+
+
+def describe(viewer: Collection, target: Target) -> str:
+    if target.heading is not None:
+        return f"{target.path}#{viewer.outline(target.path)[target.heading].id}"
+    return f"{target.path}#{target.anchor}" if target.anchor else target.path

@@ -1,0 +1,174 @@
+"""Finds the commit that broke a reference, and follows its target from there to the present."""
+
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from ascribe_hooks.layouts.change import Change
+from ascribe_hooks.layouts.collection import Collection, Link
+from ascribe_hooks.layouts.state import State
+from ascribe_hooks.references import Resolution, Status, Target
+from ascribe_hooks.relink.step import Step, Successor, Viewers
+from ascribe_hooks.repo import paths
+from ascribe_hooks.repo.history import Commit, Edit, History
+from ascribe_hooks.repo.repository import Repository
+from ascribe_hooks.text.destinations import fold
+
+# Lines that can add, drop or rename an anchor. An edit that leaves them all alone isn't worth a step.
+_SHAPING_LINE = re.compile(
+    rb"^(?:[ \t>*+0-9.)-]*+(?:[#@]|```|~~~|<).*|.*+\n[ \t>]*+[=-]++[ \t\r]*+$|.*(?:\b(?:id|name)[ ]*=|\{:? ?#|\^).*)",
+    re.MULTILINE,
+)
+# A section that is cut in one commit is often pasted in one of the next few.
+_PATIENCE = 3
+_STATES_KEPT = 32
+
+
+class Origin(NamedTuple):
+    commit: Commit  # it broke the reference
+    source: str  # the referring file's path, just before
+    was: Resolution
+
+
+class Trail:
+    def __init__(self, repository: Repository, present: State, tips: Sequence[str], *limits: str) -> None:
+        """`present` comes after the tips; `limits` are further arguments for git log."""
+        self._repository, self._present = repository, present
+        self._history = History(repository.git, [*tips, *limits], "--no-renames", "--diff-merges=first-parent")
+        self._state = lru_cache(_STATES_KEPT)(self._state_at)
+        self._step = lru_cache(_STATES_KEPT // 2)(self._step_between)
+        self._reshapes = lru_cache(None)(self._is_reshaping)
+
+    def _state_at(self, commit: str | None) -> State:
+        return self._present.earlier(self._repository.commit(commit)) if commit else self._present
+
+    def _step_between(self, old: str, new: str | None) -> Step:
+        return Step(Change(self._state(old), self._state(new)))
+
+    def _is_reshaping(self, edit: Edit) -> bool:
+        if not (edit.blob and edit.old_blob and paths.is_markdown(edit.path)):
+            return True
+        old, new = self._repository.git.blobs([edit.old_blob, edit.blob])
+        return _SHAPING_LINE.findall(old or b"") != _SHAPING_LINE.findall(new or b"")
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[tuple[int, Edit]]]:
+        """Edits by the names that a reference to their file may use."""
+        found = defaultdict(list)
+        for position, commit in enumerate(self._history.commits):
+            for edit in commit.edits if commit.parents else ():
+                names = {fold(paths.stem(edit.path))}
+                if not edit.blob:
+                    names.update(fold(paths.stem(folder)) for folder in paths.ancestors(edit.path))
+                elif names & {"readme", "index", "_index"}:
+                    names.add(fold(paths.stem(paths.parent(edit.path))))
+                for name in names:
+                    found[name].append((position, edit))
+        return found
+
+    def _suspects(self, owner: Collection, link: Link) -> Iterator[tuple[int, Edit]]:
+        for file in owner.deciding_files(*link):
+            for position, edit in self._by_name.get(fold(paths.stem(file)), ()):
+                is_elsewhere = link.resolution.status is Status.NO_ANCHOR and edit.path != file
+                if not edit.blob or (edit.old_blob and link.resolution.fragment and not is_elsewhere):
+                    yield position, edit
+
+    def _arrivals(self, source: str) -> list[tuple[int, Edit]]:
+        return [(position, edit) for position, edit in self._history.touching.get(source, ()) if not edit.old_blob]
+
+    def origin(self, owner: Collection, source: str, link: Link) -> Origin | None:
+        """The newest commit before which the reference held; failing that, before which its page was there."""
+        if self._history.commits and (tip := self._history.commits[0].id):
+            source = self._step(tip, None).change.old_path(source) or source
+        waiting = sorted([*self._suspects(owner, link), *self._arrivals(source)], key=lambda pair: pair[0])
+        merge, page_only = None, None
+        while waiting:
+            position, edit = waiting.pop(0)
+            commit = self._history.commits[position]
+            if not commit.parents or not self._reshapes(edit):
+                continue
+            waiting = waiting[bisect_left(waiting, position + 1, key=lambda pair: pair[0]) :]
+            old_source = source
+            if any(at == position for at, _ in self._arrivals(source)) and any(
+                not other.blob for other in commit.edits
+            ):
+                old_source = self._step(commit.parents[0], commit.id).change.old_path(source) or source
+            was = self._resolve(commit.parents[0], old_source, link)
+            if was.found and not self._resolve(commit.id, source, link).found:
+                if merge:
+                    # Prefer the commit on the merged branch, which tells more than its merge.
+                    on_branch = self._repository.git.ask("merge-base", commit.id, merge.commit.parents[0]) != commit.id
+                    return Origin(commit, old_source, was) if on_branch else merge
+                if len(commit.parents) == 1:
+                    return Origin(commit, old_source, was)
+                merge = Origin(commit, old_source, was)
+            elif was.status is Status.NO_ANCHOR and link.resolution.status is Status.NO_FILE:
+                page_only = page_only or Origin(commit, old_source, was)
+            if old_source != source and not merge:
+                source = old_source
+                older = (pair for pair in self._arrivals(source) if pair[0] > position)
+                waiting = sorted([*waiting, *older], key=lambda pair: pair[0])
+        return merge or page_only
+
+    def _resolve(self, commit: str, source: str, link: Link) -> Resolution:
+        owner = self._state(commit).owner(source)
+        return owner.resolve(source, link.reference) if owner else Resolution(Status.UNVERIFIABLE, Target(""))
+
+    def last_edit(self, path: str) -> Commit | None:
+        edits = [self._history.commits[at] for at, edit in self._history.touching.get(path, ()) if self._reshapes(edit)]
+        return min(edits, key=lambda commit: len(commit.parents), default=None)
+
+    @cached_property
+    def _children(self) -> dict[str, Commit]:
+        """One way forward from each commit, along first parents where there is a choice."""
+        children: dict[str, Commit] = {}
+        for commit in self._history.commits:
+            for parent in commit.parents:
+                if parent not in children or (commit.parents[0] == parent and children[parent].parents[0] != parent):
+                    children[parent] = commit
+        return children
+
+    def follow(self, owner: Collection, origin: Origin, quote: str) -> Successor:
+        route: list[Commit | None] = [origin.commit]
+        while last := route[-1]:
+            route.append(self._children.get(last.id))  # None is the present
+        target, reasons, previous, at = origin.was.target, list[str](), origin.commit.parents[0], 0
+        while at < len(route):
+            if self._concerns(route[at], previous, target):
+                found = self._cross(owner, origin, previous, route[at], target, quote)
+                if found.target is None and not found.candidates:
+                    at = min(at + _PATIENCE, len(route) - 1)
+                    later = self._cross(owner, origin, previous, route[at], target, quote)
+                    found = later if later.target else found
+                if found.target is None:
+                    return found
+                target = found.target
+                reasons += filter(None, [found.reason])
+            if commit := route[at]:
+                previous = commit.id
+            at += 1
+        return Successor(target, ", then ".join(reasons))
+
+    def _concerns(self, commit: Commit | None, previous: str, target: Target) -> bool:
+        if commit is None or commit.parents[0] != previous:
+            return True
+        is_whole_file = target.heading is None and not target.anchor
+        if target.anchor and not paths.is_markdown(target.path):
+            return any(edit.path.endswith(".toml") for edit in commit.edits)
+        return any(
+            paths.within(edit.path, target.path) and (not edit.blob or (not is_whole_file and self._reshapes(edit)))
+            for edit in commit.edits
+        )
+
+    def _cross(
+        self, owner: Collection, origin: Origin, old: str, new: Commit | None, target: Target, quote: str
+    ) -> Successor:
+        step = self._step(old, new and new.id)
+        before, after = (
+            state.counterpart(owner) or state.owner(origin.source) for state in (step.change.before, step.change.after)
+        )
+        assert before and after, "every Markdown file has an owner"
+        return step.follow(Viewers(before, after), target, quote)

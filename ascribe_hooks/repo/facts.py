@@ -1,0 +1,138 @@
+"""Files, and the facts that readers draw from their bytes."""
+
+import json
+import zlib
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from importlib import import_module
+from typing import Any, Generic, TypeVar
+
+from ascribe_hooks.errors import Unreadable
+from ascribe_hooks.progress import tracked
+from ascribe_hooks.repo.cache import Cache
+from ascribe_hooks.repo.snapshot import Snapshot
+from ascribe_hooks.text.source import split_lines
+
+T = TypeVar("T")
+
+_WORTH_WORKERS_BYTES = 2_000_000
+_BATCH_BYTES = 24_000_000
+
+
+class Reader(Generic[T]):
+    """A pure function from bytes to facts that JSON can hold.
+
+    The function is named, as "module:function", so that a cache hit imports no parser and a worker can find it.
+    """
+
+    def __init__(self, kind: str, function: str, restore: Callable[[Any], T], *arguments: str, slow: bool = False):
+        self.kind, self.function, self.restore, self.arguments, self.slow = kind, function, restore, arguments, slow
+        self.variant = f"-{zlib.crc32(repr(arguments).encode())}" if arguments else ""
+
+    def parse(self, data: bytes) -> T:
+        module, function = self.function.split(":")
+        facts: T = getattr(import_module(module), function)(data, *self.arguments)
+        return facts
+
+
+as_line = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+
+
+class Facts:
+    """Reads each blob once for all snapshots, and never if the cache has it."""
+
+    def __init__(self, cache: Cache) -> None:
+        self._cache = cache
+        self._known: dict[tuple[str, str], Any] = {}
+
+    def get(self, reader: Reader[T], snapshot: Snapshot, path: str) -> T:
+        try:
+            key = snapshot.blob_id(path) + reader.variant
+            if (reader.kind, key) not in self._known:
+                if (line := self._cache.get(reader.kind, key)) is None:
+                    data = snapshot.read(path)
+                    facts = reader.parse(data)
+                    self._store(reader, snapshot, path, data, as_line(facts))
+                else:
+                    facts = reader.restore(json.loads(line))
+                self._known[reader.kind, key] = facts
+        except Unreadable:
+            return reader.parse(b"")
+        known: T = self._known[reader.kind, key]
+        return known
+
+    def _store(self, reader: Reader[T], snapshot: Snapshot, path: str, data: bytes, line: str) -> None:
+        # A file on disk may have been edited since it was hashed.
+        blob = snapshot.blob_id(path) if snapshot.is_stored(path) else snapshot.id_of(data)
+        if data or not snapshot.is_stored(path) or snapshot.id_of(data) == blob:
+            self._cache.put(reader.kind, blob + reader.variant, line)
+
+    def prepare(self, reader: Reader[T], snapshot: Snapshot, wanted: Iterable[str]) -> None:
+        """Read in bulk what the cache lacks, on several cores when there is much of it."""
+        missing = {}
+        for path in wanted:
+            try:
+                key = snapshot.blob_id(path) + reader.variant
+            except Unreadable:
+                continue
+            if self._cache.get(reader.kind, key) is None:
+                missing[key] = path
+        batch, size, unread = [], 0, list(missing.values())
+        for path, data in zip(tracked(unread, "Reading pages"), snapshot.read_each(unread), strict=True):
+            batch.append((path, data))
+            size += len(data)
+            if size >= _BATCH_BYTES or path == unread[-1]:
+                self._parse_batch(reader, snapshot, batch, reader.slow and size >= _WORTH_WORKERS_BYTES)
+                batch, size = [], 0
+
+    def _parse_batch(self, reader: Reader[T], snapshot: Snapshot, batch: list[tuple[str, bytes]], share: bool) -> None:
+        lines: Iterable[str]
+        if share:
+            from ascribe_hooks.repo.workers import parse_shared
+
+            lines = parse_shared(reader, [data for _, data in batch])
+        else:
+            lines = (as_line(reader.parse(data)) for _, data in batch)
+        for (path, data), line in zip(batch, lines, strict=True):
+            self._store(reader, snapshot, path, data, line)
+
+
+class File:
+    """One file's bytes, given directly: its facts are parsed afresh."""
+
+    def __init__(self, path: str, data: bytes) -> None:
+        self.path, self._data = path, data
+        self._parsed: dict[str, Any] = {}
+
+    @property
+    def data(self) -> bytes:
+        return self._data
+
+    @cached_property
+    def text(self) -> str:
+        return self.data.decode("utf-8-sig", errors="replace")
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return split_lines(self.text)
+
+    def facts(self, reader: Reader[T]) -> T:
+        key = reader.kind + reader.variant
+        if key not in self._parsed:
+            self._parsed[key] = reader.parse(self.data)
+        facts: T = self._parsed[key]
+        return facts
+
+
+class SnapshotFile(File):
+    """A file of a snapshot: its bytes are read only when the cache can't answer."""
+
+    def __init__(self, path: str, snapshot: Snapshot, facts: Facts) -> None:
+        self.path, self._snapshot, self._facts = path, snapshot, facts
+
+    @cached_property
+    def data(self) -> bytes:
+        return self._snapshot.read_or_empty(self.path)
+
+    def facts(self, reader: Reader[T]) -> T:
+        return self._facts.get(reader, self._snapshot, self.path)

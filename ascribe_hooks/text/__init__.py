@@ -1,0 +1,1 @@
+"""Bytes in, facts out. Nothing here knows about git, files or layouts."""

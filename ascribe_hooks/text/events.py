@@ -1,0 +1,38 @@
+"""The one place that runs pyromark, so that every reader sees the same Markdown."""
+
+from collections.abc import Callable, Iterator
+from typing import Any, TypeVar
+
+import pyromark
+
+from ascribe_hooks.errors import Unreadable
+
+T = TypeVar("T")
+
+# Its own wikilinks stay off: they would swallow `[[1]](notes.md)`, which GitHub renders as a link.
+_PARSER = pyromark.Markdown(
+    options=pyromark.Options.ENABLE_TABLES
+    | pyromark.Options.ENABLE_FOOTNOTES
+    | pyromark.Options.ENABLE_STRIKETHROUGH
+    | pyromark.Options.ENABLE_TASKLISTS
+    | pyromark.Options.ENABLE_MATH
+)
+
+
+def events(markdown: str) -> Iterator[tuple[Any, Any]]:
+    """Pairs of an event and its range in bytes."""
+    return _PARSER.events_with_range(markdown, merge_text=True)
+
+
+def definitions(markdown: str) -> dict[str, Any]:
+    return _PARSER.reference_definitions(markdown)
+
+
+def guarded(parse: Callable[[], T]) -> T:
+    """Turn a panic in the parser into one unreadable page. Its class can't be imported, and isn't an Exception."""
+    try:
+        return parse()
+    except BaseException as error:
+        if type(error).__name__ != "PanicException":
+            raise
+        raise Unreadable(f"made the Markdown parser fail ({error})") from None

@@ -1,0 +1,55 @@
+"""What a page may point at, found without parsing it.
+
+A glance is a superset: it may list a name that stands in a code block, but it never misses one that
+the scanner would find. That makes it safe for deciding which pages a change can't have broken.
+"""
+
+import re
+from typing import NamedTuple
+
+from ascribe_hooks.errors import Unreadable
+from ascribe_hooks.text import destinations
+from ascribe_hooks.text.source import decode
+
+# Each pattern opens with a literal, which the regex engine finds quickly. Look-aheads let matches overlap.
+_LOCAL = f"(?!{destinations.WEB})"
+_LINK = re.compile(
+    rf"\][(:](?=[ \t]*+(?:[\r\n][\s>]*+)?+(<{_LOCAL}[^\r\n]{{1,2000}}|(?!<){_LOCAL}[^ \t\r\n]{{1,2000}}))"
+)
+_ATTRIBUTE = re.compile(r"""=(?:(?<=[fFcC]=)|(?<=\s=))(?=[\s>]*+("[^"]{1,2000}|'[^']{1,2000}|[^\s>]{1,2000}))""")
+_ATTRIBUTE_NAME = re.compile(r"(?i:href|src)[\s>]*\Z")
+_WIKILINK = re.compile(r"\[\[(?=([^\]\[\r\n|]{1,2000}))")
+_INCLUDE = re.compile(r"@include\b[^\r\n]*")
+_CUT_SHORT = 2000
+_MOST_CHARACTERS = 1_000_000
+
+ANYTHING = "\0"
+
+
+class Glance(NamedTuple):
+    problem: str  # why the page can't be read, or empty
+    mentions: str  # decoded, case-folded destinations, one to a line; ANYTHING when there are too many
+
+    @property
+    def may_include(self) -> bool:
+        return "@include" in self.mentions or self.mentions == ANYTHING
+
+
+def glance(data: bytes) -> Glance:
+    try:
+        text = decode(data)
+    except Unreadable as error:
+        return Glance(str(error), "")
+    if sum(map(text.count, ("](", "]:", "[[", "="))) > _MOST_CHARACTERS // 50:
+        return Glance("", ANYTHING)
+    written = {*_LINK.findall(text), *_INCLUDE.findall(text)}
+    for value in _ATTRIBUTE.finditer(text):
+        named = _ATTRIBUTE_NAME.search(text, max(0, value.start() - 200), value.start())
+        if named and not destinations.is_web(value[1].lstrip("\"'")):
+            written.add(value[1])
+    # Layouts differ in how far they decode, so each form counts.
+    names = written | {undo(name) for name in written for undo in (destinations.unescape, destinations.read)}
+    names |= {form for name in _WIKILINK.findall(text) for form in (name, name.replace("''", "'"))}
+    if sum(map(len, names)) > _MOST_CHARACTERS or any(len(name) >= _CUT_SHORT for name in names):
+        return Glance("", ANYTHING)
+    return Glance("", destinations.fold("\n".join(sorted(names))))

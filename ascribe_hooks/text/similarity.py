@@ -1,0 +1,41 @@
+"""How alike two texts are, by the runs of words that they share."""
+
+import re
+from collections.abc import Collection
+from itertools import pairwise
+
+Shingles = frozenset[str]
+
+_WORD = re.compile(r"\w+")
+# A rename rewrites destinations, so they say little about whether the text around them is the same.
+_DESTINATION = re.compile(r"\]\((?![a-z]+://)[^()\s]*+\)")
+
+
+def words(text: str) -> list[str]:
+    return _WORD.findall(_DESTINATION.sub("]", text).lower())
+
+
+def shingles(text: str) -> Shingles:
+    """Each pair of neighbouring words; a lone word stands for itself."""
+    found = words(text)
+    return frozenset(map(" ".join, pairwise(found)) if len(found) > 1 else found)
+
+
+def overlap(one: Shingles, other: Shingles) -> float:
+    """From 0 for nothing in common to 1 for the same."""
+    return 2 * len(one & other) / (len(one) + len(other)) if one and other else 0.0
+
+
+def nearest(name: str, choices: Collection[str], least: int = 75) -> str | None:
+    """The choice that `name` is most likely a slip for."""
+    if not choices:
+        return None
+    from rapidfuzz import fuzz, process
+
+    best = process.extractOne(name, sorted(choices), scorer=fuzz.ratio, processor=str.casefold, score_cutoff=least)
+    return best[0] if best else None
+
+
+def did_you_mean(name: str, choices: Collection[str], least: int = 75) -> str | None:
+    choice = nearest(name, choices, least)
+    return f"did you mean `{choice}`?" if choice else None

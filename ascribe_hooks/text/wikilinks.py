@@ -1,0 +1,52 @@
+"""Obsidian's wikilinks and block ids, which CommonMark reads as plain text."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+
+Span = tuple[int, int]
+
+_WIKILINK = re.compile(rb"\[\[(?<!\\\[\[)([^\[\]|\r\n]++)(\|[^\[\]\r\n]*+)?\]\](?!\()")
+_BLOCK_ID = re.compile(rb"\^(?<![^\s\]]\^)[A-Za-z0-9-]++(?=[ \t]*+\r?$)", re.MULTILINE)
+_COMMENT_MARK = re.compile(rb"%%")
+
+
+class Spans:
+    """Answers whether an offset lies in one of some spans that don't overlap."""
+
+    def __init__(self, spans: list[Span]) -> None:
+        self._spans = sorted(spans)
+
+    def __contains__(self, offset: int) -> bool:
+        after = bisect_right(self._spans, (offset + 1, 0))
+        return after > 0 and offset < self._spans[after - 1][1]
+
+
+def _target_span(link: re.Match[bytes]) -> Span:
+    """Without padding, and without the backslash of a table's `\\|`."""
+    inner = link[1].removesuffix(b"\\") if link[2] else link[1]
+    start = link.start(1) + len(inner) - len(inner.lstrip())
+    return start, start + len(inner.strip())
+
+
+def in_body(data: bytes, start: int, literal: Spans) -> Iterator[Span]:
+    """The targets of the wikilinks outside code, math, HTML and `%% comments %%`."""
+    marks = [mark.start() for mark in _COMMENT_MARK.finditer(data, start) if mark.start() not in literal]
+    comments = Spans(list(zip(marks[::2], marks[1::2], strict=False)))
+    for link in _WIKILINK.finditer(data, start):
+        if link.start() not in literal and link.end() - 1 not in literal and link.start() not in comments:
+            yield _target_span(link)
+
+
+def in_frontmatter(data: bytes, span: Span) -> Iterator[tuple[int, int, str]]:
+    """The targets of wikilinks that are a whole quoted string, each with its quote."""
+    for link in _WIKILINK.finditer(data, *span):
+        quote = data[link.start() - 1 : link.start()]
+        if quote in (b'"', b"'") and data.startswith(quote, link.end()):
+            line = data[max(span[0], link.start() - 200) : link.start()].rpartition(b"\n")[2]
+            if not line.lstrip().startswith(b"#"):
+                yield *_target_span(link), quote.decode()
+
+
+def block_ids(data: bytes, start: int, literal: Spans) -> list[str]:
+    return [found[0].decode() for found in _BLOCK_ID.finditer(data, start) if found.start() not in literal]
