@@ -35,7 +35,7 @@ def is_site_file(path: str) -> bool:
 
 def find_sites(snapshot: Snapshot, declared: Sequence[CollectionSetting]) -> list[Site]:
     """The nearest source folder first."""
-    sites = {}
+    sites: dict[str, Site] = {}
     for text in _MARK_TEXTS:
         for path in snapshot.containing(text):
             if mark := _MARK.search(path):

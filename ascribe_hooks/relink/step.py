@@ -11,7 +11,8 @@ from ascribe_hooks.layouts.readers import PAGE
 from ascribe_hooks.layouts.state import State
 from ascribe_hooks.references import Reference, Target
 from ascribe_hooks.relink.pairing import pair_references
-from ascribe_hooks.relink.sections import Matching, Section, match_sections, plainly_kept, sections_of
+from ascribe_hooks.relink.section_tree import Section, sections_of
+from ascribe_hooks.relink.sections import Matching, match_sections, plainly_kept
 from ascribe_hooks.repo import paths
 from ascribe_hooks.text.destinations import fold
 
@@ -140,7 +141,7 @@ class Step:
     def _matching(self, viewers: Viewers) -> tuple[Matching, dict[Target, Section], list[Section]]:
         if viewers not in self._matchings:
             change = self.change
-            moved = {old: new for old in _pages(change.before, change.removed) if (new := change.new_path(old))}
+            moved = {page: place for page in _pages(change.before, change.removed) if (place := change.new_path(page))}
             same = {path for pair in moved.items() if self._is_untouched(*pair) for path in pair}
             old, new = (
                 [section for page in _pages(viewer.state, change.paths - same) for section in _sections(viewer, page)]
@@ -167,7 +168,7 @@ class Step:
         if (old := by_target.get(target)) is None:
             return Successor(None, f"{target.path} is no longer read the same way")
         heir = matching.successors.get(old)
-        place = heir and Target(heir.page, heir.position)
+        place = Target(heir.page, heir.position) if heir else None
         if heir and place and heir.heading.title == old.heading.title and heir.page == self.change.new_path(old.page):
             return self._became(viewers, target, place)
         # The author's own retargeting settles a doubt, and raises one where it disagrees.

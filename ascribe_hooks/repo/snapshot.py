@@ -71,9 +71,8 @@ class Snapshot:
     def folders(self) -> set[str]:
         found = {""}
         for folder in {path.rpartition("/")[0] for path in self.entries}:
-            while folder not in found:
-                found.add(folder)
-                folder = paths.parent(folder)
+            if folder not in found:
+                found.update((folder, *paths.ancestors(folder)))
         return found
 
     @cached_property

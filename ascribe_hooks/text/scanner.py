@@ -51,7 +51,7 @@ class _Scan:
             self._add_definitions()
         self._add_html()
         self._add_extensions()
-        ignored = []
+        ignored: list[suppressions.Suppression] = []
         if b"ascribe-hooks:" in data.lower():
             ignored += suppressions.find(data, self.html, b"<!--")
             ignored += suppressions.find(data, [self.frontmatter] if self.frontmatter else [], b"#")
@@ -64,7 +64,7 @@ class _Scan:
         for event, span in stream:
             if "Text" in event or "End" in event:
                 continue
-            tag = event.get("Start") if type(event) is dict else "Break"
+            tag: Any = event.get("Start") if type(event) is dict else "Break"
             if type(tag) is str:
                 if tag == "HtmlBlock":
                     self.html.append((body + span["start"], body + span["end"]))

@@ -33,7 +33,9 @@ _VALUES: dict[str, dict[str, tuple[str, ...]]] = {
     "attention": {"decay": tuple(DECAY_DAYS)},
 }
 _EXPECTED_DECAY = {PRIORITIES: "daily", "attention/active_threads.md": "weekly"}
-_MARKER = re.compile(r"<!--\s*applied:([^>]{0,200}?)-->")
+_IDENTITY = re.compile(r"[a-z0-9_]+:\S.*")
+_MARKER = re.compile(r"<!--\s*+applied:(.*)-->", re.DOTALL)
+_COMMENT_OR_PROSE = re.compile(r"<!--.*?(?:-->|\Z)|\S[^<]*", re.DOTALL)
 
 
 @rule("hermes-frontmatter", "error")
@@ -98,7 +100,7 @@ def hermes_identity(hermes: Hermes, scope: Scope) -> Iterator[Problem]:
     """
     for identity, holders in _identities(hermes).items():
         for path, line in holders.items():
-            if not re.fullmatch(r"[a-z0-9_]+:\S.*", identity):
+            if not _IDENTITY.fullmatch(identity):
                 yield Problem(path, line, f"the identity `{identity}` must be `source:key`, as in `slack:U01`")
             elif len(holders) > 1:
                 others = ", ".join(other for other in holders if other != path)
@@ -109,53 +111,57 @@ def _markers(hermes: Hermes) -> list[tuple[int, str, bool]]:
     """Each `applied` marker's line and value, and whether prose follows it."""
     path = hermes.at(PRIORITIES)
     blocks = hermes.state.file(path).facts(PROSE).blocks if hermes.state.keeper(path) is hermes else ()
-    texts = [re.sub(r"`[^`]*`", "code", block.text) if block.kind != "code" else "code" for block in blocks]
-    return [
-        (
-            block.line + texts[at].count("\n", 0, marker.start()),
-            marker[1].strip(),
-            bool(
-                re.sub(
-                    r"<!--.*?(?:-->|\Z)", "", "".join([texts[at][marker.end() :], *texts[at + 1 :]]), flags=re.DOTALL
-                ).strip()
-            ),
-        )
-        for at, block in enumerate(blocks)
-        for marker in _MARKER.finditer(texts[at])
-    ]
+    markers, last_prose = [], (-1, 0)
+    for at, block in enumerate(blocks):
+        text = "code" if block.kind == "code" else re.sub(r"`[^`\n]*`", "code", block.text)
+        for piece in _COMMENT_OR_PROSE.finditer(text):
+            if marker := _MARKER.fullmatch(piece[0]):
+                markers.append(
+                    ((at, piece.start()), block.line + text.count("\n", 0, piece.start()), marker[1].strip())
+                )
+            elif not piece[0].startswith("<!--"):
+                last_prose = at, piece.start()
+    return [(line, value, place < last_prose) for place, line, value in markers]
 
 
 @rule("hermes-applied", "warning")
 def hermes_applied(hermes: Hermes, scope: Scope) -> Iterator[Problem]:
-    """In `current_priorities.md`, the `applied` marker has no whole number, is repeated, or has prose after it.
+    """In `current_priorities.md`, an `applied` marker has no whole number, is repeated, or has prose after it.
 
     Passes: `<!-- applied: 41 -->` at the end of the page.
     """
-    path, seen, prose_reported = hermes.at(PRIORITIES), set(), False
+    path, seen, prose_reported = hermes.at(PRIORITIES), set[str](), False
     for line, value, prose_follows in _markers(hermes):
         if not re.fullmatch("[0-9]+", value):
             yield Problem(path, line, f"the `applied` marker needs a whole number, and has `{value}`")
-        elif seen:
-            yield Problem(path, line, "the `applied` marker is repeated")
+        elif value in seen:
+            yield Problem(path, line, f"the marker `applied: {value}` is repeated")
         elif prose_follows and not prose_reported:
             prose_reported = True
-            yield Problem(path, line, "prose follows the `applied` marker, which ends the page")
+            yield Problem(path, line, "prose follows this `applied` marker; the markers end the page")
         seen.add(value)
 
 
 @rule("hermes-record-lost", "advice")
 def hermes_record_lost(hermes: Hermes, scope: Scope) -> Iterator[Problem]:
-    """A change leaves an identity on no page, or drops the `applied` marker.
+    """A change leaves an identity on no page, or drops an `applied` marker.
 
     Hermes rewrites pages whole, so these get lost by accident. Reported only against a baseline.
+    A deleted page that the index still lists is reported as a broken link instead.
     """
     old = scope.before and scope.before.counterpart(hermes)
     if not (scope.change and isinstance(old, Hermes)):
         return
-    present = _identities(hermes)
+    present, listed = _identities(hermes), {link.resolution.target.path for link, _ in hermes.entries}
     for identity, holders in _identities(old).items():
-        if identity not in present and re.fullmatch(r"[a-z0-9_]+:\S.*", identity):
-            path = next(iter(holders))
-            yield Problem(scope.change.new_path(path) or path, 1, f"the identity `{identity}` is now on no page")
-    if _markers(old) and not _markers(hermes):
-        yield Problem(hermes.at(PRIORITIES), 1, "the `applied` marker is gone")
+        if identity not in present and _IDENTITY.fullmatch(identity):
+            old_path = next(iter(holders))
+            if (path := scope.change.new_path(old_path)) or old_path not in listed:
+                yield Problem(path or old_path, 1, f"the identity `{identity}` is now on no page")
+    before, after = ({value for _, value, _ in _markers(memory)} for memory in (old, hermes))
+    # A marker that lost its number is hermes-applied's to report.
+    if all(map(str.isdigit, after - before)) and (
+        hermes.at(PRIORITIES) in hermes.snapshot or hermes.at(PRIORITIES) not in listed
+    ):
+        for value in filter(str.isdigit, sorted(before - after)):
+            yield Problem(hermes.at(PRIORITIES), 1, f"the marker `applied: {value}` is gone")

@@ -18,7 +18,7 @@ def file_hint(collection: Collection, resolution: Resolution) -> str | None:
         if os.path.isfile(on_disk(snapshot.root, wanted)):
             return f"`{wanted}` is there, but not added to git"
         return f"`{wanted}` is there, but holds no file that is added to git"
-    if len(elsewhere := snapshot.by_name.get(paths.name(wanted), ())) == 1:
+    if len(elsewhere := snapshot.by_name.get(paths.name(wanted), [])) == 1:
         return f"did you mean `{elsewhere[0]}`?"
     folder = paths.parent(wanted)
     if sibling := nearest(paths.name(wanted), snapshot.by_folder.get(folder, ()), least=80):

@@ -9,7 +9,10 @@ from ascribe_hooks.layouts.collection import rule
 from ascribe_hooks.layouts.mem.pages import Mem
 from ascribe_hooks.text.source import split_lines
 
-_AGENTS = "copilot|chatgpt|gpt|codex|cursor|aider|openhands|windsurf|codeium|cline|opencode|tabnine|deepseek|qwen|amazon q|openai|anthropic"
+_AGENTS = (
+    "copilot|chatgpt|gpt|codex|cursor|aider|openhands|windsurf|codeium|cline|opencode|tabnine|deepseek|qwen"
+    "|amazon q|openai|anthropic"
+)
 _ALSO_PEOPLE = "claude|devin|jules|gemini|cody|junie|amp|kiro|goose"
 _QUALIFIERS = (
     r"code|coder|coding|cli|ai|agent|assistant|assist|bot|swe|integration|connector|github|google|labs|developer"
@@ -20,7 +23,8 @@ _ONLY_AGENT_WORDS = re.compile(rf"(?:(?:{_AGENTS}|{_ALSO_PEOPLE}|{_QUALIFIERS})(
 _AGENT_ADDRESS = re.compile(r"no-?reply@(?:anthropic\.com|openai\.com|aider\.chat)|cursoragent@|(?:^|\+)copilot@")
 _TRAILER = re.compile(r"\s*+(?:[\w-]*-(?:by|with)|(?:co-?)?author)\s*:(.*)", re.IGNORECASE)
 _GENERATED = re.compile(
-    rf"\W*+(?:generated|written|created|made) (?:with|by|using) \W*(?:the |github |google )?(?:{_AGENTS}|{_ALSO_PEOPLE}|ai)\b(.*)",
+    rf"\W*+(?:generated|written|created|made) (?:with|by|using) \W*(?:the |github |google )?"
+    rf"(?:{_AGENTS}|{_ALSO_PEOPLE}|ai)\b(.*)",
     re.IGNORECASE,
 )
 _SCISSORS = re.compile(r"\S -+ >8 -+")

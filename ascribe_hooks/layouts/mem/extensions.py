@@ -81,6 +81,10 @@ def _own_index(mem: Mem, entry: Entry) -> str | None:
     return next(filter(mem.snapshot.is_file, options), None)
 
 
+def _is_missing(mem: Mem, entry: Entry) -> bool:
+    return not _own_index(mem, entry) and not mem.is_ignored(paths.join(mem.root, entry.value("path")) or "")
+
+
 @rule("mem-extension", "error")
 def mem_extension(mem: Mem, scope: Scope) -> Iterator[Problem]:
     """An entry in `EXT.md` lacks a field, has an unknown status, or is active and its `path` is missing.
@@ -97,10 +101,9 @@ def mem_extension(mem: Mem, scope: Scope) -> Iterator[Problem]:
         if "status" in entry.fields and entry.status not in _STATUSES:
             message = f"the status of `{entry.id}` must be one of: {', '.join(_STATUSES)}"
             yield Problem(register, entry.fields["status"][0], message)
-        elif entry.status == "active" and "path" in entry.fields and not _own_index(mem, entry):
-            if not mem.is_ignored(paths.join(mem.root, entry.value("path")) or ""):
-                message = f"`{entry.id}` is active, and its path `{entry.value('path')}` doesn't exist"
-                yield Problem(register, entry.fields["path"][0], message)
+        elif entry.status == "active" and "path" in entry.fields and _is_missing(mem, entry):
+            message = f"`{entry.id}` is active, and its path `{entry.value('path')}` doesn't exist"
+            yield Problem(register, entry.fields["path"][0], message)
 
 
 def _version(written: str) -> str:

@@ -20,7 +20,8 @@ ITEM_AREAS = ("tasks", "troubleshooting")
 INDEXED_AREAS = (*ITEM_AREAS, "archive")
 _FOLDERS = (
     *INDEXED_AREAS,
-    *["architecture", "docs", "conventions", "decisions", "logs", "drafts", "references", "glossary", "changelog", "extensions"],
+    *("architecture", "docs", "conventions", "decisions", "logs", "drafts", "references", "glossary"),
+    *("changelog", "extensions"),
 )
 _NOT_PAGES = ("MEM.md", "MEM.remote-cache.md", "MEM.upgrade.md", "MEM.upgrades.md")
 _VERSION_LINE = re.compile(rb"^[^\w\n]*+MEM version[*_ ]*+:[^\w\n]*+v?\d+\.\d+", re.MULTILINE | re.IGNORECASE)

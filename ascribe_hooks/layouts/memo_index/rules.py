@@ -78,7 +78,8 @@ def claim_unfounded(index: MemoIndex, scope: Scope) -> Iterator[Problem]:
     for path in scope.pages:
         for claim, verdict in () if index.is_stale(path) else index.verdicts(path):
             if verdict == "refuted" and claim.mark in ("CONFIRMED", "DRIFTED"):
-                message = f"{claim.id} is marked {claim.mark}, and its snippet isn't at or near line {claim.first} of {index.memo(path).source}"
+                place = f"line {claim.first} of {index.memo(path).source}"
+                message = f"{claim.id} is marked {claim.mark}, and its snippet isn't at or near {place}"
                 yield Problem(path, claim.line, message, f"{claim.id} {claim.snippet}", _REGENERATE)
 
 

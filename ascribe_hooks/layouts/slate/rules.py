@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from datetime import date
 
 from ascribe_hooks.findings import Problem
 from ascribe_hooks.layouts.collection import Scope, rule
@@ -31,6 +32,11 @@ def _source(file: File, first: Block, last: Block) -> str:
 
 def tidbits(file: File) -> list[list[Block]]:
     return entries(file.facts(PROSE).under("tidbits"))
+
+
+def tidbit_date(entry: list[Block]) -> date | None:
+    endings = (re.search(r"\((.{10})\)\.?\s*\Z", block.text) for block in (entry[0], entry[-1]))
+    return next(filter(None, (as_date(ending[1]) for ending in endings if ending)), None)
 
 
 @rule("slate-page-long", "error", limit=5000)
@@ -150,8 +156,7 @@ def slate_undated(slate: Slate, scope: Scope) -> Iterator[Problem]:
     """An item under Tidbits doesn't end with `(YYYY-MM-DD)`, or one under Decisions has no date at all."""
     for file in scope.files:
         for entry in tidbits(file):
-            endings = (re.search(r"\((.{10})\)\.?\s*\Z", block.text) for block in (entry[0], entry[-1]))
-            if not any(ending and as_date(ending[1]) for ending in endings):
+            if not tidbit_date(entry):
                 yield Problem(file.path, entry[0].line, "this tidbit doesn't end with (YYYY-MM-DD)", entry[0].text)
         for entry in entries(file.facts(PROSE).under("decisions")):
             if not any(first_date(block.text) for block in entry):

@@ -1,0 +1,88 @@
+"""Reports in Markdown, for a job summary or an issue."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from ascribe_hooks.findings import Finding, Report
+from ascribe_hooks.output.findings import totals
+from ascribe_hooks.output.review import FIRST_ACTIONS, contents, skipped_line, where_to_start
+from ascribe_hooks.output.terminal import count, safe
+from ascribe_hooks.reviews import CollectionSummary, Review
+
+# A job summary holds 1 MiB, and an issue far less.
+_MOST_IN_A_CHECK, _MOST_OF_A_RULE, _LONGEST_TEXT = 200, 25, 1000
+_MOST_FOLDERS, _MOST_ARROWS = 20, 40
+
+
+def _code(text: str) -> str:
+    text = safe(text)
+    fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
+    return f"{fence} {text} {fence}" if "`" in text else f"`{text}`"
+
+
+def inert(text: str) -> str:
+    """Text that renders as it reads: code spans stay, and nothing becomes markup, a link or a mention."""
+    pieces = re.split(r"(?<!`)(`[^`]+`)(?!`)", safe(text[:_LONGEST_TEXT] + "…" * (len(text) > _LONGEST_TEXT)))
+    for at in range(0, len(pieces), 2):
+        escaped = re.sub(r"[\\`*_\[\]<>&|~$!]", r"\\\g<0>", pieces[at])
+        # GitHub links these even when escaped; a word joiner stops it and can't be seen.
+        pieces[at] = re.sub(r"[@#](?=\w)|:(?=//)|www(?=\.)", r"\g<0>&#8288;", escaped)
+    return "".join(pieces)
+
+
+def _finding_items(findings: Sequence[Finding], most: int, with_rule: bool) -> Iterator[str]:
+    for finding in findings[:most]:
+        rule = f" **{finding.level}** {finding.rule}:" if with_rule else ""
+        yield f"- {_code(f'{finding.path}:{finding.line}')}{rule} {inert(finding.message)}"
+        yield from (f"  - *Hint:* {inert(hint)}" for hint in finding.hints)
+    if len(findings) > most:
+        yield f"- and {len(findings) - most:,} more, which the text and JSON reports list"
+
+
+def check_summary(report: Report) -> str:
+    items = _finding_items(report.findings, _MOST_IN_A_CHECK, with_rule=True)
+    return "\n".join(["## ascribe-hooks", "", totals(report), "", *items]).rstrip() + "\n"
+
+
+def _graph(summary: CollectionSummary) -> Iterator[str]:
+    def busiest(folder: str) -> tuple[int, str]:
+        return -summary.folders[folder] - sum(links for pair, links in summary.links.items() if folder in pair), folder
+
+    nodes = {folder: f"f{number}" for number, folder in enumerate(sorted(summary.folders, key=busiest)[:_MOST_FOLDERS])}
+    yield from ("```mermaid", "graph LR")
+    for folder, node in nodes.items():
+        label = re.sub(r"[^\w ./-]", lambda found: f"#{ord(found[0])};", safe(f"{folder or '.'}/"))
+        yield f'  {node}["{label} ({summary.folders[folder]})"]'
+    arrows = sorted(
+        (pair for pair in summary.links if nodes.keys() >= set(pair)), key=lambda pair: (-summary.links[pair], pair)
+    )
+    yield from (f"  {nodes[pair[0]]} -->|{summary.links[pair]}| {nodes[pair[1]]}" for pair in arrows[:_MOST_ARROWS])
+    yield "```"
+    if len(nodes) < len(summary.folders) or len(arrows) > _MOST_ARROWS:
+        yield from ("", "Only the busiest folders and links are drawn.")
+
+
+def _review_lines(review: Review) -> Iterator[str]:
+    yield from (f"# Review of {review.today}", "", totals(review.report), "")
+    yield from (f"- {_code(one.root or '.')} ({one.layout}): {contents(one)}" for one in review.collections)
+    if review.skipped:
+        yield from ("", skipped_line(review))
+    if review.actions:
+        yield from ("", "## Do first", "")
+    for number, action in enumerate(review.actions[:FIRST_ACTIONS], 1):
+        place = inert(where_to_start(action))
+        yield f"{number}. **{action.rule}** ({len(action.findings):,}): {action.meaning} In {place}."
+    for action in review.actions:
+        yield from ("", f"## {action.rule} ({action.level}, {len(action.findings):,})", "")
+        yield from _finding_items(action.findings, _MOST_OF_A_RULE, with_rule=False)
+    if review.questions:
+        yield from ("", "## Questions", "")
+        yield from (f"- **{question.kind}**: {inert(question.question)}" for question in review.questions)
+    if review.questions_left_out:
+        yield f"- {count(review.questions_left_out, 'more question')} left out"
+    for summary in review.collections:
+        yield from ("", f"## Folders of {_code(summary.root or '.')} ({summary.layout})", "", *_graph(summary))
+
+
+def review_report(review: Review) -> str:
+    return "\n".join(_review_lines(review)) + "\n"

@@ -1,0 +1,86 @@
+"""A page as a tree of sections, and how alike two sections are."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from ascribe_hooks.references import Heading
+from ascribe_hooks.text.similarity import Shingles, overlap, shingles, words
+
+SUBSTANTIAL = 12  # word pairs; a shorter text may match by chance
+
+
+class Section:
+    def __init__(self, page: str, position: int, heading: Heading, body: str) -> None:
+        self.page, self.position, self.heading, self.body = page, position, heading, body
+        self.parent: Section | None = None
+        self.previous: Section | None = None
+        self.next: Section | None = None
+        self.children: list[Section] = []
+
+    @cached_property
+    def own(self) -> Shingles:
+        return shingles(self.body)
+
+    @cached_property
+    def whole(self) -> Shingles:
+        """With its subsections."""
+        return self.own.union(*(child.whole | shingles(child.heading.title) for child in self.children))
+
+    @cached_property
+    def vocabulary(self) -> Shingles:
+        """Its longer words, which carry the topic."""
+        return frozenset(word for pair in self.whole for word in pair.split() if len(word) > 3)
+
+    def contains(self, other: "Section") -> bool:
+        return self.page == other.page and self.heading.line <= other.heading.line <= self.heading.last_line
+
+    @property
+    def after(self) -> "Section | None":
+        """The next section that isn't inside this one."""
+        return self.children[-1].after if self.children else self.next
+
+
+def sections_of(page: str, outline: Sequence[Heading], lines: Sequence[str]) -> list[Section]:
+    sections: list[Section] = []
+    for position, heading in enumerate(outline):
+        end = (
+            min(heading.last_line, outline[position + 1].line - 1) if position + 1 < len(outline) else heading.last_line
+        )
+        section = Section(page, position, heading, "\n".join(lines[heading.line : end]).strip())
+        if sections:
+            parent: Section | None = sections[-1]
+            section.previous = parent
+            sections[-1].next = section
+            while parent and parent.heading.last_line < heading.line:
+                parent = parent.parent
+            if parent:
+                section.parent = parent
+                parent.children.append(section)
+        sections.append(section)
+    return sections
+
+
+def text_likeness(old: Section, new: Section) -> float:
+    if old.body and old.body == new.body:
+        return 1.0
+    return max(overlap(old.own, new.own), overlap(old.whole, new.whole))
+
+
+def text_evidence(old: Section, new: Section) -> float:
+    """Likeness, allowing for a section that grew, and for one that says the same in another word order."""
+    likeness = text_likeness(old, new)
+    survived = len(old.whole & new.whole) / max(len(old.whole), SUBSTANTIAL)
+    evidence = max(likeness, (likeness + survived + overlap(old.vocabulary, new.vocabulary)) / 3)
+    # Two sections that both say "To do." have little in common.
+    return evidence * min(1.0, 0.4 + len(old.whole) / 10)
+
+
+def title_likeness(old: Section, new: Section) -> float:
+    if old.heading.title == new.heading.title:
+        return 1.0
+    from rapidfuzz import fuzz
+
+    titles = [" ".join(words(section.heading.title)) for section in (old, new)]
+    likeness = (fuzz.ratio(*titles) + fuzz.token_set_ratio(*titles)) / 200 if all(titles) else 0.0
+    # Unrelated titles still share about a third of their letters.
+    return max(0.0, (likeness - 0.35) / 0.65)

@@ -1,0 +1,56 @@
+"""The top of a review: which questions are asked, and what each collection holds."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from ascribe_hooks.findings import Finding
+from ascribe_hooks.layouts.collection import Collection
+from ascribe_hooks.layouts.memo_index.memos import MemoIndex
+from ascribe_hooks.repo import paths
+from ascribe_hooks.reviews import CollectionSummary, Question
+
+MOST_QUESTIONS_OF_A_KIND = 20
+
+
+class Asked(NamedTuple):
+    questions: list[Question]
+    left_out: int
+
+
+def choose_questions(questions: Iterable[Question], narrowed_to: Sequence[str]) -> Asked:
+    chosen, left_out, counts = [], 0, Counter[str]()
+    for question in sorted(questions, key=lambda question: (question.kind, -question.rank, question.question)):
+        if narrowed_to and not any(
+            paths.within(region.path, path) for region in question.regions for path in narrowed_to
+        ):
+            continue
+        counts[question.kind] += 1
+        if counts[question.kind] <= MOST_QUESTIONS_OF_A_KIND:
+            chosen.append(question)
+        else:
+            left_out += 1
+    return Asked(chosen, left_out)
+
+
+def summarise(collection: Collection, pages: Sequence[str], findings: Sequence[Finding]) -> CollectionSummary:
+    def folder(path: str) -> str:
+        return (
+            collection.inner(path).rpartition("/")[0].partition("/")[0] if paths.within(path, collection.root) else ".."
+        )
+
+    references, between = 0, Counter[tuple[str, str]]()
+    for path in pages:
+        for _, resolution in collection.links(path):
+            references += 1
+            target = resolution.target.path
+            if resolution.found and collection.state.keeper(target) is collection and folder(path) != folder(target):
+                between[folder(path), folder(target)] += 1
+    anchors = None
+    if isinstance(collection, MemoIndex):
+        verdicts = [verdict for path in pages for _, verdict in collection.verdicts(path)]
+        anchors = len(verdicts) - verdicts.count("refuted"), len(verdicts)
+    own = sum(collection.state.owner(finding.path) is collection for finding in findings)
+    return CollectionSummary(
+        collection.root, collection.layout, len(pages), references, own, anchors, Counter(map(folder, pages)), between
+    )
