@@ -16,7 +16,7 @@ from ascribe_hooks.output.terminal import count, safe
 from ascribe_hooks.progress import tracked
 from ascribe_hooks.relink.editing import FileEdit, leave, prepare_edits
 from ascribe_hooks.relink.personal import personal_files, plan_personal
-from ascribe_hooks.relink.plan import Outcome, Planner
+from ascribe_hooks.relink.plan import NO_RECORD, TOO_SHALLOW, Outcome, Planner
 from ascribe_hooks.repo import disk
 from ascribe_hooks.repo.git import Git
 from ascribe_hooks.repo.repository import Repository
@@ -24,7 +24,7 @@ from ascribe_hooks.repo.repository import Repository
 if TYPE_CHECKING:
     from ascribe_hooks.relink.trail import Trail
 
-_MOST_FILES_NAMED = 30
+_MOST_UNTRACED_NAMED = 10
 
 
 def run(arguments: Namespace, workspace: Workspace) -> int:
@@ -133,7 +133,13 @@ class Done(NamedTuple):
         return rewrites, left
 
     def lines(self) -> Iterator[str]:
-        return output.rewrite_lines(*self.records())
+        rewrites, left = self.records()
+        # A repository's old typos would bury what relink did.
+        untraced = [one for one in left if one.reason in (NO_RECORD, TOO_SHALLOW)]
+        if len(untraced) > _MOST_UNTRACED_NAMED:
+            left = [one for one in left if one.reason not in (NO_RECORD, TOO_SHALLOW)]
+            yield f"Left {len(untraced):,} references that git can't explain; `ascribe-hooks check` lists them."
+        yield from output.rewrite_lines(rewrites, left)
 
     def raise_failure(self) -> None:
         if self.failure:
@@ -170,8 +176,6 @@ def closing_lines(repository: Repository, done: Done, moment: str, written: bool
     """What to do next. `moment` is `staged` (before a commit), `merged` (after one) or `anywhere`."""
 
     def command(start: str, files: Sequence[str]) -> str:
-        if len(files) > _MOST_FILES_NAMED:
-            return f"{start} <the {len(files):,} files above>"
         return safe(shell.command(start, map(repository.from_here, files)))
 
     if moment == "staged" and done.unstaged:

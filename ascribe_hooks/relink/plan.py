@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from ascribe_hooks.relink.trail import Trail
 
 DECLINED = "relink"  # as in `ascribe-hooks: ignore relink`
+NO_RECORD = "git has no record of its target"
+TOO_SHALLOW = "this clone is shallow, and its history has no record of the target"
 
 
 class Outcome(NamedTuple):
@@ -119,12 +121,7 @@ class Planner:
             )
         if self._repairs_old and link.resolution.status is not Status.NO_ROUTE:
             git = self._state.snapshot.git
-            reason = (
-                "this clone is shallow, so its history may not go back far enough"
-                if git and git.shallow
-                else "git has no record of its target"
-            )
-            return Outcome(owner, file, link.reference, None, reason)
+            return Outcome(owner, file, link.reference, None, TOO_SHALLOW if git and git.shallow else NO_RECORD)
         return None
 
     def _lead(self, step: Step, owner: Collection, file: File, link: Link) -> _Lead | None:

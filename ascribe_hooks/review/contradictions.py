@@ -25,6 +25,7 @@ _NUMBER = re.compile(
 )
 _AUXILIARIES = frozenset(("do", "does", "did", "can", "is", "are", "will", "must", "should", "always", "a", "an"))
 _SHORTEST, _LONGEST, _KEY_WORDS = 6, 80, 3
+_LONGEST_NEGATION = 3  # words, as in "does not retry" for "retries"
 _LARGEST_BUCKET = 40
 # Past these, the pages fill in a template, each with its own values.
 _MOST_VERSIONS, _MOST_PER_PAIR_OF_PAGES = 2, 3
@@ -72,9 +73,10 @@ def _difference(one: _Sentence, other: _Sentence) -> tuple[str, float] | None:
             {_kind(side.tokens[at], at) for at in span}
             for side, span in ((one, range(start, end)), (other, range(other_start, other_end)))
         )
-        if ("negation" in ours) != ("negation" in theirs):
+        size = max(end - start, other_end - other_start)
+        if ("negation" in ours) != ("negation" in theirs) and size <= _LONGEST_NEGATION:
             kinds.append("negation")
-        elif ours == theirs and ours in ({"number"}, {"name"}):
+        elif ours == theirs == {"number"} or (ours == theirs == {"name"} and end - start == other_end - other_start):
             # Each page speaks of its own subject: "the API runs on 80" beside "the CLI runs on 80".
             swapped = ((one, one.tokens[start:end]), (other, other.tokens[other_start:other_end]))
             if any(
@@ -83,7 +85,7 @@ def _difference(one: _Sentence, other: _Sentence) -> tuple[str, float] | None:
                 return None
             kinds.append(ours.pop())
         else:
-            other_words += max(end - start, other_end - other_start)
+            other_words += size
     if len(kinds) != 1 or other_words > len(one.tokens) // 8:
         return None
     return kinds[0], matcher.ratio() + (kinds[0] != "name")
@@ -94,7 +96,7 @@ def contradictions(collection: Collection, files: Sequence[File]) -> Iterator[Qu
     kinds: dict[str, str] = {}
     for file in files:
         for sentence in () if records_the_past(collection, file.path) else _sentences(file):
-            for token in set(sentence.tokens) - kinds.keys():
+            for token in set(sentence.tokens).difference(kinds):
                 kinds[token] = _kind(token, 1) or ("auxiliary" if token in _AUXILIARIES else "")
             plain = [token for token in sentence.tokens if not kinds[token]]
             for key in (plain[:_KEY_WORDS], plain[-_KEY_WORDS:]) if len(plain) >= _KEY_WORDS else ():

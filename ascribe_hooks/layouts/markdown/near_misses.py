@@ -1,6 +1,7 @@
 """Hints for a link that just misses its target."""
 
 import os
+import re
 from collections.abc import Sequence
 
 from ascribe_hooks.layouts.collection import Collection
@@ -8,6 +9,14 @@ from ascribe_hooks.references import Resolution
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.git import on_disk
 from ascribe_hooks.text.similarity import did_you_mean, nearest
+
+
+def scheme_hint(destination: str) -> str | None:
+    if re.fullmatch(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+", destination) and not paths.is_markdown(destination):
+        return "if this is a mail address, it needs `mailto:`"
+    if re.match(r"www\.|[\w.-]+\.(?:com|org|net|io|dev)(?:/|\Z)", destination):
+        return "if this is a web address, it needs `https://`"
+    return None
 
 
 def file_hint(collection: Collection, resolution: Resolution) -> str | None:

@@ -55,7 +55,7 @@ class Markdown(Collection):
         return False
 
     def missing_file_hint(self, reference: Reference, resolution: Resolution) -> str | None:
-        return near_misses.file_hint(self, resolution)
+        return near_misses.scheme_hint(reference.text) or near_misses.file_hint(self, resolution)
 
     def unreadable(self, file: File) -> str:
         cause = super().unreadable(file)
