@@ -70,9 +70,8 @@ def run() -> NoReturn:
                 encoding=stream.encoding if stream.isatty() else "utf-8", errors="backslashreplace", newline="\n"
             )
     code = main(sys.argv[1:])
-    try:
+    with contextlib.suppress(OSError):
         sys.stdout.flush()
-    except OSError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python would try again at exit
-    gc.freeze()
-    sys.exit(code)
+        sys.stderr.flush()
+    # All is written and closed. Freeing every fact one by one would add a tenth to a commit's time.
+    os._exit(code)

@@ -11,7 +11,7 @@ from ascribe_hooks.layouts.collection import Collection, Rule, Scope
 from ascribe_hooks.layouts.state import State
 from ascribe_hooks.progress import tracked
 from ascribe_hooks.repo import paths
-from ascribe_hooks.text import suppressions
+from ascribe_hooks.text.page import is_suppressed
 
 Wanted = Callable[[str], bool]  # whether to run a rule
 
@@ -38,12 +38,9 @@ def findings_in(state: State, reach: set[str] | None, wanted: Wanted, change: Ch
     touched = {state.owner(path) for path in reach or ()}
     found: list[Finding] = []
     for collection in state.collections:
-        rules = (
-            [rule for rule in layouts.layout(collection.layout).rules if wanted(rule.name)]
-            if reach is None or collection in touched
-            else []
-        )
-        if not rules:
+        if reach is not None and collection not in touched:
+            continue
+        if not (rules := [rule for rule in layouts.layout(collection.layout).rules if wanted(rule.name)]):
             continue
         scope = scope_of(collection, pages.get(collection, []))
         if change:
@@ -72,9 +69,7 @@ def as_findings(state: State, rule: str, level: str, problems: Iterable[Problem]
         if state.is_excluded(problem.path):
             continue
         owner = state.owner(problem.path) if state.snapshot.is_file(problem.path) else None
-        suppressed = bool(owner) and suppressions.covers(
-            owner.suppressions(state.file(problem.path)) if owner else (), rule, problem.line
-        )
+        suppressed = is_suppressed(owner.suppressions(state.file(problem.path)) if owner else (), rule, problem.line)
         yield Finding(rule, "advice" if problem.only_advice else level, problem, suppressed)
 
 

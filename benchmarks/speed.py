@@ -144,16 +144,15 @@ def main():
     prepare()
     with tempfile.TemporaryDirectory() as scratch:
         results = list(rows(arguments.folder, scratch, arguments.runs))
-    print("| Work | Time | Ratio | Bound | Peak memory |\n|---|---|---|---|---|")
+    print("| Work | Time | Ratio | Bound |\n|---|---|---|---|")
     missed = False
     for work, timing, other, seconds, bound in results:
         ratio = timing.seconds / seconds
         is_over = bound is not None and (ratio > bound or timing.megabytes > 500)
         limit = "" if bound is None else f"{bound} ×{' MISSED' * is_over}"
-        print(
-            f"| {work} | {timing.seconds * 1000:,.0f} ms | {ratio:.2f} × {other} | {limit} | {timing.megabytes:.0f} MB |"
-        )
+        print(f"| {work} | {timing.seconds * 1000:,.0f} ms | {ratio:.2f} × {other} | {limit} |")
         missed |= is_over
+    print(f"\nPeak memory of the last row: {results[-1][1].megabytes:.0f} MB (bound: 500 MB).")
     return missed
 
 

@@ -73,6 +73,5 @@ def prepare():
     """Compile our bytecode, as an installer does, and describe the machine."""
     compileall.compile_dir(Path(ascribe_hooks.__file__).parent, quiet=1)
     version = git(".", "--version").decode().strip()
-    print(
-        f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}, {version}"
-    )
+    machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
+    print(f"{machine}, Python {platform.python_version()}, {version}")

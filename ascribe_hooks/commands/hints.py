@@ -36,7 +36,13 @@ def _relink_hints(workspace: Workspace, state: State, findings: Sequence[Finding
         at: found for at, found in enumerate(findings) if found.rule in _REPAIRABLE and found.problem.reference
     }
     repository = workspace.repository
-    if not repairable or not repository.git.head:
+    memos = sum(found.rule == "memo-detached" for found in repairable.values())
+    traced = {
+        at
+        for at, found in repairable.items()
+        if (memos if found.rule == "memo-detached" else len(repairable)) <= _MOST_TRACED
+    }
+    if not repository.git.head or not (traced or (repairable and state.snapshot.differing(repository.head))):
         return {}
     from ascribe_hooks.commands.relink import trail_of
     from ascribe_hooks.relink.plan import Planner
@@ -44,15 +50,13 @@ def _relink_hints(workspace: Workspace, state: State, findings: Sequence[Finding
     # As plain `relink` would see it.
     head = workspace.at(state, [repository.git.head])
     trail = trail_of(repository, state, repository.git.parents_to_be(), f"--max-count={_MOST_COMMITS}")
-    planners = Planner(state, head), Planner(state, head, trail, repairs_old=True)
-    memos = sum(found.rule == "memo-detached" for found in repairable.values())
+    planner, tracer = Planner(state, head), Planner(state, head, trail, repairs_old=True)
     hints = {}
     for at, found in repairable.items():
         owner, reference = state.keeper(found.path), found.problem.reference
         if owner and reference:
-            is_traced = (memos if found.rule == "memo-detached" else len(repairable)) <= _MOST_TRACED
             link = Link(reference, owner.resolve(found.path, reference))
-            for outcome in planners[is_traced].plan_file(owner, state.file(found.path), [link]):
+            for outcome in (tracer if at in traced else planner).plan_file(owner, state.file(found.path), [link]):
                 if outcome.new is not None:
                     hints[at] = f"`ascribe-hooks relink` would point it at {outcome.new}"
     return hints

@@ -1,6 +1,7 @@
 """The difference between two states, and the pages whose findings it can have changed."""
 
 from functools import cached_property
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from ascribe_hooks.layouts.mentions import mentioning
@@ -11,6 +12,8 @@ from ascribe_hooks.repo import paths
 
 if TYPE_CHECKING:
     from ascribe_hooks.repo.moves import Moves
+
+_FEW_FOLDERS = 10  # quicker to look up one by one than to list all
 
 
 class Change:
@@ -38,9 +41,12 @@ class Change:
 
     @cached_property
     def folders_changed(self) -> set[str]:
-        if not self.added and not self.removed:
-            return set()
-        return self.before.snapshot.folders ^ self.after.snapshot.folders
+        """The folders that only one of the two states has."""
+        old, new = self.before.snapshot, self.after.snapshot
+        around = {folder for path in self.added | self.removed for folder in paths.ancestors(path) if folder}
+        if len(around) > _FEW_FOLDERS:
+            return old.folders ^ new.folders
+        return {folder for folder in around if bool(old.under(folder)) != bool(new.under(folder))}
 
     @cached_property
     def reach(self) -> set[str] | None:
@@ -50,7 +56,7 @@ class Change:
         if self._changes_the_rules():
             return None
         new_pages = set(filter(paths.is_markdown, self.added))
-        gone_folders = self.folders_changed - self.after.snapshot.folders
+        gone_folders = self.folders_changed.intersection(chain(*map(paths.ancestors, self.removed)))
         reach = self.paths | mentioning(self.after, self.removed | gone_folders | new_pages)
         reach |= mentioning(
             self.after, filter(self._lost_anchors, filter(paths.is_markdown, self.edited)), by_fragment=True

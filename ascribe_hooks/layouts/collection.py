@@ -11,7 +11,7 @@ from ascribe_hooks.references import UNVERIFIABLE, Heading, Reference, Resolutio
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import File
 from ascribe_hooks.repo.snapshot import Snapshot
-from ascribe_hooks.text.suppressions import Suppression
+from ascribe_hooks.text.page import Suppression
 
 if TYPE_CHECKING:
     from ascribe_hooks.layouts.change import Change

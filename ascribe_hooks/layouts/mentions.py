@@ -7,7 +7,7 @@ from ascribe_hooks.layouts.readers import GLANCE
 from ascribe_hooks.layouts.state import State
 from ascribe_hooks.repo import paths
 from ascribe_hooks.text.destinations import fold
-from ascribe_hooks.text.glance import ANYTHING
+from ascribe_hooks.text.page import ANYTHING
 
 _INDEX_STEMS = ("readme", "index", "_index")
 # A link such as `../#usage` or `/` names a folder without using its name.

@@ -1,8 +1,7 @@
 """The facts that more than one layout reads."""
 
 from ascribe_hooks.repo.facts import Reader
-from ascribe_hooks.text.glance import Glance
-from ascribe_hooks.text.page import Page
+from ascribe_hooks.text.page import Glance, Page
 from ascribe_hooks.text.prose import Prose
 
 GLANCE = Reader("glance", "ascribe_hooks.text.glance:glance", Glance._make)

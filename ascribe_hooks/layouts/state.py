@@ -63,7 +63,7 @@ class State:
         declared = {setting.root: setting for setting in self.settings.collections}
         found: dict[tuple[str, str], CollectionSetting] = {}
         for name, marks in layouts.MARKS.items():
-            if any(map(self.snapshot.has_text, marks)):
+            if any(map(self.snapshot.containing, marks)):
                 for root in layouts.layout(name).collection.roots(self.snapshot):
                     setting = declared.get(root, CollectionSetting(root))
                     if setting.layout in ("", name) and not self.is_excluded(f"{root}/"):

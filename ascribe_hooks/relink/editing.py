@@ -10,7 +10,7 @@ from ascribe_hooks.relink.pairing import pair_references
 from ascribe_hooks.relink.plan import DECLINED, Outcome
 from ascribe_hooks.repo.disk import read_plain_file
 from ascribe_hooks.repo.facts import File
-from ascribe_hooks.text import suppressions
+from ascribe_hooks.text.page import is_suppressed
 
 _MOST_SINGLE_TRIES = 200
 
@@ -64,7 +64,7 @@ def _add_file(edits: Edits, path: str, data: bytes | None, planned: list[Outcome
             taken = {*on_disk.values(), *(rewrite.reference for rewrite in rewrites)}
             reference = next((one for one in references if one[:2] == outcome.reference[:2] and one not in taken), None)
         if reference and reference.text == outcome.reference.text:
-            if not suppressions.covers(owner.suppressions(file), DECLINED, reference.line):
+            if not is_suppressed(owner.suppressions(file), DECLINED, reference.line):
                 rewrites.append(outcome._replace(reference=reference))
         elif path not in edits.unstaged:
             edits.unstaged.append(path)

@@ -12,7 +12,7 @@ from ascribe_hooks.references import Reference, Resolution, Status, Target
 from ascribe_hooks.relink.step import Step, Successor, Viewers, describe
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import File
-from ascribe_hooks.text import suppressions
+from ascribe_hooks.text.page import is_suppressed
 
 if TYPE_CHECKING:
     from ascribe_hooks.relink.trail import Trail
@@ -85,7 +85,7 @@ class Planner:
         return [
             outcome
             for outcome in outcomes
-            if outcome and not suppressions.covers(owner.suppressions(file), DECLINED, outcome.reference.line)
+            if outcome and not is_suppressed(owner.suppressions(file), DECLINED, outcome.reference.line)
         ]
 
     def _decide(

@@ -51,9 +51,9 @@ class Running:
 
 
 class Git:
-    def __init__(self, root: str, own_dir: str, common_dir: str, hash_name: str, shallow: bool) -> None:
+    def __init__(self, root: str, own_dir: str, common_dir: str, hash_name: str, shallow: bool, head: str | None):
         self.root, self.own_dir, self.common_dir = root, own_dir, common_dir
-        self.hash_name, self.shallow = hash_name, shallow
+        self.hash_name, self.shallow, self.head = hash_name, shallow, head
         self.environment = os.environ | {"GIT_OPTIONAL_LOCKS": "0", "GIT_LITERAL_PATHSPECS": "1"}
         if "GIT_DIR" in os.environ:
             # Commands run from the root, where a relative value would mean something else.
@@ -64,16 +64,19 @@ class Git:
         """The repository round the current folder, if there is one."""
         asked = ("--show-toplevel", "--git-dir", "--git-common-dir", "--show-object-format", "--is-shallow-repository")
         try:
-            answer = Running(["rev-parse", *asked], None, os.environ | {"LC_ALL": "C"}).output()
+            # With no commit yet, git answers the rest and exits 1.
+            asking = Running(["rev-parse", *asked, "--quiet", "--verify", "HEAD"], None, os.environ | {"LC_ALL": "C"})
+            answers = asking.output(allowed=(0, 1)).removesuffix("\n").split("\n")
         except CannotRun as error:
             if "not a git repository" in str(error) or str(error).startswith("can't run git"):
                 return None
             raise
-        *folders, hash_name, shallow = answer.removesuffix("\n").split("\n")
+        head = None if answers[-1] in ("true", "false") else answers.pop()
+        *folders, hash_name, shallow = answers
         if len(folders) != 3:
             raise CannotRun("the repository's own path holds a line break")
         root, own_dir, common_dir = (os.path.abspath(on_disk("", folder)) for folder in folders)
-        return Git(root, own_dir, common_dir, hash_name, shallow == "true")
+        return Git(root, own_dir, common_dir, hash_name, shallow == "true", head)
 
     def start(self, *arguments: str) -> Running:
         return Running(arguments, self.root, self.environment)
@@ -87,10 +90,6 @@ class Git:
 
     def commit_id(self, revision: str) -> str | None:
         return self.ask("rev-parse", "--quiet", "--verify", "--end-of-options", f"{revision}^{{commit}}") or None
-
-    @cached_property
-    def head(self) -> str | None:
-        return self.commit_id("HEAD")
 
     def require_commit(self, revision: str, named_by: str) -> str:
         if commit := self.commit_id(revision):

@@ -18,6 +18,7 @@ class Ignores:
     def __init__(self, read: Callable[[str], bytes], git: Git | None) -> None:
         self._read, self._git = read, git
         self._by_folder: dict[str, Patterns] = {}
+        self._folders: dict[str, bool] = {}
 
     @cached_property
     def _personal(self) -> Patterns:
@@ -34,7 +35,12 @@ class Ignores:
 
     def covers(self, path: str, is_folder: bool = False) -> bool:
         folders = [folder for folder in paths.ancestors(path) if folder]
-        return any(self._matches(folder, "/") for folder in folders) or self._matches(path, "/" if is_folder else "")
+        return any(map(self._covers_folder, folders)) or self._matches(path, "/" if is_folder else "")
+
+    def _covers_folder(self, folder: str) -> bool:
+        if folder not in self._folders:
+            self._folders[folder] = self._matches(folder, "/")
+        return self._folders[folder]
 
     def _matches(self, path: str, ending: str) -> bool:
         for folder in paths.ancestors(path):

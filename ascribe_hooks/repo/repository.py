@@ -10,7 +10,7 @@ from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.cache import Cache
 from ascribe_hooks.repo.git import RAW_DIFF, Git, from_disk, on_disk
 from ascribe_hooks.repo.ignores import Ignores
-from ascribe_hooks.repo.snapshot import FILE, SUBMODULE, SYMLINK, Snapshot
+from ascribe_hooks.repo.snapshot import FILE, SUBMODULE, SYMLINK, Listing, Snapshot
 
 _EMPTY_BLOBS = (
     "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391",
@@ -86,25 +86,28 @@ class Repository:
         return paths.relative(path, self.path_of(".") or "")
 
     @cached_property
-    def _listed(self) -> tuple[dict[str, str], bool]:
+    def _listed(self) -> tuple[Listing, bool]:
         """The index's entries, and whether any is in conflict."""
-        records = self.git.run("ls-files", "--stage", "-z").split("\0")[:-1]
-        width = len(FILE) + (64 if self.git.hash_name == "sha256" else 40)
-        entries = {record[width + 3 :]: record[:width] for record in records}
-        return entries, len(entries) < len(records)
+        output = self.git.run("ls-files", "--stage", "-z")
+        fields = output.replace(" 0\t", "\0").split("\0")[:-1]
+        if len(fields) == 2 * output.count("\0") == 2 * output.count("\t"):  # no conflict, and no tab in a name
+            return Listing(dict(zip(fields[1::2], fields[::2], strict=True))), False
+        records = [record.split("\t", 1) for record in output.split("\0")[:-1]]
+        return Listing({path: head[:-2] for head, path in records}), any(head[-1] != "0" for head, _ in records)
 
     def _snapshot(self, differences: dict[str, str | None]) -> Snapshot:
         return Snapshot(self.root, self.git, self._listed[0], differences)
 
     def empty(self) -> Snapshot:
-        return Snapshot(self.root, self._git, {}, {})
+        return Snapshot(self.root, self._git, Listing({}))
 
     @cached_property
     def index(self) -> Snapshot:
         """What a commit would hold. Git finds the right index itself, through GIT_INDEX_FILE."""
         announced: dict[str, str | None] = {}
-        empty_files = [path for path, entry in self._listed[0].items() if entry.endswith(_EMPTY_BLOBS)]
-        if any(path not in self.head for path in empty_files):
+        head, (listing, in_conflict) = self.head, self._listed
+        candidates = head.differences if self.git.head and not in_conflict else listing.entries
+        if any(path not in head and listing.entries[path].endswith(_EMPTY_BLOBS) for path in candidates):
             # `git add -N` lists an empty file that the commit won't have.
             output = self.git.run("diff-files", *RAW_DIFF, "--ita-invisible-in-index", "--diff-filter=A")
             announced = {path: None for path, _ in _raw_records(output)}
@@ -122,25 +125,30 @@ class Repository:
     def _read_commit(self, commit: str) -> Snapshot:
         comparing = self.git.start("diff-index", "--cached", *RAW_DIFF, commit, "--")
         in_conflict = self._listed[1]
-        records = list(_raw_records(comparing.output()))
-        if in_conflict or any(fields[4] == "U" for _, fields in records):
-            listing = (record.split("\t", 1) for record in self.git.run("ls-tree", "-rz", commit).split("\0")[:-1])
-            return Snapshot(self.root, self.git, {path: f"{head[:6]} {head.split()[2]}" for head, path in listing}, {})
+        records = _raw_records(comparing.output())
+        if in_conflict:
+            tree = (record.split("\t", 1) for record in self.git.run("ls-tree", "-rz", commit).split("\0")[:-1])
+            return Snapshot(
+                self.root, self.git, Listing({path: f"{head[:6]} {head.split()[2]}" for head, path in tree})
+            )
         return self._snapshot({path: f"{old} {blob}" if int(old) else None for path, (old, _, blob, *_) in records})
 
     @cached_property
     def work_tree(self) -> Snapshot:
         """Tracked files, and untracked ones that git doesn't ignore. Unedited and sparse files are read from git."""
         if self._git is None:
-            snapshot = Snapshot(self.root, None, walk(self.root, "", Ignores(self.empty().read_from_disk, None)), {})
+            snapshot = self._on_disk(walk(self.root, "", Ignores(self.empty().read_from_disk, None)))
         else:
             snapshot = self._snapshot(self._unstaged())
         snapshot.is_work_tree = True
         return snapshot
 
+    def _on_disk(self, entries: dict[str, str]) -> Snapshot:
+        return Snapshot(self.root, None, Listing(entries))
+
     def _unstaged(self) -> dict[str, str | None]:
         listing = self.git.start("ls-files", "-z", "--modified", "--others", "--exclude-standard")
-        tracked = self._listed[0]
+        tracked = self._listed[0].entries
         differences: dict[str, str | None] = {}
         for path in listing.output().split("\0")[:-1]:
             if path.endswith("/"):
@@ -158,9 +166,9 @@ class Repository:
     def top_files(self) -> Snapshot:
         """The files directly in the root."""
         names = map(from_disk, os.listdir(self.root))
-        return Snapshot(self.root, None, {name: FILE for name in names if disk_entry(self.root, name) == FILE}, {})
+        return self._on_disk({name: FILE for name in names if disk_entry(self.root, name) == FILE})
 
     def untracked_under(self, folder: str) -> Snapshot:
         """The files on disk under a folder, ignored or not."""
         safe = not self._is_behind_symlink(paths.child(folder, "*"))
-        return Snapshot(self.root, None, walk(self.root, folder) if safe else {}, {})
+        return self._on_disk(walk(self.root, folder) if safe else {})

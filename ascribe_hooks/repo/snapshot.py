@@ -17,22 +17,44 @@ _MODE = len(FILE)
 _MOST_LINKS_FOLLOWED = 40
 
 
+class Listing:
+    """Entries that several snapshots have in common, with a quick search of their paths."""
+
+    def __init__(self, entries: dict[str, str]) -> None:
+        self.entries = entries
+        self._found: dict[str, list[str]] = {}
+
+    @cached_property
+    def text(self) -> str:
+        return "\0/" + "\0/".join(self.entries) + "\0" if self.entries else ""
+
+    def containing(self, text: str) -> list[str]:
+        if text not in self._found:
+            listing, found, at = self.text, [], 0
+            while (at := listing.find(text, at)) >= 0:
+                start, at = listing.rfind("\0", 0, at + 1) + 2, listing.find("\0", at + 1)
+                found.append(listing[start:at])
+            self._found[text] = found
+        return self._found[text]
+
+
 class Snapshot:
     """Held as differences from a shared listing, so that comparing two costs what they differ by."""
 
     is_work_tree = is_index = False
 
     def __init__(
-        self, root: str, git: Git | None, shared: Mapping[str, str], differences: Mapping[str, str | None]
+        self, root: str, git: Git | None, shared: Listing, differences: Mapping[str, str | None] | None = None
     ) -> None:
         self.root, self.git = root, git
-        self._shared, self._differences = shared, differences
-        self.entries = {**shared}
-        for path, entry in differences.items():
+        self._shared, self.differences = shared, differences or {}
+        self.entries = shared.entries.copy() if differences else shared.entries
+        for path, entry in self.differences.items():
             if entry is None:
                 self.entries.pop(path, None)
             else:
                 self.entries[path] = entry
+        self._own = Listing({path: entry for path, entry in self.differences.items() if entry})
         self._disk_ids: dict[str, str] = {}
 
     def __contains__(self, path: object) -> bool:
@@ -41,25 +63,15 @@ class Snapshot:
     def differing(self, other: "Snapshot") -> set[str]:
         """The paths that only one of the two has, or that may hold different bytes."""
         if self._shared is other._shared:
-            candidates = self._differences.keys() | other._differences.keys()
+            candidates = self.differences.keys() | other.differences.keys()
         else:
             candidates = self.entries.keys() | other.entries.keys()
         return {path for path in candidates if self.entries.get(path) != other.entries.get(path)}
 
-    @cached_property
-    def _listing(self) -> str:
-        return "\0/" + "\0/".join(self.entries) + "\0"
-
-    def has_text(self, text: str) -> bool:
-        return text in self._listing
-
     def containing(self, text: str) -> list[str]:
-        """The paths in which the text stands, where a path reads as `/a/b.md\\0`."""
-        listing, found, at = self._listing, [], 0
-        while (at := listing.find(text, at)) >= 0:
-            start, at = listing.rfind("\0", 0, at + 1) + 2, listing.find("\0", at + 1)
-            found.append(listing[start:at])
-        return sorted(found)
+        """The paths in which the text stands, where a path reads as `\\0/a/b.md\\0`."""
+        shared = [path for path in self._shared.containing(text) if path not in self.differences]
+        return sorted(shared + self._own.containing(text))
 
     def named(self, name: str) -> list[str]:
         return self.containing(f"/{name}\0")
@@ -108,7 +120,7 @@ class Snapshot:
 
     @cached_property
     def _by_nfc(self) -> dict[str, str]:
-        if self._listing.isascii():
+        if self._shared.text.isascii() and self._own.text.isascii():
             return {}
         return {nfc(path): path for path in (*self.entries, *self.folders) if not path.isascii()}
 
@@ -192,7 +204,7 @@ class MemorySnapshot(Snapshot):
     """Files that aren't on disk, such as the pages of a database."""
 
     def __init__(self, files: Mapping[str, bytes]) -> None:
-        super().__init__("", None, dict.fromkeys(files, FILE), {})
+        super().__init__("", None, Listing(dict.fromkeys(files, FILE)))
         self._files = files
 
     def read(self, path: str) -> bytes:

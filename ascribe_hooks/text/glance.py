@@ -5,10 +5,10 @@ the scanner would find. That makes it safe for deciding which pages a change can
 """
 
 import re
-from typing import NamedTuple
 
 from ascribe_hooks.errors import Unreadable
 from ascribe_hooks.text import destinations
+from ascribe_hooks.text.page import ANYTHING, Glance
 from ascribe_hooks.text.source import decode
 
 # Each pattern opens with a literal, which the regex engine finds quickly. Look-aheads let matches overlap.
@@ -22,17 +22,6 @@ _WIKILINK = re.compile(r"\[\[(?=([^\]\[\r\n|]{1,2000}))")
 _INCLUDE = re.compile(r"@include\b[^\r\n]*")
 _CUT_SHORT = 2000
 _MOST_CHARACTERS = 1_000_000
-
-ANYTHING = "\0"
-
-
-class Glance(NamedTuple):
-    problem: str  # why the page can't be read, or empty
-    mentions: str  # decoded, case-folded destinations, one to a line; ANYTHING when there are too many
-
-    @property
-    def may_include(self) -> bool:
-        return "@include" in self.mentions or self.mentions == ANYTHING
 
 
 def glance(data: bytes) -> Glance:

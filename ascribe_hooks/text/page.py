@@ -4,7 +4,13 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from ascribe_hooks.references import Reference
-from ascribe_hooks.text.suppressions import Suppression
+
+WHOLE_FILE = 0
+Suppression = tuple[str, int]  # a rule, and the line it covers or WHOLE_FILE
+
+
+def is_suppressed(suppressions: Sequence[Suppression], rule: str, line: int) -> bool:
+    return (rule, line) in suppressions or (rule, WHOLE_FILE) in suppressions
 
 
 class Title(NamedTuple):
@@ -34,3 +40,17 @@ class Page(NamedTuple):
             [*map(tuple, suppressions)],
             *rest,
         )
+
+
+ANYTHING = "\0"
+
+
+class Glance(NamedTuple):
+    """What a page may point at, found without parsing it."""
+
+    problem: str  # why the page can't be read, or empty
+    mentions: str  # decoded, case-folded destinations, one to a line; ANYTHING when there are too many
+
+    @property
+    def may_include(self) -> bool:
+        return "@include" in self.mentions or self.mentions == ANYTHING

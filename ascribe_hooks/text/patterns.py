@@ -1,5 +1,6 @@
 """gitignore patterns."""
 
+import fnmatch
 import re
 from collections.abc import Iterable
 from functools import cached_property
@@ -12,11 +13,11 @@ if TYPE_CHECKING:
 class Patterns:
     def __init__(self, lines: Iterable[str]) -> None:
         self._lines = [line for line in lines if line.strip() and not line.startswith("#")]
-        # Importing pathspec costs as much as a whole commit. A path that lacks the plain text of every
-        # pattern can't match one, and most paths are settled that way.
-        self._plain_texts = [
-            max(re.split(r"\[.*\]|\\.|[*?/]", line.strip().removeprefix("!")), key=len) for line in self._lines
-        ]
+        # Importing pathspec costs as much as a whole commit. A pattern can match only a path with a segment
+        # that fits its own last one, and most paths are settled that way.
+        endings = {line.rstrip().removeprefix("!").rstrip("/").rpartition("/")[2] for line in self._lines}
+        globs = ("*" if re.search(r"\\|\[[\^:]", ending) else ending for ending in sorted(endings))
+        self._may_match = re.compile("|".join(map(fnmatch.translate, globs)) or "(?!)").match
 
     @cached_property
     def _spec(self) -> "GitIgnoreSpec":
@@ -33,6 +34,6 @@ class Patterns:
 
     def verdict(self, path: str) -> bool | None:
         """True if the path is matched, False if a `!` pattern takes it back, None if no pattern speaks of it."""
-        if not any(text in path for text in self._plain_texts):
+        if not any(map(self._may_match, path.split("/"))):
             return None
         return self._spec.check_file(path).include

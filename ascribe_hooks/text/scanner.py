@@ -7,7 +7,7 @@ from ascribe_hooks.errors import Unreadable
 from ascribe_hooks.references import Reference
 from ascribe_hooks.text import destinations, markup, suppressions, wikilinks
 from ascribe_hooks.text.events import definitions, events, guarded
-from ascribe_hooks.text.page import Page, Title
+from ascribe_hooks.text.page import Page, Suppression, Title
 from ascribe_hooks.text.source import Locator, decode, page_parts, with_line_feeds
 
 _DESTINATION_START = re.compile(rb"[ \t]*+(?:\r?\n[ \t>]*+)?")
@@ -51,7 +51,7 @@ class _Scan:
             self._add_definitions()
         self._add_html()
         self._add_extensions()
-        ignored: list[suppressions.Suppression] = []
+        ignored: list[Suppression] = []
         if b"ascribe-hooks:" in data.lower():
             ignored += suppressions.find(data, self.html, b"<!--")
             ignored += suppressions.find(data, [self.frontmatter] if self.frontmatter else [], b"#")

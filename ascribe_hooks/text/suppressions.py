@@ -1,12 +1,10 @@
 """`ascribe-hooks: ignore` comments."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
+from ascribe_hooks.text.page import WHOLE_FILE, Suppression
 from ascribe_hooks.text.source import Locator
-
-WHOLE_FILE = 0
-Suppression = tuple[str, int]  # a rule, and the line it covers or WHOLE_FILE
 
 _COMMENT = re.compile(
     rb"(?:<!--|(?<!\S)#)\s*+ascribe-hooks:\s*+ignore(?P<file>-file)?[ \t]++"
@@ -36,7 +34,3 @@ def _covered(data: bytes, comment: re.Match[bytes], lines: Locator) -> list[int]
         # Formatters put a blank line after a comment, so "the next line" is the next with text.
         return [line, lines.line(comment.end()) + gap[0].count(b"\n")]
     return [line]
-
-
-def covers(suppressions: Sequence[Suppression], rule: str, line: int) -> bool:
-    return (rule, line) in suppressions or (rule, WHOLE_FILE) in suppressions

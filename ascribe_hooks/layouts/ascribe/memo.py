@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from ascribe_hooks.references import Reference
 from ascribe_hooks.repo.facts import Reader
-from ascribe_hooks.text.suppressions import Suppression
+from ascribe_hooks.text.page import Suppression
 
 
 class Memo(NamedTuple):

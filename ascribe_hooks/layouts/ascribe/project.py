@@ -18,7 +18,7 @@ from ascribe_hooks.references import UNVERIFIABLE, Heading, Reference, Resolutio
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import File
 from ascribe_hooks.repo.snapshot import Snapshot
-from ascribe_hooks.text.suppressions import Suppression
+from ascribe_hooks.text.page import Suppression
 
 # Ascribe says which files are its own, so no layout that is only recognised further in takes one away.
 _PRECEDENCE = 1 << 20

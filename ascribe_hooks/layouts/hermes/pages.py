@@ -35,7 +35,7 @@ class Hermes(KnowledgeBase):
     def roots(snapshot: Snapshot) -> Iterable[str]:
         for index in snapshot.named("index.md"):
             root = paths.parent(index)
-            if any(snapshot.has_text(f"\0/{paths.child(root, folder)}/") for folder in ("people", "attention")):
+            if any(paths.child(root, folder) in snapshot.folders for folder in ("people", "attention")):
                 kind = (read_fields(snapshot.read_or_empty(index)) or {}).get("type")
                 if kind and kind.value == "index":
                     yield root
