@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 DECLINED = "relink"  # as in `ascribe-hooks: ignore relink`
 NO_RECORD = "git has no record of its target"
 TOO_SHALLOW = "this clone is shallow, and its history has no record of the target"
+_STAYED = "its target is where it was, but this text no longer names it"
 
 
 class Outcome(NamedTuple):
@@ -141,8 +142,8 @@ class Planner:
                 found = Successor(was.target)
             else:
                 continue
-            moved_here = f"this page moved from {source}" if source != file.path else "another file now has its name"
-            return _Lead(was, found._replace(reason=found.reason or moved_here))
+            otherwise = f"this page moved from {source}" if source != file.path else _STAYED
+            return _Lead(was, found._replace(reason=found.reason or otherwise))
         return None
 
     def _with_history(
@@ -211,7 +212,7 @@ class Planner:
                 )
         if link.resolution.found:
             return None
-        reason = f"{lead.successor.reason}, which can't be named from here"
+        reason = f"{lead.successor.reason}; it can't be named from here"
         return Outcome(owner, file, reference, None, reason, [describe(owner, target)], lead.commit)
 
 

@@ -130,7 +130,7 @@ class _Scan:
     def _add_definitions(self) -> None:
         for label, definition in definitions(self.markdown).items():
             destination = definition["dest"]
-            # `[Ana]: agreed` in meeting notes is a definition to the parser, and no link to its writer.
+            # `[Chair]: agreed` in meeting notes is a definition to the parser, and no link to its writer.
             is_meant = label.casefold() in self.used_labels or re.search(r"[/#]|\.\w", destination)
             start, end = (self.body + definition["span"][edge] for edge in ("start", "end"))
             if is_meant and _is_local(destination) and (opening := _LABEL.search(self.data, start, end)):
