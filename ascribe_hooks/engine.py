@@ -126,6 +126,14 @@ def report(findings: Iterable[Finding], narrowed_to: Sequence[str] = (), only_ne
     shown = []
     for finding in sorted(chosen, key=lambda found: (found.path, found.line, found.column, found.rule, found.message)):
         if not finding.suppressed:
-            hint = finding.problem.hint() if callable(finding.problem.hint) else finding.problem.hint
-            shown.append(finding._replace(hints=(hint,) if hint else ()))
+            shown.append(_as_shown(finding))
     return Report(shown, len(chosen) - len(shown), only_new)
+
+
+def _as_shown(finding: Finding) -> Finding:
+    # Any message may quote a page, and a page may hold a secret.
+    from ascribe_hooks.text.secrets import without_secrets
+
+    problem = finding.problem._replace(message=without_secrets(finding.message))
+    hint = problem.hint() if callable(problem.hint) else problem.hint
+    return finding._replace(problem=problem, hints=(without_secrets(hint),) if hint else ())

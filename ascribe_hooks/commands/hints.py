@@ -11,6 +11,7 @@ from ascribe_hooks.findings import Finding
 from ascribe_hooks.layouts.collection import Link
 from ascribe_hooks.layouts.state import State
 from ascribe_hooks.output import shell
+from ascribe_hooks.text.secrets import without_secrets
 
 _REPAIRABLE = ("memo-detached", "memo-outdated", "link-broken", "anchor-broken", "link-ambiguous", "source-missing")
 # A hint must not make a check slow: history is searched for few findings, and not far back.
@@ -58,7 +59,7 @@ def _relink_hints(workspace: Workspace, state: State, findings: Sequence[Finding
             link = Link(reference, owner.resolve(found.path, reference))
             for outcome in (tracer if at in traced else planner).plan_file(owner, state.file(found.path), [link]):
                 if outcome.new is not None:
-                    hints[at] = f"`ascribe-hooks relink` would point it at {outcome.new}"
+                    hints[at] = f"`ascribe-hooks relink` would point it at {without_secrets(outcome.new)}"
     return hints
 
 

@@ -36,7 +36,8 @@ def _mentions(workspace: Workspace, state: State) -> Iterator[Mention]:
     for owner, pages in state.by_keeper(None).items():
         owner.prepare(pages)
         for path in pages:
-            yield from (Mention(owner, state.file(path), *link) for link in owner.links(path))
+            for link in (*owner.links(path), *owner.generated_links(path)):
+                yield Mention(owner, state.file(path), *link)
     for owner, file in personal_files(workspace.repository, state):
         for reference in owner.references(file):
             yield Mention(owner, file, reference, owner.resolve(file.path, reference))

@@ -94,6 +94,10 @@ class Collection:
             self._links[path] = [Link(reference, self.resolve(path, reference)) for reference in found]
         return self._links[path]
 
+    def generated_links(self, path: str) -> Sequence[Link]:
+        """References that a tool wrote: `refs` lists them, and relink leaves them to that tool."""
+        return ()
+
     def spellings(self, path: str, reference: Reference, was: Resolution, target: Target) -> Iterator[str]:
         """Texts that may name the target, the nearest to the author's own first. The caller tries each."""
         return iter(())

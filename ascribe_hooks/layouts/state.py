@@ -13,7 +13,6 @@ from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import Facts, File, Reader, SnapshotFile
 from ascribe_hooks.repo.ignores import Ignores
 from ascribe_hooks.repo.snapshot import Snapshot
-from ascribe_hooks.text.patterns import Patterns
 
 
 class State:
@@ -38,11 +37,11 @@ class State:
             return self.judged.settings
 
     @cached_property
-    def _excluded(self) -> Patterns:
-        return Patterns(self.settings.exclude)
+    def _excluded(self) -> Ignores:
+        return Ignores.of(self.settings.exclude)
 
-    def is_excluded(self, path: str) -> bool:
-        return bool(self.settings.exclude and self._excluded.verdict(path))
+    def is_excluded(self, path: str, is_folder: bool = False) -> bool:
+        return bool(self.settings.exclude) and self._excluded.covers(path, is_folder)
 
     @cached_property
     def ignores(self) -> Ignores:
@@ -66,7 +65,7 @@ class State:
             if any(map(self.snapshot.containing, marks)):
                 for root in layouts.layout(name).collection.roots(self.snapshot):
                     setting = declared.get(root, CollectionSetting(root))
-                    if setting.layout in ("", name) and not self.is_excluded(f"{root}/"):
+                    if setting.layout in ("", name) and not self.is_excluded(root, is_folder=True):
                         found[name, root] = setting
         for setting in self.settings.collections:
             if setting.layout:

@@ -1,7 +1,7 @@
 """Whether git would ignore a path, going by one snapshot's own .gitignore files."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
 from ascribe_hooks.repo import paths
@@ -20,6 +20,13 @@ class Ignores:
         self._by_folder: dict[str, Patterns] = {}
         self._folders: dict[str, bool] = {}
 
+    @staticmethod
+    def of(patterns: Sequence[str]) -> "Ignores":
+        """As if these were the lines of the root's .gitignore, and there were no other."""
+        ignores = Ignores(lambda path: b"", None)
+        ignores._by_folder[""] = Patterns(patterns)
+        return ignores
+
     @cached_property
     def _personal(self) -> Patterns:
         """The user's own exclude files."""
@@ -35,17 +42,17 @@ class Ignores:
 
     def covers(self, path: str, is_folder: bool = False) -> bool:
         folders = [folder for folder in paths.ancestors(path) if folder]
-        return any(map(self._covers_folder, folders)) or self._matches(path, "/" if is_folder else "")
+        return any(map(self._covers_folder, folders)) or self._matches(path, is_folder)
 
     def _covers_folder(self, folder: str) -> bool:
         if folder not in self._folders:
-            self._folders[folder] = self._matches(folder, "/")
+            self._folders[folder] = self._matches(folder, is_folder=True)
         return self._folders[folder]
 
-    def _matches(self, path: str, ending: str) -> bool:
+    def _matches(self, path: str, is_folder: bool) -> bool:
         for folder in paths.ancestors(path):
             if folder not in self._by_folder:
                 self._by_folder[folder] = _patterns(self._read(paths.child(folder, ".gitignore")))
-            if (verdict := self._by_folder[folder].verdict(paths.below(path, folder) + ending)) is not None:
+            if (verdict := self._by_folder[folder].verdict(paths.below(path, folder), is_folder)) is not None:
                 return verdict
-        return bool(path and self._personal.verdict(path + ending))
+        return bool(path and self._personal.verdict(path, is_folder))

@@ -75,7 +75,7 @@ def percent_encode(text: str, characters: str) -> str:
 def spell(name: str, like: str, enclosure: str) -> str:
     """Write a path or fragment so that `read` gives it back, in the manner of the destination `like`."""
     unsafe = r"""[\x00-\x1f\x7f\udc80-\udcff%#?<>\\|`"()]|&(?=\w+;)|\{(?=[{%])"""
-    if enclosure in ("", "=") or ("%20" in like and " " not in like):
+    if " " not in like and (enclosure != "<" or "%20" in like):
         unsafe += "| "
     if enclosure in ("'", "="):
         unsafe += "|['=]"

@@ -58,3 +58,9 @@ def find_secrets(data: bytes) -> list[tuple[int, str, int]]:
 
 def holds_secret(text: str) -> bool:
     return any(_matches(text))
+
+
+def without_secrets(text: str) -> str:
+    for secret in [text[start:end] for start, end, _ in _matches(text)]:
+        text = text.replace(secret, "[secret]")
+    return text

@@ -6,9 +6,10 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from ascribe_hooks.layouts.change import Change
+from ascribe_hooks.layouts.collection import Link
 from ascribe_hooks.layouts.markdown.knowledge import KnowledgeBase
 from ascribe_hooks.layouts.memo_index.claims import CLAIMS, Claim, Claims, Verdict, plain, verdict
-from ascribe_hooks.references import Reference
+from ascribe_hooks.references import Reference, Resolution, Status, Target
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import File
 from ascribe_hooks.repo.snapshot import Snapshot
@@ -86,6 +87,12 @@ class MemoIndex(KnowledgeBase):
         wanted = None if is_absolute or not source else paths.join(self.source_root, source)
         place = self.snapshot.locate(wanted) if wanted else None
         return None if place is None or (place not in self.snapshot and self.is_ignored(place)) else place
+
+    def generated_links(self, path: str) -> Sequence[Link]:
+        if not (source := self.source_of(path)):
+            return ()
+        memo, status = self.memo(path), Status.FOUND if source in self.snapshot else Status.NO_FILE
+        return [Link(Reference("source", memo.source, memo.source_line, 1, 0, 0), Resolution(status, Target(source)))]
 
     def source_bytes(self, path: str) -> bytes | None:
         source = self.source_of(path)
