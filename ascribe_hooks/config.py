@@ -70,7 +70,7 @@ def load(snapshot: Snapshot, layouts: Collection[str], rule_options: RuleOptions
         table.get("adopted-at", str, ""),
         table.strings("exclude"),
         {name: rule_setting(rules, name, rule_options()[name]) for name in rules.values},
-        [_collection(entry, layouts) for entry in table.tables("collections")],
+        [_collection(entry, layouts, snapshot) for entry in table.tables("collections")],
     )
 
 
@@ -98,13 +98,16 @@ def _folder(table: Table, key: str) -> str:
     return folder
 
 
-def _collection(table: Table, layouts: Collection[str]) -> CollectionSetting:
+def _collection(table: Table, layouts: Collection[str], snapshot: Snapshot) -> CollectionSetting:
     _allow_only(table, ("root", "layout", "aliases", "site", "slugs", "source-root"))
     if "root" not in table.values:
         raise table.error("root", "is missing")
-    aliases = table.table("aliases")
+    root, aliases = _folder(table, "root"), table.table("aliases")
+    # A folder may be yet to come, but this slip would go unnoticed on a disk that ignores case.
+    if root and not snapshot.under(root) and (meant := snapshot.by_folded_path.get(root.casefold(), root)) != root:
+        raise table.error("root", f"is `{root}`, and only letter case differs from `{meant}`")
     return CollectionSetting(
-        _folder(table, "root"),
+        root,
         table.choice("layout", tuple(layouts)),
         {alias.strip("/"): _folder(aliases, alias) for alias in aliases.values},
         table.get("site", bool, False) if "site" in table.values else None,

@@ -17,6 +17,7 @@ from ascribe_hooks.references import Reference, Resolution, Status, Target
 from ascribe_hooks.relink.personal import personal_files
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import File
+from ascribe_hooks.repo.git import from_disk
 from ascribe_hooks.text.destinations import fold
 from ascribe_hooks.text.source import page_parts, split_lines
 
@@ -52,7 +53,7 @@ def _as_about(workspace: Workspace, state: State, argument: str) -> list[Resolut
     )
     here = workspace.repository.path_of(".") or ""
     around = [project for project in projects if project.root and paths.within(here, project.root)]
-    reference = Reference("about", argument, 1, 1, 0, 0)
+    reference = Reference("about", from_disk(argument), 1, 1, 0, 0)
     return [project.resolve("", reference) for project in around[-1:] or projects]
 
 
@@ -66,7 +67,7 @@ def _as_path(workspace: Workspace, state: State, argument: str) -> tuple[str | N
     if "#" not in argument or place(argument) in state.snapshot:
         return place(argument), ""
     name, _, fragment = argument.rpartition("#")
-    return place(name), fragment
+    return place(name), from_disk(fragment)
 
 
 def run(arguments: Namespace, workspace: Workspace) -> int:

@@ -64,8 +64,7 @@ class Facts:
     def _store(self, reader: Reader[T], snapshot: Snapshot, path: str, data: bytes, line: str) -> None:
         # A file on disk may have been edited since it was hashed.
         blob = snapshot.blob_id(path) if snapshot.is_stored(path) else snapshot.id_of(data)
-        if data or not snapshot.is_stored(path) or snapshot.id_of(data) == blob:
-            self._cache.put(reader.kind, blob + reader.variant, line)
+        self._cache.put(reader.kind, blob + reader.variant, line)
 
     def prepare(self, reader: Reader[T], snapshot: Snapshot, wanted: Iterable[str]) -> None:
         """Read in bulk what the cache lacks, on several cores when there is much of it."""

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
-from ascribe_hooks.errors import Unreadable
+from ascribe_hooks.errors import CannotRun, Unreadable
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.disk import read_plain_file
 from ascribe_hooks.repo.git import Git, on_disk, text_of
@@ -172,9 +172,7 @@ class Snapshot:
     def read(self, path: str) -> bytes:
         """The bytes, cut just past the size limit."""
         if self.git and self.is_stored(path):
-            if (data := next(self.git.blobs([self.blob_id(path)]))) is None:
-                raise Unreadable("is missing from git's object store")
-            return data
+            return _held(path, next(self.git.blobs([self.blob_id(path)])))
         try:
             if self.entries[path] == SYMLINK:
                 return os.fsencode(os.readlink(on_disk(self.root, path)))
@@ -197,7 +195,13 @@ class Snapshot:
         """`read_or_empty` for many paths, in few round trips to git."""
         stored = self.git.blobs([self.blob_id(path) for path in wanted if self.is_stored(path)]) if self.git else None
         for path in wanted:
-            yield (next(stored) or b"") if stored and self.is_stored(path) else self.read_or_empty(path)
+            yield _held(path, next(stored)) if stored and self.is_stored(path) else self.read_or_empty(path)
+
+
+def _held(path: str, blob: bytes | None) -> bytes:
+    if blob is None:
+        raise CannotRun(f"a version of {path} is missing from git's object store; try `git fsck`")
+    return blob
 
 
 class MemorySnapshot(Snapshot):

@@ -1,5 +1,6 @@
 """The one place that runs pyromark, so that every reader sees the same Markdown."""
 
+import re
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
@@ -17,15 +18,17 @@ _PARSER = pyromark.Markdown(
     | pyromark.Options.ENABLE_TASKLISTS
     | pyromark.Options.ENABLE_MATH
 )
+# Unlike CommonMark, it keeps such a tab in a heading, and doesn't let a fence that has one close its block.
+_TRAILING_TAB = re.compile(r"\t(?=[ \t]{0,40}+(?:[\r\n]|\Z))")
 
 
 def events(markdown: str) -> Iterator[tuple[Any, Any]]:
     """Pairs of an event and its range in bytes."""
-    return _PARSER.events_with_range(markdown, merge_text=True)
+    return _PARSER.events_with_range(_TRAILING_TAB.sub(" ", markdown), merge_text=True)
 
 
 def definitions(markdown: str) -> dict[str, Any]:
-    return _PARSER.reference_definitions(markdown)
+    return _PARSER.reference_definitions(_TRAILING_TAB.sub(" ", markdown))
 
 
 def guarded(parse: Callable[[], T]) -> T:

@@ -13,6 +13,7 @@ from ascribe_hooks.text.source import BOM, decode
 from ascribe_hooks.text.yaml_nodes import Node, Position, YamlError
 
 _FIRST_YAML_LINE = 2
+_PROPERTIES = r"(?:(?:&[A-Za-z0-9_-]+|!\S*)(?:[ \t\r\n]++(?:#[^\r\n]*+)?)*+)*+"  # an anchor or a tag, and comments
 _ARTICLES = {"null": "empty", "number": "a number", "boolean": "a boolean", "list": "a list", "map": "a map"}
 
 
@@ -90,7 +91,7 @@ def _value_span(yaml_text: str, value: Node) -> tuple[int, int]:
 
     first, last = offset(value.start), offset(value.end)
     written = yaml_text[first:last].rstrip()
-    lead = re.match(r"(?:[&!]\S*\s+)*" + (r"[|>][^\n]*\s*" if value.style in ("|", ">") else ""), written)
+    lead = re.match(_PROPERTIES + (r"[|>][^\r\n]*\s*" if value.style in ("|", ">") else ""), written)
     return first + (lead.end() if lead else 0), first + len(written)
 
 

@@ -14,6 +14,8 @@ from ascribe_hooks.text.source import BOM, decode, split_lines
 
 _CONTAINER_MARKS = re.compile(r"(?:[ \t]*+(?:>|[-+*](?=[ \t])|[0-9]{1,9}[.)](?=[ \t])))*+")
 _LEAF_TOKENS = ("paragraph_open", "heading_open", "fence", "code_block", "html_block", "table_open")
+_INLINE_MARKUP = re.compile(r"[\n\\`*_\[<&]")
+_LONGEST_PARSED_TITLE = 2000  # the inline parser takes minutes over a megabyte of brackets
 _WITHOUT_HEADING = re.compile(r'(?:^|,)\s*heading\s*=\s*"?false\b')
 
 
@@ -90,16 +92,20 @@ class _Reading:
         while siblings and self.sections[siblings[-1]].level >= level:
             index = siblings.pop()
             self.sections[index] = self.sections[index]._replace(last_line=line - 1)
+        siblings.append(len(self.sections))
+        self.sections.append(Section(level, self._title_parts(content), line, line))
+        self.binding = True
+
+    def _title_parts(self, content: str) -> list[tuple[str, bool]]:
+        if len(content) > _LONGEST_PARSED_TITLE or not _INLINE_MARKUP.search(content):
+            return [(content, True)]
         inline: list[Token] = []
         self.parser.inline.parse(content, self.parser, self.definitions, inline)
-        parts = [
+        return [
             ("\n" if token.type.endswith("break") else token.content, token.type == "text")
             for token in inline
             if token.type in ("text", "text_special", "code_inline", "softbreak", "hardbreak")
         ]
-        siblings.append(len(self.sections))
-        self.sections.append(Section(level, parts, line, line))
-        self.binding = True
 
     def _directive(self, directive: Directive, first: int, last: int) -> None:
         name = directive.name

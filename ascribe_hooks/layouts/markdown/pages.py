@@ -142,7 +142,9 @@ class Markdown(Collection):
         if page not in self.snapshot and self.snapshot.exists(page):
             readmes = (self.snapshot.locate(paths.child(page, name)) or "" for name in _READMES)
             page = next(filter(self.snapshot.is_file, readmes), page)
-        if not (paths.is_markdown(page) and self.snapshot.is_file(page)) or self.state.file(page).facts(PAGE).problem:
+        if not (paths.is_markdown(page) and self.snapshot.is_file(page)):
+            return found
+        if self.state.file(page).facts(PAGE).problem or self.state.why_unreadable(page):
             return found
         anchors = self.anchors(page, path)
         for name in (fragment, fragment.removeprefix("user-content-")):

@@ -1,0 +1,108 @@
+"""Coverage-guided fuzzing of our own parsers: `python fuzz/run.py TARGET [libFuzzer's options]`."""
+
+import sys
+import tempfile
+from pathlib import Path
+
+import atheris
+
+with atheris.instrument_imports(include=["ascribe_hooks", "markdown_it"]):
+    from ascribe_hooks.layouts.ascribe.about import BadAbout, parse_about, spell_page
+    from ascribe_hooks.layouts.ascribe.memo_text import as_yaml, read_memo
+    from ascribe_hooks.layouts.ascribe.source_text import read_source
+    from ascribe_hooks.layouts.memo_index.claims import read_claims, verdict
+    from ascribe_hooks.layouts.wiki.names import find_heading
+    from ascribe_hooks.references import Heading
+    from ascribe_hooks.text import destinations
+    from ascribe_hooks.text.fields import read_fields
+    from ascribe_hooks.text.frontmatter import frontmatter_error
+    from ascribe_hooks.text.glance import glance
+    from ascribe_hooks.text.page import ANYTHING
+    from ascribe_hooks.text.prose import read_prose
+    from ascribe_hooks.text.scanner import scan
+
+FIXTURES = Path(__file__).resolve().parent.parent / "fixtures"
+# Patterns are matched in C, where the fuzzer sees no coverage, so it is told their words.
+WORDS = [
+    *("about: ", "quote: ", "---\n", "phrase:", "term:", "%2F", "%C3%A9", "./", "&a ", "*a", "!!str ", ">-\n ", "\r\n"),
+    *("@id: ", "@term\n", "@include: ", "@memo:\n", "@end\n", "@variant {a=b}:\n", "@note: ", "@tabs:\n", ".Title\n"),
+    *(
+        "[[",
+        "]]",
+        "](",
+        "]: ",
+        "#^",
+        "\\|",
+        "%%",
+        "<a href=",
+        "<!--",
+        "-->",
+        "```\n",
+        "\n> ",
+        "\n- ",
+        "&amp;",
+        "\ufeff",
+    ),
+    *("- [C1] ", "[CONFIRMED] ", "@L1 `", "@semantic L1-2", "sha256: ", "ascribe-hooks: ignore a", "\u2028", "\x85"),
+]
+
+
+def about(data):
+    """A path that parses is spelled so that it parses to the same."""
+    text = data.decode(errors="replace")
+    try:
+        page = parse_about(text).page
+    except BadAbout:
+        return
+    assert not page or parse_about(spell_page(page, text)).page == page
+
+
+def directives(data):
+    source = read_source(data, '{"tabs": {"groupable": true, "text": true, "title": true}}')
+    assert all(section.line <= section.last_line for section in source.sections)
+    for reference, _ in source.includes:
+        assert data[reference.start : reference.end].decode() == reference.text
+
+
+def frontmatter(data):
+    """A new value, written into the span of `about`, is what is read back."""
+    read_fields(data)
+    frontmatter_error(data)
+    if old := read_memo(data).about:
+        new = data[: old.start] + as_yaml("new.md#id", old.enclosure, in_flow=False).encode() + data[old.end :]
+        reread = read_memo(new).about
+        # Relink makes the same test, and leaves a memo that fails it. Only one with an alias may.
+        assert (reread and reread.text == "new.md#id") or b"*" in data
+
+
+def wikilinks(data):
+    """Spans are exact, and a glance sees whatever the scanner does."""
+    read_prose(data)
+    page, mentions = scan(data), glance(data).mentions
+    outline = [Heading(title.level, title.text, title.line, page.line_count, "") for title in page.titles]
+    for reference in page.references:
+        assert data[reference.start : reference.end].decode() == reference.text
+        find_heading(outline, reference.text)
+        name = destinations.split(reference.text).path if reference.kind == "link" else reference.text
+        assert mentions == ANYTHING or destinations.fold(name) in mentions
+
+
+def claims(data):
+    for claim in read_claims(data).claims:
+        assert verdict(claim, ["a line"]) in ("confirmed", "drifted", "refuted")
+
+
+TARGETS = {target.__name__: target for target in (about, directives, frontmatter, wikilinks, claims)}
+
+if __name__ == "__main__":
+    if sys.argv[1:2] not in ([name] for name in TARGETS):
+        sys.exit(f"{__doc__}\nTargets: {', '.join(TARGETS)}")
+    scratch = Path(tempfile.mkdtemp(prefix="ascribe-hooks-fuzz-"))
+    (scratch / "corpus").mkdir()
+    for number, file in enumerate(FIXTURES.rglob("*.md")):
+        (scratch / "corpus" / str(number)).write_bytes(file.read_bytes())
+    escaped = ("".join(f"\\x{byte:02x}" for byte in word.encode()) for word in WORDS)
+    (scratch / "words").write_text("".join(f'"{word}"\n' for word in escaped))
+    options = [f"-dict={scratch}/words", f"-artifact_prefix={scratch}/", "-max_len=1000", "-timeout=5"]
+    atheris.Setup([sys.argv[0], *options, *sys.argv[2:], str(scratch / "corpus")], TARGETS[sys.argv[1]])
+    atheris.Fuzz()

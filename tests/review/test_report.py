@@ -1,0 +1,98 @@
+import pytest
+
+SENTENCE = "The logger keeps each reading for 30 days before the archive takes it."
+SYMPTOM = "## Symptom\n\nThe logger stops writing readings after the serial cable is replugged{}.\n"
+
+
+def questions(repo):
+    return repo.run("review", "--format", "json").json["questions"]
+
+
+@pytest.mark.parametrize(
+    ("other", "asked"),
+    [
+        (SENTENCE.replace("30", "90"), True),
+        (SENTENCE.replace("keeps", "never keeps"), True),
+        (SENTENCE, False),
+        (SENTENCE.replace("takes", "gets"), False),
+        ("The gauge sends 90 readings each day to the logger.", False),
+    ],
+)
+def test_contradictions(repo, other, asked):
+    found = questions(repo.write({"a.md": f"# A\n\n{SENTENCE}\n", "b.md": other}))
+    assert [(one["kind"], [(region["path"], region["start"]) for region in one["regions"]]) for one in found] == [
+        ("contradiction", [("a.md", 3), ("b.md", 1)])
+    ] * asked
+
+
+def test_generalize(repo):
+    entries = {"a": SYMPTOM.format(""), "b": SYMPTOM.format(" at night"), "c": "## Symptom\n\nCharts render blank.\n"}
+    repo.copy_fixture("mem").write({f"MEM/troubleshooting/done/{name}.md": text for name, text in entries.items()})
+    (question,) = questions(repo)
+    assert (question["kind"], [region["path"][-4:] for region in question["regions"]]) == (
+        "generalize",
+        ["a.md", "b.md"],
+    )
+
+
+def test_a_claim_stands_alone_and_only_while_its_memo_is_fresh(repo):
+    (question,) = questions(repo.copy_fixture("memo-index"))
+    assert "a height may be negative" in question["question"]
+    assert [(region["path"], region["start"], region["end"]) for region in question["regions"]] == [
+        ("lib/heights.py", 4, 6)
+    ]
+    assert ".memo" not in str(question)
+    assert questions(repo.edit("lib/heights.py", "2.74", "3")) == []
+
+
+def test_questions_are_capped(repo):
+    claims = "".join(f"- [C{number}] [NEEDS_AGENT] claim {number} @semantic L1-2\n" for number in range(4, 30))
+    repo.copy_fixture("memo-index").edit(".memo/lib__heights.py.memo.md", "- [C3]", claims + "- [C3]")
+    report = repo.run("review", "--format", "json").json
+    assert (len(report["questions"]), report["questions_left_out"]) == (20, 7)
+
+
+@pytest.fixture
+def neglected(repo):
+    repo.copy_fixture("mem").commit(date="2026-01-01")
+    repo.edit("MEM/MEM.config.md", "markdown", "html").commit(date="2026-01-02")
+    return repo
+
+
+def test_the_first_screen_says_what_to_do_first(neglected):
+    result = neglected.run("review", "--today", "2026-03-01")
+    lines = result.out.splitlines()
+    assert lines[:2] == ["Review of 2026-03-01: 1 error, 1 advice.", "  MEM (mem): 13 pages, 12 references, 2 findings"]
+    assert [line.split()[1] for line in lines[4:8]] == [
+        "mem-config",
+        "MEM/MEM.config.md:4",
+        "item-stale",
+        *lines[7].split()[1:],
+    ]
+    assert (result.code, neglected.status()) == (0, [])
+    assert neglected.run("review", "--fail-on", "error").code == 1
+
+
+def test_markdown_draws_the_folders(neglected):
+    graph = neglected.run("review", "--format", "markdown").out.partition("```mermaid\n")[2]
+    nodes = {line.split('"')[1]: line.split("[")[0].strip() for line in graph.splitlines() if '["' in line}
+    assert f"{nodes['./ (3)']} -->|3| {nodes['conventions/ (3)']}" in graph
+
+
+def test_paths_narrow_it(neglected):
+    assert neglected.findings("MEM/tasks", command="review") == [
+        "MEM/tasks/current/calibration-warning.md:1 item-stale"
+    ]
+
+
+def test_without_history_it_says_what_was_skipped(neglected, folder):
+    folder.write(neglected.files())
+    for place, cause in ((neglected.clone("shallow", "--depth=1"), "shallow"), (folder, "not in git")):
+        assert place.findings(command="review") == ["MEM/MEM.config.md:4 mem-config"]
+        (line,) = (line for line in place.run("review").out.splitlines() if line.startswith("Skipped"))
+        assert cause in line
+        assert "item-stale" in line
+
+
+def test_a_date_that_could_be_misread(repo):
+    assert repo.run("review", "--today", "01/02/2026").code == 2
