@@ -13,15 +13,15 @@ _DRAFT_PREFIX = ".ascribe-hooks-draft-"
 
 def read_plain_file(root: str, path: str) -> bytes | None:
     """The bytes on disk; None unless it is a regular file that no symlink leads to."""
-    name = on_disk(os.path.realpath(root), path)
     try:
-        if os.path.normcase(os.path.realpath(name)) != os.path.normcase(os.path.normpath(name)):
+        if not stat.S_ISREG(os.lstat(on_disk(root, path)).st_mode):
             return None
-        if not stat.S_ISREG(os.lstat(name).st_mode):
+        name = on_disk(os.path.realpath(root), path)
+        if os.path.normcase(os.path.realpath(name)) != os.path.normcase(os.path.normpath(name)):
             return None
         with open(name, "rb") as file:
             return file.read(MAX_BYTES + 1)
-    except OSError:
+    except (OSError, ValueError):  # a link may name a path that no file system could hold
         return None
 
 

@@ -5,6 +5,7 @@ the scanner would find. That makes it safe for deciding which pages a change can
 """
 
 import re
+from itertools import islice
 
 from ascribe_hooks.errors import Unreadable
 from ascribe_hooks.text import destinations
@@ -17,11 +18,10 @@ _LINK = re.compile(
     rf"\][(:](?=[ \t]*+(?:[\r\n][\s>]*+)?+(<{_LOCAL}[^\r\n]{{1,2000}}|(?!<){_LOCAL}[^ \t\r\n]{{1,2000}}))"
 )
 _ATTRIBUTE = re.compile(r"""=(?:(?<=[fFcC]=)|(?<=\s=))(?=[\s>]*+("[^"]{1,2000}|'[^']{1,2000}|[^\s>]{1,2000}))""")
-_ATTRIBUTE_NAME = re.compile(r"(?i:href|src)[\s>]*\Z")
 _WIKILINK = re.compile(r"\[\[(?=([^\]\[\r\n|]{1,2000}))")
-_INCLUDE = re.compile(r"@include\b[^\r\n]*")
+_INCLUDE = re.compile(r"(@include\b[^\r\n]*)")
 _CUT_SHORT = 2000
-_MOST_CHARACTERS = 1_000_000
+_MOST_MATCHES, _MOST_CHARACTERS = 20_000, 1_000_000
 
 
 def glance(data: bytes) -> Glance:
@@ -29,16 +29,19 @@ def glance(data: bytes) -> Glance:
         text = decode(data)
     except Unreadable as error:
         return Glance(str(error), "")
-    if sum(map(text.count, ("](", "]:", "[[", "="))) > _MOST_CHARACTERS // 50:
+    links, includes, values, wikilinks = found = [
+        list(islice(pattern.finditer(text), _MOST_MATCHES)) for pattern in (_LINK, _INCLUDE, _ATTRIBUTE, _WIKILINK)
+    ]
+    if _MOST_MATCHES in map(len, found):
         return Glance("", ANYTHING)
-    written = {*_LINK.findall(text), *_INCLUDE.findall(text)}
-    for value in _ATTRIBUTE.finditer(text):
-        named = _ATTRIBUTE_NAME.search(text, max(0, value.start() - 200), value.start())
-        if named and not destinations.is_web(value[1].lstrip("\"'")):
+    written = {match[1] for match in (*links, *includes)}
+    for value in values:
+        name = text[max(0, value.start() - 200) : value.start()].rstrip(" \t\n\v\f\r>")[-4:].lower()
+        if name.endswith(("href", "src")) and not destinations.is_web(value[1].lstrip("\"'")):
             written.add(value[1])
     # Layouts differ in how far they decode, so each form counts.
     names = written | {undo(name) for name in written for undo in (destinations.unescape, destinations.read)}
-    names |= {form for name in _WIKILINK.findall(text) for form in (name, name.replace("''", "'"))}
+    names |= {form for link in wikilinks for form in (link[1], link[1].replace("''", "'"))}
     if sum(map(len, names)) > _MOST_CHARACTERS or any(len(name) >= _CUT_SHORT for name in names):
         return Glance("", ANYTHING)
     return Glance("", destinations.fold("\n".join(sorted(names))))

@@ -46,6 +46,8 @@ TARGETS = {
         ("guide", "link-broken"),
         ("/guide.md", "link-broken"),
         ("gone/", "link-broken"),
+        ("a%00b/c.md", "link-broken"),
+        pytest.param("long" * 2000 + "/c.md", "link-broken", id="too long"),
         ("guide.md#read-write", "anchor-broken"),
         ("guide.md#twice-2", "anchor-broken"),
         ("api#gone", "anchor-broken"),

@@ -122,7 +122,7 @@ def test_nothing_outside_the_repository_is_read(repo):
     repo.commit(
         {
             "README.md": "[a](door/a.md#private) [b](a.md#private) [c](../outside/a.md#private)",
-            "one/ascribe.toml": '[project]\ncontent-root = "../../outside"\n[from."../door/ascribe.toml"]\ntake = ["a"]',
+            "one/ascribe.toml": 'project.content-root = "../../outside"\n[from."../door/ascribe.toml"]\ntake = ["a"]',
             "one/memos/a.md": memo("a.md#other"),
             "two/ascribe.toml": '[project]\ncontent-root = "../door"',
             "two/memos/a.md": memo("a.md#other"),
