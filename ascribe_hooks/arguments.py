@@ -104,13 +104,13 @@ COMMANDS: dict[str, tuple[str, str, Callable[[Parser], None] | None, dict[str, s
         {"": "what to fix first", "MEM --format json": "a MEM LINT for an agent", "--format markdown": "for an issue"},
     ),
     "refs": (
-        "lookup",
+        "refs",
         "list every reference to a target",
         _lookup("TARGET", "a file or folder with an optional #id"),
         {"docs/install.md#setup": "links and memos on a heading", "phrase:product": "memos on an Ascribe entry"},
     ),
     "outline": (
-        "lookup",
+        "outline",
         "print a page's headings, their ids, and the memos on each",
         _lookup("PAGE", "a Markdown file"),
         {"docs/install.md": "read its memos before you edit it"},

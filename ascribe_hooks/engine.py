@@ -79,6 +79,11 @@ def _introduced(change: Change, wanted: Wanted) -> list[Finding]:
         return new
     concerned = {finding.rule for finding in new}
     old = findings_in(change.before, change.reach, concerned.__contains__, change)
+    return _without_twins(new, old, change)
+
+
+def _without_twins(new: list[Finding], old: list[Finding], change: Change) -> list[Finding]:
+    """Each old finding cancels one new one, the most alike first."""
 
     def carried(path: str, state: State) -> str:
         return (change.new_path(path) or path) if state is change.before else path
@@ -96,21 +101,16 @@ def _introduced(change: Change, wanted: Wanted) -> list[Finding]:
         target = finding.problem.target
         return (carried(target.path, state), target.anchor, finding.subject.partition("#")[2]) if target else object()
 
+    def kind(finding: Finding, state: State) -> Hashable:
+        return finding.rule, finding.suppressed, carried(finding.path, state)
+
     for likeness in (by_line_text, by_subject, by_target):
         unmatched = defaultdict(list)
         for finding in old if new else ():
-            key = (
-                finding.rule,
-                finding.suppressed,
-                carried(finding.path, change.before),
-                likeness(finding, change.before),
-            )
-            unmatched[key].append(finding)
+            unmatched[kind(finding, change.before), likeness(finding, change.before)].append(finding)
         left = []
         for finding in new:
-            if twins := unmatched.get(
-                (finding.rule, finding.suppressed, finding.path, likeness(finding, change.after))
-            ):
+            if twins := unmatched.get((kind(finding, change.after), likeness(finding, change.after))):
                 twins.pop()
             else:
                 left.append(finding)

@@ -21,20 +21,17 @@ def run(arguments: Namespace, workspace: Workspace) -> int:
     else:
         repository = workspace.repository
         state = workspace.state(repository.index if arguments.staged else repository.work_tree)
-        if arguments.since is not None:
-            bases = [repository.git.merge_base(arguments.since, "HEAD", "--since")]
-        else:
-            bases = (
-                repository.git.parents_to_be()
-                if arguments.staged
-                else []
-                if arguments.all
-                else adoption(workspace, state)
-            )
-        bases = [] if arguments.all else bases
-        report = judge(workspace, state, bases, wanted, arguments.paths)
+        report = judge(workspace, state, _bases(arguments, workspace, state), wanted, arguments.paths)
     sys.stdout.write(render(report, arguments.format))
     return int(report.fails(arguments.fail_on or state.settings.fail_on))
+
+
+def _bases(arguments: Namespace, workspace: Workspace, state: State) -> list[str]:
+    if arguments.all:
+        return []
+    if arguments.since is not None:
+        return [workspace.repository.git.merge_base(arguments.since, "HEAD", "--since")]
+    return workspace.repository.git.parents_to_be() if arguments.staged else adoption(workspace, state)
 
 
 def _selection(select: Sequence[str], ignore: Sequence[str]) -> engine.Wanted:

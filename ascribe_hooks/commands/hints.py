@@ -45,7 +45,7 @@ def _relink_hints(workspace: Workspace, state: State, findings: Sequence[Finding
     }
     if not repository.git.head or not (traced or (repairable and state.snapshot.differing(repository.head))):
         return {}
-    from ascribe_hooks.commands.relink import trail_of
+    from ascribe_hooks.commands.planning import trail_of
     from ascribe_hooks.relink.plan import Planner
 
     # As plain `relink` would see it.

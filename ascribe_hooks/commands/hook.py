@@ -3,7 +3,7 @@
 import os
 import sys
 from argparse import Namespace
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from ascribe_hooks.commands.workspace import Workspace
 from ascribe_hooks.errors import CannotRun
@@ -28,37 +28,34 @@ STAGES = {
 def run(arguments: Namespace, workspace: Workspace) -> int:
     name, given = arguments.name, arguments.arguments
     if name not in STAGES:
-        return _run_hook(name, workspace, given, None)
+        return _run_hook(name, workspace, given)
     skipped = {word.strip() for word in os.environ.get("SKIP", "").split(",")}
-    hooks = [hook for hook in STAGES[name] if hook not in skipped]
-    return max((_run_hook(hook, workspace, given, [name, *given], skipped) for hook in hooks), default=0)
+    return max(
+        (_run_hook(hook, workspace, given, name, skipped) for hook in STAGES[name] if hook not in skipped), default=0
+    )
 
 
 def _run_hook(
-    hook: str, workspace: Workspace, given: Sequence[str], stage: Sequence[str] | None, skipped: set[str] | None = None
+    hook: str, workspace: Workspace, given: Sequence[str], stage: str = "", skipped: Iterable[str] = ()
 ) -> int:
+    """Only a plain hook knows its `stage`, and has to honour SKIP itself."""
+    is_committing = bool(stage) or "GIT_INDEX_FILE" in os.environ
     if hook in CHECKS:
-        parts_skipped = [CHECKS[part] for part in skipped or () if part in CHECKS]
+        parts = [CHECKS[part] for part in skipped if part in CHECKS]
         return _check(
-            workspace,
-            lambda rule: CHECKS[hook](rule) and not any(part(rule) for part in parts_skipped),
-            stage is not None,
+            workspace, lambda rule: CHECKS[hook](rule) and not any(part(rule) for part in parts), is_committing
         )
     if hook == "ascribe-relink":
-        return _relink(workspace, stage is not None)
+        return _relink(workspace, is_committing)
     if hook == "mem-agent-credit":
         return _agent_credit(workspace, given)
     if hook != "ascribe-relink-merge":
         raise CannotRun(f"there is no hook `{hook}`")
     try:
-        _relink_afterwards(workspace, stage)
+        _relink_afterwards(workspace, [stage, *given] if stage else None)
     except Exception as error:  # git has done its work, and must not seem to have failed
         print(f"ascribe-hooks: {safe(str(error))}", file=sys.stderr)
     return 0
-
-
-def _is_committing(is_plain: bool) -> bool:
-    return is_plain or "GIT_INDEX_FILE" in os.environ
 
 
 def _range(workspace: Workspace) -> tuple[State, str, str] | None:
@@ -71,11 +68,11 @@ def _range(workspace: Workspace) -> tuple[State, str, str] | None:
     return workspace.state(workspace.repository.commit(tip)), git.merge_base(start, tip, "PRE_COMMIT_FROM_REF"), tip
 
 
-def _check(workspace: Workspace, wanted: Callable[[str], bool], is_plain: bool) -> int:
+def _check(workspace: Workspace, wanted: Callable[[str], bool], is_committing: bool) -> int:
     from ascribe_hooks.commands import check
 
     repository = workspace.repository
-    if _is_committing(is_plain):
+    if is_committing:
         state, bases = workspace.state(repository.index), repository.git.parents_to_be()
     elif span := _range(workspace):
         state, bases = span[0], [span[1]]
@@ -88,37 +85,29 @@ def _check(workspace: Workspace, wanted: Callable[[str], bool], is_plain: bool) 
     return int(report.fails(state.settings.fail_on))
 
 
-def _relink(workspace: Workspace, is_plain: bool) -> int:
-    from ascribe_hooks.commands import relink
+def _relink(workspace: Workspace, is_committing: bool) -> int:
+    from ascribe_hooks.commands import planning, repairs
 
-    if not _is_committing(is_plain) and (span := _range(workspace)):
-        outcomes = relink.planner_for(workspace, span[0], [span[1]], [span[2]]).plan()
+    if not is_committing and (span := _range(workspace)):
+        outcomes = planning.planner_for(workspace, span[0], [span[1]], [span[2]]).plan()
     else:
-        outcomes = relink.plan_staged(workspace)
-    done = relink.carry_out(workspace.repository, outcomes, write=True)
-    for line in (*done.lines(), *relink.closing_lines(workspace.repository, done, "staged")):
+        outcomes = planning.plan_staged(workspace)
+    done = repairs.carry_out(workspace.repository, outcomes, write=True)
+    for line in (*done.lines(), *repairs.closing_lines(workspace.repository, done, "staged")):
         print(line)
     done.raise_failure()
     return int(bool(done.files))
 
 
 def _relink_afterwards(workspace: Workspace, stage: Sequence[str] | None) -> None:
-    from ascribe_hooks.commands import moments, relink
+    from ascribe_hooks.commands import moments, planning, repairs
     from ascribe_hooks.relink.editing import leave
 
     repository = workspace.repository
     if not (moment := moments.moment_of(repository.git, stage or moments.stage_under_framework())):
         return
     state = workspace.state(repository.index if moment.squashed else repository.head)
-    if moment.squashed:
-        outcomes = relink.plan_staged(workspace)
-    else:
-        outcomes = relink.planner_for(workspace, state, moment.bases, ["HEAD"]).plan() if moment.tracked else []
-        personal = relink.plan_personal_since(workspace, moment.bases, with_history=not moment.switched)
-        # Every switch to a branch that lacks a memo's page would say so again.
-        outcomes += [
-            one for one in personal if not moment.switched or (one.new and one.file.path not in state.snapshot)
-        ]
+    outcomes = planning.plan_staged(workspace) if moment.squashed else planning.plan_after(workspace, state, moment)
     if outcomes and (stashed := moments.autostashed(repository.git)):
         held = [one for one in outcomes if one.file.path in stashed and one.new]
         outcomes = [one for one in outcomes if one not in held]
@@ -126,8 +115,8 @@ def _relink_afterwards(workspace: Workspace, stage: Sequence[str] | None) -> Non
             held, "git is about to restore your edits to this file; run `ascribe-hooks relink` afterwards"
         )
     write = state.settings.after_merge == "rewrite" or not moment.tracked
-    done = relink.carry_out(repository, outcomes, write)
-    for line in (*done.lines(), *relink.closing_lines(repository, done, "merged", write)):
+    done = repairs.carry_out(repository, outcomes, write)
+    for line in (*done.lines(), *repairs.closing_lines(repository, done, "merged", write)):
         print(line)
     done.raise_failure()
 

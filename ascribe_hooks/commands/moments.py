@@ -4,7 +4,6 @@ import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ascribe_hooks.commands.relink import brought_in
 from ascribe_hooks.repo.git import RAW_DIFF, Git
 
 _REBASE_FOLDERS = ("rebase-merge", "rebase-apply")
@@ -78,7 +77,7 @@ def _after_commit(git: Git) -> Moment | None:
     if not (parents := _parents(git)):
         return None
     if to_do or git.is_doing("CHERRY_PICK_HEAD") or action.startswith(("cherry-pick", "revert")):
-        return Moment([git.state_file("sequencer/head") or parents[0], *brought_in(git)])
+        return Moment([git.state_file("sequencer/head") or parents[0], *git.brought_in()])
     if action.startswith("commit (cherry-pick)"):
         # Git has forgotten the sequence by the time its last conflict is committed; the reflog hasn't.
         start = next(

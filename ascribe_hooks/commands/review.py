@@ -19,7 +19,6 @@ from ascribe_hooks.layouts.state import State
 from ascribe_hooks.output import markdown
 from ascribe_hooks.output import review as output
 from ascribe_hooks.progress import tracked
-from ascribe_hooks.repo import paths
 from ascribe_hooks.review import NEED_HISTORY, RULES, SUGGESTIONS
 from ascribe_hooks.review.contradictions import contradictions
 from ascribe_hooks.review.evidence import Evidence, Past
@@ -27,6 +26,8 @@ from ascribe_hooks.review.questions import claims, generalizations
 from ascribe_hooks.review.summary import choose_questions, summarise
 from ascribe_hooks.reviews import Action, Question, Review
 from ascribe_hooks.text.dates import as_date
+
+_FORMATS = {"text": output.as_text, "json": output.as_json, "markdown": markdown.review_report}
 
 
 def run(arguments: Namespace, workspace: Workspace) -> int:
@@ -40,17 +41,8 @@ def run(arguments: Namespace, workspace: Workspace) -> int:
 
     findings, questions = _examine(state, today, None if no_history else Past(repository, state))
     shown = engine.report(findings, [*narrowed_to, *(f"{key}.md" for key in narrowed_to if in_store)])
-    summaries = [
-        summarise(collection, chosen, shown.findings)
-        for collection, pages in state.by_keeper(None).items()
-        if (
-            chosen := [
-                page
-                for page in pages
-                if in_store or not narrowed_to or any(paths.within(page, path) for path in narrowed_to)
-            ]
-        )
-    ]
+    chosen = None if in_store or not narrowed_to else {*narrowed_to}.union(*map(state.snapshot.under, narrowed_to))
+    summaries = [summarise(owner, pages, shown.findings) for owner, pages in state.by_keeper(chosen).items()]
     if in_store:
         shown, questions = shown._replace(findings=by_key(shown.findings)), [*map(_by_key, questions)]
     elif repository.has_git:
@@ -65,9 +57,7 @@ def run(arguments: Namespace, workspace: Workspace) -> int:
         skipped,
         no_history,
     )
-    sys.stdout.write(
-        {"text": output.as_text, "json": output.as_json, "markdown": markdown.review_report}[arguments.format](review)
-    )
+    sys.stdout.write(_FORMATS[arguments.format](review))
     return int(bool(arguments.fail_on) and shown.fails(arguments.fail_on))
 
 

@@ -94,7 +94,7 @@ class Change:
 
     def _lost_anchors(self, path: str) -> bool:
         old, new = (state.file(path).facts(PAGE) for state in (self.before, self.after))
-        old_titles, new_titles = ([title[:2] for title in page.titles] for page in (old, new))
+        old_titles, new_titles = ([(title.level, title.text) for title in page.titles] for page in (old, new))
         return (
             old_titles != new_titles[: len(old_titles)]
             or not set(old.anchors) <= set(new.anchors)
@@ -104,7 +104,6 @@ class Change:
     @cached_property
     def alters_links(self) -> bool:
         """Whether any chain of links between pages can have changed."""
-
         return self.reach is None or bool(self.added or self.removed) or any(map(self._edits_links, self.edited))
 
     def _edits_links(self, path: str) -> bool:
@@ -113,6 +112,5 @@ class Change:
         if not paths.is_markdown(path):
             return False
         old, new = (state.file(path).facts(PAGE) for state in (self.before, self.after))
-        return old.problem != new.problem or [link[:2] for link in old.references] != [
-            link[:2] for link in new.references
-        ]
+        old_links, new_links = ([(link.kind, link.text) for link in page.references] for page in (old, new))
+        return old.problem != new.problem or old_links != new_links

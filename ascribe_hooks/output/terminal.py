@@ -6,7 +6,7 @@ import sys
 
 # Control characters, line separators, bidirectional overrides, and bytes that weren't UTF-8.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-_COLOURS = {"error": "1;31", "warning": "1;33", "advice": "1;36", "strong": "1", "faint": "2", "new": "32", "old": "31"}
+_COLOURS = {"error": "1;31", "warning": "1;33", "advice": "1;36", "strong": "1", "new": "32", "old": "31"}
 
 
 def safe(text: str) -> str:

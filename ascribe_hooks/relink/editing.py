@@ -98,7 +98,5 @@ def _rewritten(
         # A source path is plain text in a code span, and may stop looking like a path.
         return [(one.kind, new_texts.get(one, one.text), one.line) for one in found if one.kind != "source"]
 
-    is_sound = reading(owner.references(result), {}) == reading(references, texts) and owner.quote(
-        result
-    ) == owner.quote(file)
-    return result.data if is_sound else None
+    is_sound = reading(owner.references(result), {}) == reading(references, texts)
+    return result.data if is_sound and owner.quote(result) == owner.quote(file) else None

@@ -10,7 +10,6 @@ from ascribe_hooks.layouts.state import State
 from ascribe_hooks.progress import tracked
 from ascribe_hooks.references import Reference, Resolution, Status, Target
 from ascribe_hooks.relink.step import Step, Successor, Viewers, describe
-from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import File
 from ascribe_hooks.text.page import is_suppressed
 
@@ -67,15 +66,7 @@ class Planner:
         change = step.change
         if change.reach is None:
             return None
-        reshuffled = []
-        for page in filter(paths.is_markdown, change.edited):
-            old, new = change.before.owner(page), change.after.owner(page)
-            if old and new:
-                kept = step.kept_in(Viewers(old, new), page)
-                if any(kept.get(at) != at for at in range(len(old.outline(page)))) or _ids(old, page) != _ids(
-                    new, page
-                ):
-                    reshuffled.append(page)
+        reshuffled = [page for page in change.edited if _is_reshuffled(step, page)]
         return change.reach | mentioning(self._state, reshuffled, by_fragment=True)
 
     def plan_file(
@@ -102,7 +93,7 @@ class Planner:
 
         if link.resolution.found:
             return self._reaim(owner, file, link, predates)
-        lead, is_old = None, False
+        lead, is_old = None, False  # old: it was already broken before the change
         for step in self._steps:
             lead = self._lead(step, owner, file, link)
             if step is self._steps[0] and not (lead and lead.was.found) and predates(step):
@@ -149,24 +140,24 @@ class Planner:
     def _with_history(
         self, owner: Collection, file: File, link: Link, lead: _Lead | None, look_further: bool
     ) -> _Lead | None:
+        """Adds the commit to a lead; with `look_further`, finds a lead where the change at hand gave none."""
         assert self._trail
         if self._repairs_old and lead and lead.was.found:
             return lead  # it held at HEAD, so no commit broke it
         trail = self._trail()
-        if not (origin := trail.origin(owner, file.path, link)) or not (
-            origin.was.found or _keeps_its_page(link, origin.was)
-        ):
+        origin = trail.origin(owner, file.path, link)
+        if not (origin and (origin.was.found or _keeps_its_page(link, origin.was))):
             return lead
         if lead and (not look_further or (lead.successor.target and (lead.was.found or not origin.was.found))):
             return lead if self._repairs_old else lead._replace(commit=origin.commit.id)
         found = trail.follow(owner, origin, owner.quote(file))
         if lead and not found.target:
             return lead._replace(commit=origin.commit.id)
-        return _Lead(
-            origin.was, found._replace(reason=found.reason or f"this page moved from {origin.source}"), origin.commit.id
-        )
+        reason = found.reason or f"this page moved from {origin.source}"
+        return _Lead(origin.was, found._replace(reason=reason), origin.commit.id)
 
     def _reaim(self, owner: Collection, file: File, link: Link, predates: Callable[[Step], bool]) -> Outcome | None:
+        """For a reference that resolves, perhaps no longer to what it meant."""
         now = link.resolution
         leads = [(step, self._lead(step, owner, file, link)) for step in self._steps]
         if all(
@@ -206,18 +197,23 @@ class Planner:
             else:
                 leads_there = then.target.path == target.path and (then.found or then.status is was.status)
             if leads_there and then.loosely <= was.loosely:
-                is_new = text != reference.text
-                return (
-                    Outcome(owner, file, reference, text, lead.successor.reason, commit=lead.commit) if is_new else None
-                )
+                if text == reference.text:
+                    return None
+                return Outcome(owner, file, reference, text, lead.successor.reason, commit=lead.commit)
         if link.resolution.found:
             return None
         reason = f"{lead.successor.reason}; it can't be named from here"
         return Outcome(owner, file, reference, None, reason, [describe(owner, target)], lead.commit)
 
 
-def _ids(owner: Collection, page: str) -> list[str]:
-    return [heading.id for heading in owner.outline(page)]
+def _is_reshuffled(step: Step, page: str) -> bool:
+    """Whether an id on an edited page may now name another section."""
+    old, new = step.change.before.owner(page), step.change.after.owner(page)
+    if not (old and new):
+        return False
+    old_ids, new_ids = ([heading.id for heading in owner.outline(page)] for owner in (old, new))
+    kept = step.kept_in(Viewers(old, new), page)
+    return old_ids != new_ids or any(kept.get(at) != at for at in range(len(old_ids)))
 
 
 def _keeps_its_page(link: Link, was: Resolution) -> bool:

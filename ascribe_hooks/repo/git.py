@@ -1,6 +1,7 @@
 """Git plumbing: NUL-separated, batched, and deaf to the user's diff, pager and quoting settings."""
 
 import os
+import re
 import subprocess
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -118,6 +119,13 @@ class Git:
     def parents_to_be(self) -> list[str]:
         """The parents of the commit that is being made."""
         return [self.head, *(self.state_file("MERGE_HEAD") or "").split()] if self.head else []
+
+    def brought_in(self) -> list[str]:
+        """The commits whose work is being merged, picked or squashed into HEAD."""
+        names = (self.state_file("MERGE_HEAD") or self.state_file("CHERRY_PICK_HEAD") or "").split()
+        if not names and (squashed := self.state_file("SQUASH_MSG")):
+            names = re.findall(r"^commit ([0-9a-f]{40,64})$", squashed, re.MULTILINE)[:1]
+        return [commit for commit in map(self.commit_id, names) if commit]
 
     @cached_property
     def _reader(self) -> "subprocess.Popen[bytes]":

@@ -89,19 +89,14 @@ def symbol_missing(collection: Collection, evidence: Evidence) -> Iterator[Probl
             if (found := _IDENTIFIER.fullmatch(span.text))
         }
         for source in cited if spans else ():
-            for written in dict.fromkeys([last.position, past.versions(file.path)[-1].position]):
-                later = [version for version in past.versions(source) if version.position < written]
-                lost = (
-                    names_in(past, later[-1].edit.old_blob) - names_in(past, later[0].edit.blob)
-                    if later
-                    else frozenset()
-                )
+            for written in (last, past.versions(file.path)[-1]):
+                if not (later := _since(past, source, written)):
+                    continue
+                lost = names_in(past, later[-1].edit.old_blob) - names_in(past, later[0].edit.blob)
                 for name in sorted(lost & spans.keys()):
                     removal = next(version for version in later if name in names_in(past, version.edit.old_blob))
-                    span, message = (
-                        spans.pop(name),
-                        f"`{name}` left {source} in {removal}, and is now nowhere in the code",
-                    )
+                    span = spans.pop(name)
+                    message = f"`{name}` left {source} in {removal}, and is now nowhere in the code"
                     suspects.append((name, Problem(file.path, span.line, message, name, reference=span)))
     if suspects and evidence.past:
         elsewhere = _in_code(evidence.past.git, {name for name, _ in suspects})
@@ -126,15 +121,9 @@ def memo_drifted(project: Collection, evidence: Evidence) -> Iterator[Problem]:
         return
     for path in project.memos:
         about, last = project.state.file(path).facts(MEMO).about, past.last_change(path)
-        now = project.resolve(path, about) if about else None
-        if not (
-            about
-            and last
-            and now
-            and now.found
-            and not now.target.anchor
-            and (later := _since(past, now.target.path, last))
-        ):
+        if not (about and last and (now := project.resolve(path, about)).found):
+            continue
+        if now.target.anchor or not (later := _since(past, now.target.path, last)):
             continue
         old = past.state_at(last.commit.id).owner(last.edit.path)
         if isinstance(old, Project) and (was := old.resolve(last.edit.path, about)).found:
