@@ -39,6 +39,11 @@ class Change:
             return new
         return self.moves.origins.get(new) if self.removed else None
 
+    def is_untouched(self, old: str, new: str) -> bool:
+        """Whether git holds the same bytes for a file before and after its move."""
+        before, after = self.before.snapshot, self.after.snapshot
+        return before.is_stored(old) and after.is_stored(new) and before.blob_id(old) == after.blob_id(new)
+
     @cached_property
     def folders_changed(self) -> set[str]:
         """The folders that only one of the two states has."""

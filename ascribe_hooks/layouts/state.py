@@ -103,6 +103,9 @@ class State:
     def markdown_files(self) -> list[str]:
         return [path for path, entry in self.snapshot.entries.items() if paths.is_markdown(path) and entry[1] == "0"]
 
+    def markdown_among(self, chosen: Iterable[str]) -> list[str]:
+        return sorted(path for path in chosen if paths.is_markdown(path) and self.snapshot.is_file(path))
+
     def by_keeper(self, chosen: Iterable[str] | None) -> dict[Collection, list[str]]:
         """The pages among the chosen paths, or all pages."""
         pages: dict[Collection, list[str]] = {}

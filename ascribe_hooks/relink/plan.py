@@ -1,6 +1,6 @@
 """Decides which references to rewrite, and to what. Nothing here writes."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from ascribe_hooks.layouts.change import Change
@@ -88,7 +88,7 @@ class Planner:
                 return is_older(link)
             if file.path not in step.change.paths:
                 return True
-            old = step.pairs(file.path).get(link.reference)
+            old = step.authored.pairs(file.path).get(link.reference)
             return old is not None and old.text == link.reference.text
 
         if link.resolution.found:
@@ -121,9 +121,7 @@ class Planner:
         change, now = step.change, link.resolution
         if not change.paths:
             return None
-        old_path = change.old_path(file.path) or file.path
-        # A reference that dangles may also have been written at the page's new place, for a target's old one.
-        for source in dict.fromkeys([old_path] if now.found else [old_path, file.path]):
+        for source in _old_homes(step, file.path, link):
             if not (old_owner := change.before.owner(source)):
                 continue
             was = old_owner.resolve(source, link.reference)
@@ -133,7 +131,7 @@ class Planner:
                 found = Successor(was.target)
             else:
                 continue
-            otherwise = f"this page moved from {source}" if source != file.path else _STAYED
+            otherwise = f"it was written in {source}" if source != file.path else _STAYED
             return _Lead(was, found._replace(reason=found.reason or otherwise))
         return None
 
@@ -153,7 +151,7 @@ class Planner:
         found = trail.follow(owner, origin, owner.quote(file))
         if lead and not found.target:
             return lead._replace(commit=origin.commit.id)
-        reason = found.reason or f"this page moved from {origin.source}"
+        reason = found.reason or f"it was written in {origin.source}"
         return _Lead(origin.was, found._replace(reason=reason), origin.commit.id)
 
     def _reaim(self, owner: Collection, file: File, link: Link, predates: Callable[[Step], bool]) -> Outcome | None:
@@ -190,6 +188,8 @@ class Planner:
 
     def _rewrite(self, owner: Collection, file: File, link: Link, lead: _Lead, target: Target) -> Outcome | None:
         reference, was = link.reference, lead.was
+        for page in filter(self._state.snapshot.is_in_conflict, (was.target.path, target.path)):
+            return Outcome(owner, file, reference, None, f"{page} has a conflict; resolve it and `git add` it first")
         for text in owner.spellings(file.path, reference, was, target):
             then = owner.resolve(file.path, reference._replace(text=text))
             if was.found:
@@ -204,6 +204,16 @@ class Planner:
             return None
         reason = f"{lead.successor.reason}; it can't be named from here"
         return Outcome(owner, file, reference, None, reason, [describe(owner, target)], lead.commit)
+
+
+def _old_homes(step: Step, path: str, link: Link) -> Iterator[str]:
+    """The pages in which a reference may have been written, the likeliest first."""
+    old_path = step.change.old_path(path) or path
+    yield old_path
+    if not link.resolution.found:
+        if path != old_path:
+            yield path  # at the page's new place, for a target's old one
+        yield from filter(None, [step.authored.cut_from(path, link.reference.text)])
 
 
 def _is_reshuffled(step: Step, page: str) -> bool:

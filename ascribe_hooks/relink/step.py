@@ -1,16 +1,14 @@
 """Follows a target across one change."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from functools import cached_property
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ascribe_hooks.layouts.change import Change
 from ascribe_hooks.layouts.collection import Collection
 from ascribe_hooks.layouts.readers import PAGE
 from ascribe_hooks.layouts.state import State
-from ascribe_hooks.references import Reference, Target
-from ascribe_hooks.relink.pairing import pair_references
+from ascribe_hooks.references import Target
+from ascribe_hooks.relink.authored import Authored
 from ascribe_hooks.relink.section_tree import Section, sections_of
 from ascribe_hooks.relink.sections import Matching, match_sections, plainly_kept
 from ascribe_hooks.repo import paths
@@ -36,20 +34,15 @@ def _sections(viewer: Collection, page: str) -> list[Section]:
     return sections_of(page, viewer.outline(page), viewer.state.file(page).lines)
 
 
-def _pages(state: State, changed: Iterable[str]) -> list[str]:
-    return sorted(path for path in changed if paths.is_markdown(path) and state.snapshot.is_file(path))
-
-
 def _name(section: Section) -> str:
     return f"{section.page}#{section.heading.id}"
 
 
 class Step:
     def __init__(self, change: Change) -> None:
-        self.change = change
+        self.change, self.authored = change, Authored(change)
         self._kept: dict[tuple[Viewers, str], dict[int, int]] = {}
         self._matchings: dict[Viewers, tuple[Matching, dict[Target, Section], list[Section]]] = {}
-        self._pairs: dict[str, dict[Reference, Reference]] = {}
 
     def follow(self, viewers: Viewers, target: Target, quote: str = "") -> Successor:
         change = self.change
@@ -73,7 +66,7 @@ class Step:
 
     def _follow_file(self, path: str) -> Successor:
         new = self.change.new_path(path)
-        if new is None and len(chosen := self._retargeted.get(Target(path), ())) == 1:
+        if new is None and len(chosen := self.authored.retargeted.get(Target(path), ())) == 1:
             new = next((target.path for target in chosen if target.path in self.change.added), None)
         if new is None:
             candidates = sorted(self.change.moves.candidates.get(path, ()))[:_MOST_CANDIDATES]
@@ -103,7 +96,7 @@ class Step:
             return page._replace(target=target._replace(path=page.target.path))
         gained = [
             path
-            for path in _pages(change.after, change.paths)
+            for path in change.after.markdown_among(change.paths)
             if holds(change.after, path) and not holds(change.before, change.old_path(path))
         ]
         if len(gained) == 1:
@@ -116,19 +109,13 @@ class Step:
 
     # Sections
 
-    def _is_untouched(self, old: str, new: str | None) -> bool:
-        return (
-            new is not None
-            and self.change.before.snapshot.entries[old][7:] == self.change.after.snapshot.entries[new][7:] != ""
-        )
-
     def kept_in(self, viewers: Viewers, page: str) -> dict[int, int]:
         """The new position of each heading of a page that is plainly itself still."""
         if (viewers, page) not in self._kept:
             new, kept = self.change.new_path(page), {}
             if (
                 new
-                and self._is_untouched(page, new)
+                and self.change.is_untouched(page, new)
                 and len(viewers.old.outline(page)) == len(viewers.new.outline(new))
             ):
                 kept = {position: position for position in range(len(viewers.old.outline(page)))}
@@ -141,10 +128,16 @@ class Step:
     def _matching(self, viewers: Viewers) -> tuple[Matching, dict[Target, Section], list[Section]]:
         if viewers not in self._matchings:
             change = self.change
-            moved = {page: place for page in _pages(change.before, change.removed) if (place := change.new_path(page))}
-            same = {path for pair in moved.items() if self._is_untouched(*pair) for path in pair}
+            moved = {
+                page: place for page in change.before.markdown_among(change.removed) if (place := change.new_path(page))
+            }
+            same = {path for pair in moved.items() if change.is_untouched(*pair) for path in pair}
             old, new = (
-                [section for page in _pages(viewer.state, change.paths - same) for section in _sections(viewer, page)]
+                [
+                    section
+                    for page in viewer.state.markdown_among(change.paths - same)
+                    for section in _sections(viewer, page)
+                ]
                 for viewer in viewers
             )
             by_target = {Target(section.page, section.position): section for section in old}
@@ -173,7 +166,7 @@ class Step:
             return self._became(viewers, target, place)
         # The author's own retargeting settles a doubt, and raises one where it disagrees.
         available = self._new_sections(viewers, place)
-        claims = {choice for choice in self._retargeted.get(target, ()) if choice in available} | (
+        claims = {choice for choice in self.authored.retargeted.get(target, ()) if choice in available} | (
             {place} if place else set()
         )
         if len(claims) == 1:
@@ -204,7 +197,7 @@ class Step:
         ):
             return found
         if target.heading is None:
-            places = [Target(page) for page in _pages(self.change.after, self.change.added)]
+            places = [Target(page) for page in self.change.after.markdown_among(self.change.added)]
         else:
             places = list(self._new_sections(viewers))
         # Sections nest, so the last that holds a given line is the innermost.
@@ -212,40 +205,6 @@ class Step:
         if len(holders) == 1:
             (place,) = holders.values()
             return Successor(place, f"its quote is now in {describe(viewers.new, place)}")
-        return found
-
-    # What the author did to references
-
-    def pairs(self, path: str) -> dict[Reference, Reference]:
-        """For a page's references, the ones that they were before the change."""
-        if path not in self._pairs:
-            before, after, old_path = self.change.before, self.change.after, self.change.old_path(path)
-            old_owner, owner = before.owner(old_path) if old_path else None, after.owner(path)
-            self._pairs[path] = {}
-            if old_path and old_owner and owner and before.snapshot.is_file(old_path):
-                old, new = before.file(old_path), after.file(path)
-                self._pairs[path] = pair_references(old, old_owner.references(old), new, owner.references(new))
-        return self._pairs[path]
-
-    @cached_property
-    def _retargeted(self) -> dict[Target, set[Target]]:
-        """Where the change itself pointed references that had pointed at each target."""
-        change, found = self.change, defaultdict(set)
-        for path in _pages(change.after, change.paths):
-            old_path, owner = change.old_path(path), change.after.keeper(path)
-            old_owner = change.before.keeper(old_path) if old_path else None
-            # A memo with a quote speaks for its quote alone.
-            if (
-                not (old_path and owner and old_owner)
-                or self._is_untouched(old_path, path)
-                or owner.quote(change.after.file(path))
-            ):
-                continue
-            for new, old in self.pairs(path).items():
-                if new.text != old.text:
-                    was, now = old_owner.resolve(old_path, old), owner.resolve(path, new)
-                    if was.found and now.found:
-                        found[was.target].add(now.target)
         return found
 
 

@@ -24,7 +24,7 @@ _SHAPING_LINE = re.compile(
 )
 # A section that is cut in one commit is often pasted in one of the next few.
 _PATIENCE = 3
-_STATES_KEPT = 32
+_STATES_KEPT, _MOST_VERSIONS_READ = 32, 50
 
 
 class Origin(NamedTuple):
@@ -111,7 +111,21 @@ class Trail:
                 source = old_source
                 older = (pair for pair in self._arrivals(source) if pair[0] > position)
                 waiting = sorted([*waiting, *older], key=lambda pair: pair[0])
-        return merge or page_only
+        return merge or page_only or self._pasting(source, link)
+
+    def _pasting(self, source: str, link: Link) -> Origin | None:
+        """The commit that wrote the reference here, if it cut the line from a page where it held."""
+        text = link.reference.text
+        for position, edit in self._history.touching.get(source, ())[:_MOST_VERSIONS_READ]:
+            if edit.old_blob and text.encode() in (next(self._repository.git.blobs([edit.old_blob])) or b""):
+                continue
+            commit = self._history.commits[position]
+            if any(other.old_blob and other.path != source and paths.is_markdown(other.path) for other in commit.edits):
+                home = self._step(commit.parents[0], commit.id).authored.cut_from(source, text)
+                if home and (was := self._resolve(commit.parents[0], home, link)).found:
+                    return Origin(commit, home, was)
+            break
+        return None
 
     def _resolve(self, commit: str, source: str, link: Link) -> Resolution:
         owner = self._state(commit).owner(source)

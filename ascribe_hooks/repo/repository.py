@@ -86,17 +86,18 @@ class Repository:
         return paths.relative(path, self.path_of(".") or "")
 
     @cached_property
-    def _listed(self) -> tuple[Listing, bool]:
-        """The index's entries, and whether any is in conflict."""
+    def _listed(self) -> Listing:
+        """The index's entries."""
         output = self.git.run("ls-files", "--stage", "-z")
         fields = output.replace(" 0\t", "\0").split("\0")[:-1]
         if len(fields) == 2 * output.count("\0") == 2 * output.count("\t"):  # no conflict, and no tab in a name
-            return Listing(dict(zip(fields[1::2], fields[::2], strict=True))), False
+            return Listing(dict(zip(fields[1::2], fields[::2], strict=True)))
         records = [record.split("\t", 1) for record in output.split("\0")[:-1]]
-        return Listing({path: head[:-2] for head, path in records}), any(head[-1] != "0" for head, _ in records)
+        in_conflict = {path for head, path in records if head[-1] != "0"}
+        return Listing({path: head[:-2] for head, path in records}, in_conflict)
 
     def _snapshot(self, differences: dict[str, str | None]) -> Snapshot:
-        return Snapshot(self.root, self.git, self._listed[0], differences)
+        return Snapshot(self.root, self.git, self._listed, differences)
 
     def empty(self) -> Snapshot:
         return Snapshot(self.root, self._git, Listing({}))
@@ -105,8 +106,8 @@ class Repository:
     def index(self) -> Snapshot:
         """What a commit would hold. Git finds the right index itself, through GIT_INDEX_FILE."""
         announced: dict[str, str | None] = {}
-        head, (listing, in_conflict) = self.head, self._listed
-        candidates = head.differences if self.git.head and not in_conflict else listing.entries
+        head, listing = self.head, self._listed
+        candidates = head.differences if self.git.head and not listing.in_conflict else listing.entries
         if any(path not in head and listing.entries[path].endswith(_EMPTY_BLOBS) for path in candidates):
             # `git add -N` lists an empty file that the commit won't have.
             output = self.git.run("diff-files", *RAW_DIFF, "--ita-invisible-in-index", "--diff-filter=A")
@@ -124,7 +125,7 @@ class Repository:
 
     def _read_commit(self, commit: str) -> Snapshot:
         comparing = self.git.start("diff-index", "--cached", *RAW_DIFF, commit, "--")
-        in_conflict = self._listed[1]
+        in_conflict = self._listed.in_conflict
         records = _raw_records(comparing.output())
         if in_conflict:
             tree = (record.split("\t", 1) for record in self.git.run("ls-tree", "-rz", commit).split("\0")[:-1])
@@ -148,7 +149,7 @@ class Repository:
 
     def _unstaged(self) -> dict[str, str | None]:
         listing = self.git.start("ls-files", "-z", "--modified", "--others", "--exclude-standard")
-        tracked = self._listed[0].entries
+        tracked = self._listed.entries
         differences: dict[str, str | None] = {}
         for path in listing.output().split("\0")[:-1]:
             if path.endswith("/"):

@@ -1,7 +1,7 @@
 """A snapshot lists paths and reads bytes. Nothing above it knows which kind it has."""
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 
 from ascribe_hooks.errors import CannotRun, Unreadable
@@ -20,8 +20,8 @@ _MOST_LINKS_FOLLOWED = 40
 class Listing:
     """Entries that several snapshots have in common, with a quick search of their paths."""
 
-    def __init__(self, entries: dict[str, str]) -> None:
-        self.entries = entries
+    def __init__(self, entries: dict[str, str], in_conflict: Collection[str] = ()) -> None:
+        self.entries, self.in_conflict = entries, in_conflict
         self._found: dict[str, list[str]] = {}
 
     @cached_property
@@ -59,6 +59,9 @@ class Snapshot:
 
     def __contains__(self, path: object) -> bool:
         return path in self.entries
+
+    def is_in_conflict(self, path: str) -> bool:
+        return path in self._shared.in_conflict
 
     def differing(self, other: "Snapshot") -> set[str]:
         """The paths that only one of the two has, or that may hold different bytes."""

@@ -1,6 +1,6 @@
 import pytest
 
-from sandbox import PROGRAM, Repo, linux_only, memo, page, posix_only, project
+from sandbox import PROGRAM, Repo, linux_only, memo, page, posix_only, project, prose
 
 OLD = {"a.md": page("A") + "[old](gone.md)\n[fine](b.md#b)\n", "b.md": page("B")}
 
@@ -215,3 +215,30 @@ def test_sha_256(tmp_path):
     cause = repo.edit("docs/guide.md", "## Setup", "## Install").commit()
     assert repo.findings(command="review") == ["memos/why.md:2 memo-detached"]
     assert repo.relink()["rewrites"][0]["commit"] == cause
+
+
+@pytest.mark.parametrize("ignored", ["", "*.html\n!out.html\n"])
+def test_no_longer_ignoring_a_target_breaks_its_links(repo, ignored):
+    repo.commit({"a.md": "[x](out.html)", ".gitignore": "*.html\n"})
+    assert repo.stage({".gitignore": ignored}).findings("--staged") == ["a.md:1 link-broken"]
+
+
+def test_no_longer_excluding_a_page_brings_its_findings(aged):
+    aged.commit({".ascribe-hooks.toml": 'exclude = ["a.md"]'})
+    assert aged.stage({".ascribe-hooks.toml": ""}).findings("--staged") == ["a.md:4 link-broken"]
+
+
+def test_the_commit_that_mends_broken_settings_can_be_judged(aged):
+    aged.commit({".ascribe-hooks.toml": "= broken"})
+    assert aged.stage({".ascribe-hooks.toml": ""}).findings("--staged") == []
+
+
+def test_deleting_many_pages_at_once(repo):
+    pages = {f"{number}/page-{number}.md": prose(number) for number in range(50)}
+    repo.commit(pages | {"a.md": "[x](49/page-49.md)\n[y](7)"})
+    assert repo.stage(dict.fromkeys(pages)).findings("--staged") == ["a.md:1 link-broken", "a.md:2 link-broken"]
+
+
+def test_git_dir_in_the_environment(aged):
+    result = aged.stage({"b.md": None}).spawn(*PROGRAM, "check", "--staged", env={"GIT_DIR": ".git"})
+    assert result.out.startswith("a.md:5:")

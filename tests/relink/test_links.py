@@ -153,3 +153,108 @@ def test_unstaged_edits_in_a_rewritten_file_are_kept(repo):
     repo.commit({"guide.md": GUIDE, "from.md": "[a](guide.md#setup)\n"})
     repo.stage({"guide.md": REWORDED}).write({"from.md": "New é line.\n\nNow [a](guide.md#setup)\n"}).relink("--staged")
     assert repo.read("from.md") == "New é line.\n\nNow [a](guide.md#get-going)\n"
+
+
+def test_a_link_is_reaimed_but_not_one_that_the_change_added(repo):
+    repo.commit({"guide.md": page("Example"), "from.md": "[old](guide.md#example)\n"})
+    added = "[new](guide.md#example)\n\n[old](guide.md#example)\n"
+    output = repo.write({"guide.md": page("Example=new", "Example"), "from.md": added}).run("relink").out
+    assert repo.read("from.md") == "[new](guide.md#example)\n\n[old](guide.md#example-1)\n"
+    assert "<!-- ascribe-hooks: ignore relink -->" in output
+
+
+def test_a_deleted_namesake_is_pointed_out_and_its_twin_followed(repo):
+    repo.commit({"guide.md": page("Example=x", "Example"), "from.md": "[a](guide.md#example)\n[b](guide.md#example-1)"})
+    result = repo.write({"guide.md": page("Example")}).relink()
+    assert [(one["line"], one["new"]) for one in result["rewrites"]] == [(2, "guide.md#example")]
+    assert [(one["line"], one["reason"].rpartition("; ")[2]) for one in result["left"]] == [
+        (1, "this now leads to another section")
+    ]
+
+
+@pytest.mark.parametrize("committed", [False, True])
+def test_a_page_is_split(repo, committed):
+    repo.commit({"guide.md": page("A", "B", "C", "D"), "from.md": "[a](guide.md#a) [d](guide.md#d) [all](guide.md)"})
+    (repo.commit if committed else repo.write)({"guide.md": None, "one.md": page("A", "B"), "two.md": page("C", "D")})
+    repo.relink()
+    assert repo.read("from.md") == "[a](one.md#a) [d](two.md#d) [all](guide.md)"
+
+
+def test_a_page_makes_way_for_a_new_one_of_its_name(repo):
+    repo.commit({"guide.md": GUIDE, "from.md": "[a](guide.md#setup) [b](guide.md)"})
+    repo.move("guide.md", "old.md").write({"guide.md": page("Welcome")}).relink()
+    assert repo.read("from.md") == "[a](old.md#setup) [b](guide.md)"
+
+
+def test_an_html_anchor_moves_with_its_section(repo):
+    anchor = '<a id="spot"></a>\n\n'
+    repo.commit({"a.md": anchor + GUIDE, "b.md": page("B"), "from.md": "[a](a.md#spot)"})
+    repo.write({"a.md": GUIDE, "b.md": anchor + page("B")}).relink()
+    assert repo.read("from.md") == "[a](b.md#spot)"
+
+
+@pytest.mark.parametrize("committed", [False, True])
+def test_a_moved_section_takes_its_own_links_along(repo, committed):
+    section = page("Setup") + "[logo]({}) [usage]({})\n"
+    repo.commit({"guide.md": page("Intro", "Usage") + section.format("logo.png", "#usage"), "logo.png": "x"})
+    moved = {"guide.md": page("Intro", "Usage"), "a/start.md": section.format("logo.png", "#usage")}
+    (repo.commit if committed else repo.write)(moved)
+    repo.relink()
+    assert repo.read("a/start.md") == section.format("../logo.png", "../guide.md#usage")
+
+
+def test_a_copied_line_is_no_evidence(repo):
+    repo.commit({"guide.md": GUIDE + "[a](#usage)\n"})
+    repo.edit("guide.md", "## Intro", "More.\n\n## Intro").write({"new.md": "[a](#usage)\n"})
+    assert [(one["path"], one["reason"]) for one in repo.relink()["left"]] == [
+        ("new.md", "git has no record of its target")
+    ]
+
+
+def test_a_link_written_for_a_name_that_was_later_taken_back(repo):
+    repo.commit({"guide.md": GUIDE})
+    repo.commit({"guide.md": REWORDED, "from.md": "[a](guide.md#get-going)"})
+    repo.commit({"guide.md": GUIDE})
+    repo.relink()
+    assert repo.read("from.md") == "[a](guide.md#setup)"
+
+
+def test_a_name_that_was_used_twice_means_its_latest_holder(repo):
+    repo.commit({"guide.md": page("Setup=first")})
+    repo.commit({"guide.md": page("One=first")})
+    repo.commit({"guide.md": page("One=first", "Setup=second"), "from.md": "[a](guide.md#setup)"})
+    repo.commit({"guide.md": page("One=first", "Two=second")})
+    repo.relink()
+    assert repo.read("from.md") == "[a](guide.md#two)"
+
+
+def test_a_new_name_that_would_break_the_page_is_left(repo):
+    repo.commit({".obsidian/app.json": "", "a.md": GUIDE, "b.md": prose(1), "from.md": "[[a]] costs 5$\n\n[[b]]"})
+    result = repo.move("a.md", "$x.md").move("b.md", "c.md").relink()
+    assert repo.read("from.md") == "[[a]] costs 5$\n\n[[c]]"
+    assert [one["reason"] for one in result["left"]] == ["the new text would change how the file is read"]
+
+
+def test_percent_encoded_letters_and_brackets_stay_as_the_author_had_them(repo):
+    repo.commit({"é.md": GUIDE, "a(1).md": prose(1), "from.md": "[a](%C3%A9.md) [b](é.md) [c](a(1).md)"})
+    repo.move("é.md", "è.md").move("a(1).md", "b(2).md").relink()
+    assert repo.read("from.md") == "[a](%C3%A8.md) [b](è.md) [c](b(2).md)"
+
+
+def test_a_page_outside_a_sparse_checkout_is_left(repo):
+    repo.commit({"in/guide.md": GUIDE, "out/from.md": "[a](../in/guide.md#setup)"})
+    repo.git("sparse-checkout", "set", "in")
+    result = repo.stage({"in/guide.md": REWORDED}).relink("--staged")
+    assert [one["path"] for one in result["left"]] == ["out/from.md"]
+    assert not (repo.path / "out").exists()
+
+
+def test_nothing_is_taken_from_a_page_that_still_has_conflict_markers(repo):
+    repo.commit({"guide.md": GUIDE, "from.md": "[a](guide.md#setup)"})
+    with repo.branch("other"):
+        repo.commit({"guide.md": REWORDED})
+    repo.commit({"guide.md": GUIDE.replace("Setup", "Install")})
+    assert repo.spawn("git", "merge", "other").code == 1
+    assert repo.relink()["rewrites"] == repo.relink("--staged")["rewrites"] == []
+    repo.stage({"guide.md": REWORDED}).relink()
+    assert repo.read("from.md") == "[a](guide.md#get-going)"

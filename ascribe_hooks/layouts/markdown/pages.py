@@ -68,11 +68,14 @@ class Markdown(Collection):
             return UNVERIFIABLE
         written = destinations.split(reference.text)
         name = destinations.read(written.path)
-        found = self.find_file(path, name) if name else Resolution(Status.FOUND, Target(path))
+        found = self.find_file(path, name) if name else self.own_page(path)
         if not written.fragment:
             return found
         found = found._replace(fragment=destinations.read(written.fragment))
         return self.find_fragment(path, found) if found.found else found
+
+    def own_page(self, path: str) -> Resolution:
+        return Resolution(Status.FOUND if path in self.snapshot else Status.NO_FILE, Target(path))
 
     def site_of(self, path: str) -> Site | None:
         return next((site for site in self.state.sites if paths.within(path, site.source)), None)

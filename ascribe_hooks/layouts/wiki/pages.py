@@ -79,7 +79,7 @@ class Wiki(KnowledgeBase):
         if reference.kind != "wikilink":
             return super().resolve(path, reference)
         name, fragment = _parts(reference)
-        found = self._find_by_name(path, name) if name else Resolution(Status.FOUND, Target(path))
+        found = self._find_by_name(path, name) if name else self.own_page(path)
         if not fragment:
             return found
         found = found._replace(fragment=fragment)
