@@ -107,15 +107,16 @@ class Change:
         )
 
     @cached_property
-    def alters_links(self) -> bool:
-        """Whether any chain of links between pages can have changed."""
-        return self.reach is None or bool(self.added or self.removed) or any(map(self._edits_links, self.edited))
+    def may_strand_pages(self) -> bool:
+        """Whether a page can newly be out of reach of every chain of links."""
+        return self.reach is None or bool(self.added or self.removed) or any(map(self._drops_links, self.edited))
 
-    def _edits_links(self, path: str) -> bool:
+    def _drops_links(self, path: str) -> bool:
         if paths.name(path) in ("ascribe.toml", "MEM.config.md"):
             return True  # these say which files are pages
         if not paths.is_markdown(path):
             return False
         old, new = (state.file(path).facts(PAGE) for state in (self.before, self.after))
-        old_links, new_links = ([(link.kind, link.text) for link in page.references] for page in (old, new))
-        return old.problem != new.problem or old_links != new_links
+        old_links, new_links = ({(link.kind, link.text) for link in page.references} for page in (old, new))
+        # An index's first link counts too: until then, nothing was an orphan.
+        return old.problem != new.problem or not old_links <= new_links or bool(new_links and not old_links)

@@ -166,6 +166,11 @@ def test_deleting_a_source_is_reported_on_the_pages_that_cite_it(mem):
     assert found(mem, "--staged") == [f"{OVERVIEW}:7 source-missing", f"{OPEN}:5 source-missing"]
 
 
+def test_a_new_top_level_folder_makes_a_code_span_a_citation(mem):
+    mem.edit(f"MEM/{OVERVIEW}", "`read_gauge`", "`web/app.js`").commit()
+    assert found(mem.stage({"web/other.js": ""}), "--staged") == [f"{OVERVIEW}:3 source-missing"]
+
+
 def test_moving_a_task_to_done_leaves_no_broken_link(mem):
     mem.git("mv", f"MEM/{OPEN}", "MEM/tasks/done/")
     mem.relink("--staged")

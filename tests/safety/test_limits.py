@@ -7,6 +7,7 @@ import pytest
 from ascribe_hooks.layouts.ascribe.memo_text import read_memo
 from ascribe_hooks.layouts.ascribe.source_text import read_source
 from ascribe_hooks.layouts.mem.options import read_options
+from ascribe_hooks.layouts.mem.sources import read_sources
 from ascribe_hooks.layouts.mem.status import read_status
 from ascribe_hooks.layouts.memo_index.claims import read_claims
 from ascribe_hooks.text.fields import read_fields
@@ -98,7 +99,7 @@ PIECES = [
     *("source: ", "[PENDING] ", "@semantic L1-2", "%FF", "&#0;", "[^a]", "[^a]: ", "===\n", '"\\ud800"', "a.md#"),
 ]
 READERS = [scan, glance, read_prose, read_memo, read_claims, read_fields, frontmatter_error, find_secrets]
-READERS += [read_options, read_status, lambda data: read_source(data, "{}")]
+READERS += [read_options, read_sources, read_status, lambda data: read_source(data, "{}")]
 
 
 def test_no_text_makes_a_parser_raise():

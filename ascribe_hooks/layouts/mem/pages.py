@@ -7,13 +7,13 @@ from functools import cached_property
 from ascribe_hooks.layouts.change import Change
 from ascribe_hooks.layouts.collection import Scope
 from ascribe_hooks.layouts.mem.options import OPTIONS, Options
-from ascribe_hooks.layouts.mem.sources import LISTED, has_extension, source_references
-from ascribe_hooks.layouts.readers import PROSE
+from ascribe_hooks.layouts.mem.sources import LISTED, SOURCES, has_extension
 from ascribe_hooks.layouts.wiki.pages import Wiki
 from ascribe_hooks.references import UNVERIFIABLE, Reference, Resolution, Status, Target
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import File
 from ascribe_hooks.repo.snapshot import Snapshot
+from ascribe_hooks.text.destinations import nfc
 
 CONFIG = "MEM.config.md"
 ITEM_AREAS = ("tasks", "troubleshooting")
@@ -101,18 +101,27 @@ class Mem(Wiki):
         )
 
     def affected(self, change: Change) -> Iterable[str]:
-        # Any page may cite a source that is gone, and a new top-level folder turns code spans into citations.
-        if (
-            self.at(CONFIG) in change.paths
-            or change.removed
-            or any("/" not in folder for folder in change.folders_changed)
-        ):
+        if self.at(CONFIG) in change.paths:
             return [*self.pages, *self.remote_caches, self.at("MEM.md")]
         is_ours = any(
             self.area(path) == "extensions" or self.is_temporary(path) or path in self.remote_caches
             for path in change.paths
         )
-        return [self.at("MEM.md")] if is_ours else []
+        # A new top-level folder turns code spans into citations.
+        shifted = change.removed | change.folders_changed
+        return [*self._citing(shifted), *[self.at("MEM.md")] * is_ours]
+
+    def _citing(self, places: set[str]) -> list[str]:
+        """A superset of the pages that cite one of the places, or something in it."""
+        if not places:
+            return []
+        names = {nfc(paths.name(place)) for place in (*places, *self.snapshot.symlinks)}
+        self.state.prepare(SOURCES, self.pages)
+        return [
+            page
+            for page in self.pages
+            if any(names.intersection(nfc(source.text).split("/")) for source in self.state.file(page).facts(SOURCES))
+        ]
 
     def searched_for_secrets(self, scope: Scope) -> list[str]:
         caches = [
@@ -157,10 +166,10 @@ class Mem(Wiki):
 
     def prepare(self, pages: Sequence[str]) -> None:
         super().prepare(pages)
-        self.state.prepare(PROSE, pages)
+        self.state.prepare(SOURCES, pages)
 
     def references(self, file: File) -> Sequence[Reference]:
-        sources = source_references(file.facts(PROSE)) if self.cites_sources(file.path) else ()
+        sources = file.facts(SOURCES) if self.cites_sources(file.path) else ()
         return sorted([*super().references(file), *sources], key=lambda reference: reference.start)
 
     def resolve(self, path: str, reference: Reference) -> Resolution:
@@ -174,7 +183,7 @@ class Mem(Wiki):
         names_own_file = any(snapshot.exists(paths.child(start, wanted)) for start in (self.root, paths.parent(path)))
         if names_own_file or self.is_ignored(place):
             return UNVERIFIABLE
-        is_plan = self.area(path) == "drafts" or self.area(path) == "tasks"
+        is_plan = self.area(path) in ("drafts", "tasks")
         if reference.enclosure == LISTED:
             is_path = "/" in reference.text or has_extension(wanted)
         else:

@@ -5,9 +5,11 @@ from collections.abc import Iterator
 
 from ascribe_hooks.references import Reference
 from ascribe_hooks.repo import paths
-from ascribe_hooks.text.prose import Prose
+from ascribe_hooks.repo.facts import Reader
+from ascribe_hooks.text.prose import Prose, read_prose
 
 LISTED = "-"  # the enclosure of a path that opens a bullet under `Related files`
+SOURCES = Reader("mem-sources", f"{__name__}:read_sources", lambda stored: [*map(Reference._make, stored)], slow=True)
 
 _PATH = re.compile(r"([^*?<>{}$|:#=,;\"'`\\~%!\x00-\x1f]++)(?::L?\d+(?:[-:,]L?\d+)*|#L\d+(?:-L?\d+)?)?")
 _PLACEHOLDER = re.compile(r"\A[/-]|\.\.|…|(?:\A|/)path/to/|YYYY|XXX|NNN|\)\Z")
@@ -30,8 +32,12 @@ def _listed_bullets(prose: Prose) -> Iterator[tuple[int, str]]:
             label = None
 
 
-def source_references(prose: Prose) -> Iterator[Reference]:
+def read_sources(data: bytes) -> list[Reference]:
     """Every span that may be one. Whether a missing path is a finding depends on the repository too."""
+    return list(_source_references(read_prose(data))) if b"`" in data else []
+
+
+def _source_references(prose: Prose) -> Iterator[Reference]:
     bullets = dict(_listed_bullets(prose))
     for span in prose.code_spans:
         found = _PATH.fullmatch(span.text)

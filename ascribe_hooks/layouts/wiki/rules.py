@@ -50,7 +50,7 @@ def page_orphan(wiki: Wiki, scope: Scope) -> Iterator[Problem]:
     """
     if not (wiki.index and wiki.has_links(wiki.index)):
         return
-    if scope.change and not scope.change.alters_links:
+    if scope.change and not scope.change.may_strand_pages:
         return
     wiki.prepare(wiki.pages)
     pages, waiting = set(wiki.pages), wiki.entry_points()
