@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 DECLINED = "relink"  # as in `ascribe-hooks: ignore relink`
 NO_RECORD = "git has no record of its target"
 TOO_SHALLOW = "this clone is shallow, and its history has no record of the target"
-_STAYED = "its target is where it was, but this text no longer names it"
+_STAYED = "its target is where it was, but can no longer be named this way"
 
 
 class Outcome(NamedTuple):
@@ -202,7 +202,9 @@ class Planner:
                 return Outcome(owner, file, reference, text, lead.successor.reason, commit=lead.commit)
         if link.resolution.found:
             return None
-        reason = f"{lead.successor.reason}; it can't be named from here"
+        reason = lead.successor.reason
+        if reason != _STAYED:
+            reason += "; it can't be named from here"
         return Outcome(owner, file, reference, None, reason, [describe(owner, target)], lead.commit)
 
 
