@@ -2,28 +2,17 @@
 
 import re
 import unicodedata
-from functools import cache
 
-# Symbols that Unicode counts as Alphabetic: circled and squared Latin letters.
-_LETTER_SYMBOLS = ((0x24B6, 0x24E9), (0x1F130, 0x1F149), (0x1F150, 0x1F169), (0x1F170, 0x1F189))
 _ASCII_DROPPED = re.compile(r"[^a-z0-9_ -]")
-
-
-@cache
-def _is_kept(character: str) -> bool:
-    category = unicodedata.category(character)
-    return (
-        character in " -"
-        or category[0] in "LM"
-        or category in ("Nd", "Nl", "Pc")
-        or any(first <= ord(character) <= last for first, last in _LETTER_SYMBOLS)
-    )
 
 
 def github_slug(title: str) -> str:
     lower = title.lower()
-    kept = _ASCII_DROPPED.sub("", lower) if lower.isascii() else "".join(filter(_is_kept, lower))
-    return kept.replace(" ", "-")
+    if lower.isascii():
+        return _ASCII_DROPPED.sub("", lower).replace(" ", "-")
+    from ascribe_hooks.text.slug_characters import is_kept
+
+    return "".join(filter(is_kept, lower)).replace(" ", "-")
 
 
 class GitHubSlugger:

@@ -22,6 +22,9 @@ from ascribe_hooks.text.slugs import GitHubSlugger, PythonMarkdownSlugger, githu
         ("Ⓐ side", "ⓐ-side"),
         ("tab\tand\u00a0space", "tabandspace"),
         ("low—high", "lowhigh"),
+        ("Unicode 13 \U00030000", "unicode-13-\U00030000"),
+        ("Unicode 14 \u0870", "unicode-14-"),
+        ("Unicode 15 \U00031350", "unicode-15-"),
     ],
 )
 def test_github(title, slug):
