@@ -11,6 +11,7 @@ from ascribe_hooks.errors import CannotRun
 from ascribe_hooks.findings import Finding, Report
 from ascribe_hooks.layouts.state import State
 from ascribe_hooks.output import findings as output
+from ascribe_hooks.output.terminal import safe
 
 
 def run(arguments: Namespace, workspace: Workspace) -> int:
@@ -22,8 +23,17 @@ def run(arguments: Namespace, workspace: Workspace) -> int:
         repository = workspace.repository
         state = workspace.state(repository.index if arguments.staged else repository.work_tree)
         report = judge(workspace, state, _bases(arguments, workspace, state), wanted, arguments.paths)
+        if not arguments.staged:
+            _note_missing_roots(state)
     sys.stdout.write(render(report, arguments.format))
     return int(report.fails(arguments.fail_on or state.settings.fail_on))
+
+
+def _note_missing_roots(state: State) -> None:
+    """A folder that is yet to come mustn't fail a run, but a mistyped one mustn't look checked."""
+    for root in (collection.root for collection in state.settings.collections):
+        if root and not state.snapshot.under(root):
+            print(f"ascribe-hooks: `{safe(root)}` is a collection in the settings, but has no files", file=sys.stderr)
 
 
 def _bases(arguments: Namespace, workspace: Workspace, state: State) -> list[str]:

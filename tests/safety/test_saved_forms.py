@@ -44,6 +44,8 @@ def test_the_same_result(repo, fixture, form):
         ("slate", ".ascribe-hooks.toml", '"slate"', '"Slate"', "`collections.layout` is `Slate`, and must be one of"),
         ("slate", ".ascribe-hooks.toml", "root", "Root", "the nearest is `root`"),
         ("slate", ".ascribe-hooks.toml", '"memory"', '"Memory"', "only letter case differs from `memory`"),
+        ("slate", ".ascribe-hooks.toml", '"memory"', '"memroy"', "`memroy` is a collection in the settings, but"),
+        ("ascribe", "ascribe.toml", '"docs"', '"doc"', "the content root, `doc`, holds no pages"),
         ("slate", "memory/tidewatch.md", "2026-03-01", "1 March 2026", "(YYYY-MM-DD)"),
         (
             "hermes",
@@ -76,3 +78,11 @@ def test_the_locale_does_not_matter(repo):
     assert "memos/潮.md:2" in repo.spawn(*PROGRAM, "refs", "é.md#setup", env=ascii_only).out
     assert "é.md#marée" in repo.spawn(*PROGRAM, "relink", env=ascii_only).out
     assert repo.read("memos/潮.md") == memo("é.md#marée")
+
+
+def test_a_collection_that_is_yet_to_come_fails_nothing_and_a_commit_stays_quiet(repo):
+    repo.stage({".ascribe-hooks.toml": '[[collections]]\nroot = "notes"\n', "README.md": "# Tides\n"})
+    assert repo.run("check").code == 0
+    assert "`notes`" in repo.run("check").said
+    assert "`notes`" not in repo.run("check", "--staged").said
+    assert "`notes`" not in repo.write({"notes/a.md": "# A\n"}).run("check").said

@@ -77,6 +77,8 @@ def memo_detached(project: Project, scope: Scope) -> Iterator[Problem]:
 def _near_page(project: Project, page: str) -> str | None:
     folder = project.model.content_root or ""
     pages = [paths.below(path, folder) for path in project.snapshot.under(folder) if project.content.is_source(path)]
+    if not pages:
+        return f"the content root, `{folder or '.'}`, holds no pages: see `[project] content-root` in ascribe.toml"
     return did_you_mean(page, pages, 80) or did_you_mean(f"{page}.md", pages, 100)
 
 
