@@ -44,6 +44,7 @@ WORDS = [
         "\ufeff",
     ),
     *("- [C1] ", "[CONFIRMED] ", "@L1 `", "@semantic L1-2", "sha256: ", "ascribe-hooks: ignore a", "\u2028", "\x85"),
+    *("\u00a0", "\u3000"),
 ]
 
 

@@ -13,11 +13,15 @@ from ascribe_hooks.text.page import ANYTHING, Glance
 from ascribe_hooks.text.source import decode
 
 # Each pattern opens with a literal, which the regex engine finds quickly. Look-aheads let matches overlap.
+# As in the scanner, only ASCII blanks end a destination.
 _LOCAL = f"(?!{destinations.WEB})"
 _LINK = re.compile(
-    rf"\][(:](?=[ \t]*+(?:[\r\n][\s>]*+)?+(<{_LOCAL}[^\r\n]{{1,2000}}|(?!<){_LOCAL}[^ \t\r\n]{{1,2000}}))"
+    rf"\][(:](?=[ \t]*+(?:[\r\n][\s>]*+)?+(<{_LOCAL}[^\r\n]{{1,2000}}|(?!<){_LOCAL}[^ \t\r\n]{{1,2000}}))",
+    re.ASCII,
 )
-_ATTRIBUTE = re.compile(r"""=(?:(?<=[fFcC]=)|(?<=\s=))(?=[\s>]*+("[^"]{1,2000}|'[^']{1,2000}|[^\s>]{1,2000}))""")
+_ATTRIBUTE = re.compile(
+    r"""=(?:(?<=[fFcC]=)|(?<=\s=))(?=[\s>]*+("[^"]{1,2000}|'[^']{1,2000}|[^\s>]{1,2000}))""", re.ASCII
+)
 _WIKILINK = re.compile(r"\[\[(?=([^\]\[\r\n|]{1,2000}))")
 _INCLUDE = re.compile(r"(@include\b[^\r\n]*)")
 _CUT_SHORT = 2000

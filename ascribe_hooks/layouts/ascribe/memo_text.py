@@ -84,7 +84,8 @@ def _with_keys(memo: Memo, root: Node, yaml_text: str, start: int) -> Memo:
 
 def _value_span(yaml_text: str, value: Node) -> tuple[int, int]:
     """The scalar with its quotes, but without an anchor, a tag, or the header and margins of a block."""
-    line_starts = [0, *(end.end() for end in re.finditer(r"\r\n?|\n", yaml_text)), len(yaml_text)]
+    stray_bom = int(yaml_text.startswith("\ufeff"))  # the parser gives it no column
+    line_starts = [stray_bom, *(end.end() for end in re.finditer(r"\r\n?|\n", yaml_text)), len(yaml_text)]
 
     def offset(position: Position) -> int:
         return line_starts[position[0]] + position[1]
