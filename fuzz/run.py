@@ -1,5 +1,6 @@
 """Coverage-guided fuzzing of our own parsers: `python fuzz/run.py TARGET [libFuzzer's options]`."""
 
+import re
 import sys
 import tempfile
 from pathlib import Path
@@ -72,8 +73,9 @@ def frontmatter(data):
     if old := read_memo(data).about:
         new = data[: old.start] + as_yaml("new.md#id", old.enclosure, in_flow=False).encode() + data[old.end :]
         reread = read_memo(new).about
-        # Relink makes the same test, and leaves a memo that fails it. Only one with an alias may.
-        assert (reread and reread.text == "new.md#id") or b"*" in data
+        # Relink makes the same test, and leaves a memo that fails it. Only one with an alias may, or with
+        # an anchor that runs into its value.
+        assert (reread and reread.text == "new.md#id") or re.search(rb"\*|&[\w-]+[:?]", data)
 
 
 def wikilinks(data):

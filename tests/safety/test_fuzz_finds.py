@@ -3,6 +3,7 @@
 import pytest
 
 from ascribe_hooks.layouts.ascribe.memo_text import read_memo
+from sandbox import page, posix_only, project
 
 
 @pytest.mark.parametrize(
@@ -16,6 +17,15 @@ def test_the_span_of_about(value, span):
     data = f"---\nabout: {value}\n---\n".encode()
     about = read_memo(data).about
     assert data[about.start : about.end].decode() == span
+
+
+@posix_only
+def test_a_memo_whose_anchor_runs_into_its_value_is_left_whole(repo):
+    text = "---\nabout: &e:t.md\n---\n\nWhy.\n"
+    repo.commit(project() | {"docs/:t.md": page("Tides"), "memos/odd.md": text})
+    result = repo.stage({"docs/:t.md": None, "docs/u.md": page("Tides")}).relink()
+    assert [left["reason"] for left in result["left"]] == ["the new text would change how the file is read"]
+    assert repo.read("memos/odd.md") == text
 
 
 def test_a_bom_inside_the_frontmatter_does_not_shift_the_span():
