@@ -92,10 +92,7 @@ def _relink(workspace: Workspace, is_committing: bool) -> int:
         outcomes = planning.planner_for(workspace, span[0], [span[1]], [span[2]]).plan()
     else:
         outcomes = planning.plan_staged(workspace)
-    done = repairs.carry_out(workspace.repository, outcomes, write=True)
-    for line in (*done.lines(), *repairs.closing_lines(workspace.repository, done, "staged")):
-        print(line)
-    done.raise_failure()
+    done = repairs.carry_out_and_tell(workspace.repository, outcomes, "staged", write=True)
     return int(bool(done.files))
 
 
@@ -115,10 +112,7 @@ def _relink_afterwards(workspace: Workspace, stage: Sequence[str] | None) -> Non
             held, "git is about to restore your edits to this file; run `ascribe-hooks relink` afterwards"
         )
     write = state.settings.after_merge == "rewrite" or not moment.tracked
-    done = repairs.carry_out(repository, outcomes, write)
-    for line in (*done.lines(), *repairs.closing_lines(repository, done, "merged", write)):
-        print(line)
-    done.raise_failure()
+    repairs.carry_out_and_tell(repository, outcomes, "merged", write)
 
 
 def _agent_credit(workspace: Workspace, given: Sequence[str]) -> int:

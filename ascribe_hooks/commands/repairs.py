@@ -77,6 +77,15 @@ def carry_out(repository: Repository, outcomes: Iterable[Outcome], write: bool) 
     return done
 
 
+def carry_out_and_tell(repository: Repository, outcomes: Iterable[Outcome], moment: When, write: bool) -> Done:
+    """For the hooks, which have only one format."""
+    done = carry_out(repository, outcomes, write)
+    for line in (*done.lines(), *closing_lines(repository, done, moment, write)):
+        print(line)
+    done.raise_failure()
+    return done
+
+
 def closing_lines(repository: Repository, done: Done, moment: When, written: bool = True) -> Iterator[str]:
     """What to do next."""
 

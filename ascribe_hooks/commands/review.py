@@ -14,6 +14,7 @@ from ascribe_hooks.commands.workspace import Workspace
 from ascribe_hooks.config import OFF
 from ascribe_hooks.errors import CannotRun
 from ascribe_hooks.findings import LEVELS, Finding
+from ascribe_hooks.layouts.memo_index.memos import MemoIndex
 from ascribe_hooks.layouts.readers import PROSE
 from ascribe_hooks.layouts.state import State
 from ascribe_hooks.output import markdown
@@ -73,7 +74,7 @@ def _why_no_history(workspace: Workspace) -> str:
 def _examine(state: State, today: date, past: Past | None) -> tuple[list[Finding], list[Question]]:
     findings, questions = engine.check(state, [], lambda name: True), list[Question]()
     for collection, pages in state.by_keeper(None).items():
-        if collection.layout == "memo-index":  # its memos are generated, and are no prose
+        if isinstance(collection, MemoIndex):  # its memos are generated, and are no prose
             questions += claims(collection)
             continue
         files = engine.scope_of(collection, pages).files

@@ -94,6 +94,10 @@ class Collection:
             self._links[path] = [Link(reference, self.resolve(path, reference)) for reference in found]
         return self._links[path]
 
+    def linked_paths(self, path: str) -> set[str]:
+        """The paths that a page's references name, whether or not they exist."""
+        return {link.resolution.target.path for link in self.links(path)}
+
     def generated_links(self, path: str) -> Sequence[Link]:
         """References that a tool wrote: `refs` lists them, and relink leaves them to that tool."""
         return ()

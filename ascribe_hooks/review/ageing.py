@@ -14,6 +14,7 @@ from ascribe_hooks.layouts.readers import PROSE
 from ascribe_hooks.layouts.slate.pages import Slate
 from ascribe_hooks.layouts.slate.rules import tidbit_date, tidbits
 from ascribe_hooks.repo import paths
+from ascribe_hooks.repo.facts import File
 from ascribe_hooks.review.evidence import Evidence, records_the_past
 from ascribe_hooks.text.dates import as_date
 
@@ -73,18 +74,21 @@ def draft_stale(mem: Collection, evidence: Evidence) -> Iterator[Problem]:
         )
 
 
+def _open_items(mem: Collection, evidence: Evidence, *areas: str) -> Iterator[File]:
+    """The items in `current/`. A closed one there is mem-item-status's to report."""
+    for file in evidence.files:
+        is_current = isinstance(mem, Mem) and mem.is_entry(file.path, *areas) and mem.stage(file.path) == "current"
+        if is_current and not ((status := status_of(file)) and status.is_closed):
+            yield file
+
+
 @rule("item-stale", "advice", days=30)
 def item_stale(mem: Collection, evidence: Evidence) -> Iterator[Problem]:
     """A task in `current/`, other than the backlog, hasn't changed for over `days`.
 
     Troubleshooting runbooks may stay as long as they are useful.
     """
-    tasks = (
-        file
-        for file in evidence.files
-        if isinstance(mem, Mem) and mem.is_entry(file.path, "tasks") and mem.stage(file.path) == "current"
-        if "backlog" not in paths.stem(file.path).lower() and not ((status := status_of(file)) and status.is_closed)
-    )
+    tasks = (file for file in _open_items(mem, evidence, "tasks") if "backlog" not in paths.stem(file.path).lower())
     for file, last, age in evidence.aged(tasks):
         yield Problem(
             file.path,
@@ -97,12 +101,10 @@ def item_stale(mem: Collection, evidence: Evidence) -> Iterator[Problem]:
 @rule("item-done", "advice")
 def item_done(mem: Collection, evidence: Evidence) -> Iterator[Problem]:
     """An item in `current/` has task boxes, and all are ticked."""
-    for file in evidence.files:
-        if isinstance(mem, Mem) and mem.is_entry(file.path, *ITEM_AREAS) and mem.stage(file.path) == "current":
-            boxes = [block for block in file.facts(PROSE).blocks if block.kind == "item" and block.info]
-            is_closed = (status := status_of(file)) and status.is_closed  # which mem-item-status reports
-            if boxes and all(box.info == "x" for box in boxes) and not is_closed:
-                message = (
-                    f"every task box is ticked (lines {boxes[0].line} to {boxes[-1].line}), and the item is still open"
-                )
-                yield Problem(file.path, boxes[0].line, message, hint="close it and move it to done/")
+    for file in _open_items(mem, evidence, *ITEM_AREAS):
+        boxes = [block for block in file.facts(PROSE).blocks if block.kind == "item" and block.info]
+        if boxes and all(box.info == "x" for box in boxes):
+            message = (
+                f"every task box is ticked (lines {boxes[0].line} to {boxes[-1].line}), and the item is still open"
+            )
+            yield Problem(file.path, boxes[0].line, message, hint="close it and move it to done/")

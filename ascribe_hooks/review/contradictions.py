@@ -46,13 +46,17 @@ def _kind(token: str, position: int) -> str:
     return "name" if token[0] == "`" or (token[1:] != lower[1:] if position == 0 else token != lower) else ""
 
 
+def _subject_words(*texts: str) -> frozenset[str]:
+    return frozenset(re.findall(r"[^\W_]+", " ".join(texts).lower()))
+
+
 def _sentences(file: File) -> Iterator[_Sentence]:
     above: dict[int, str] = {}
-    subject = frozenset(re.findall(r"[^\W_]+", file.path.lower()))
+    subject = _subject_words(file.path)
     for block in file.facts(PROSE).blocks:
         if block.kind == "heading":
             above = {level: title for level, title in above.items() if level < block.level} | {block.level: block.text}
-            subject = frozenset(re.findall(r"[^\W_]+", " ".join([file.path, *above.values()]).lower()))
+            subject = _subject_words(file.path, *above.values())
         for found in _SENTENCE.finditer(block.text) if block.kind in ("paragraph", "item") else ():
             if _SHORTEST <= len(tokens := tuple(_TOKEN.findall(found[0]))) <= _LONGEST and "://" not in found[0]:
                 first = block.line + block.text.count("\n", 0, found.start())
@@ -79,9 +83,7 @@ def _difference(one: _Sentence, other: _Sentence) -> tuple[str, float] | None:
         elif ours == theirs == {"number"} or (ours == theirs == {"name"} and end - start == other_end - other_start):
             # Each page speaks of its own subject: "the API runs on 80" beside "the CLI runs on 80".
             swapped = ((one, one.tokens[start:end]), (other, other.tokens[other_start:other_end]))
-            if any(
-                side.subject.intersection(re.findall(r"[^\W_]+", " ".join(tokens).lower())) for side, tokens in swapped
-            ):
+            if any(side.subject & _subject_words(*tokens) for side, tokens in swapped):
                 return None
             kinds.append(ours.pop())
         else:

@@ -42,19 +42,19 @@ def decision_outdated(mem: Collection, evidence: Evidence) -> Iterator[Problem]:
         return
     files = {file.path: file for file in evidence.files if mem.is_decision(file.path)}
     by_name = {paths.stem(path): path for path in files}
+    superseded = {path for path, file in files.items() if is_superseded(file)}
     successors: dict[str, set[str]] = defaultdict(set)
     for path, file in files.items():
         for line, older in _superseded_by(file, by_name):
             successors[older].add(path)
-            if not is_superseded(files[older]):
+            if older not in superseded:
                 status = status_of(files[older])
                 message = f"{path}:{line} says that it supersedes this decision, which isn't marked Superseded"
                 yield Problem(
                     older, status.line if status else 1, message, path, "set its status, and link to its successor"
                 )
-    superseded = {path for path, file in files.items() if is_superseded(file)}
     for path in superseded:
-        targets = {link.resolution.target.path for link in mem.links(path)} & files.keys()
+        targets = mem.linked_paths(path) & files.keys()
         successors[path] |= {target for target in targets if paths.name(target)[:10] >= paths.name(path)[:10]} - {path}
     for file in evidence.files:
         if records_the_past(mem, file.path) or (is_front_page(file.path) and mem.area(file.path) == "decisions"):

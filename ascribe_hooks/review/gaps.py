@@ -45,7 +45,7 @@ def page_wanted(mem: Collection, evidence: Evidence) -> Iterator[Problem]:
             yield Problem(place, 1, f"there is no {name}")
     if evidence.past:
         current = [file for file in evidence.files if not records_the_past(mem, file.path)]
-        named = {link.resolution.target.path for file in current for link in mem.links(file.path)}
+        named = {path for file in current for path in mem.linked_paths(file.path)}
         named |= {span.text.removeprefix("./").rstrip("/") for file in current for span in file.facts(PROSE).code_spans}
         cited = named.union(*map(paths.ancestors, named))
         busy = [
@@ -106,7 +106,7 @@ def link_suggested(collection: Collection, evidence: Evidence) -> Iterator[Probl
     for file in files if by_first_word else ():
         if records_the_past(collection, file.path):
             continue
-        linked = {file.path, *(link.resolution.target.path for link in collection.links(file.path))}
+        linked = {file.path, *collection.linked_paths(file.path)}
         for block in file.facts(PROSE).blocks:
             found = _WORD.findall(block.text.lower()) if block.kind in ("paragraph", "item") else []
             for at in (at for at, word in enumerate(found) if word in by_first_word):

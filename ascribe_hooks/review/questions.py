@@ -18,10 +18,8 @@ _SAME_SYMPTOM = 0.6
 _MOST_SHARERS = 30
 
 
-def claims(index: Collection) -> Iterator[Question]:
+def claims(index: MemoIndex) -> Iterator[Question]:
     """Each gives the claim and its lines, and nothing of the memo that could lead whoever answers."""
-    if not isinstance(index, MemoIndex):
-        return
     for path in index.pages:
         open_claims = [claim for claim in index.memo(path).claims if claim.mark == "NEEDS_AGENT"]
         source, data = index.source_of(path), index.source_bytes(path) if open_claims else None

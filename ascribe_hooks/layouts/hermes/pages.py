@@ -82,9 +82,12 @@ class Hermes(KnowledgeBase):
                 found.append((link, bool(opening["indent"]) and not opening["bullet"]))
         return found
 
+    @cached_property
+    def listed(self) -> set[str]:
+        return {link.resolution.target.path for link, _ in self.entries}
+
     def unindexed(self) -> Iterator[tuple[str, str]]:
         if self.snapshot.is_file(self.index) and not self.unreadable(self.state.file(self.index)):
-            listed = {link.resolution.target.path for link, _ in self.entries}
             yield from (
-                (path, self.index) for path in self.pages if path not in listed and not self.is_bookkeeping(path)
+                (path, self.index) for path in self.pages if path not in self.listed and not self.is_bookkeeping(path)
             )

@@ -152,7 +152,7 @@ def hermes_record_lost(hermes: Hermes, scope: Scope) -> Iterator[Problem]:
     old = scope.before and scope.before.counterpart(hermes)
     if not (scope.change and isinstance(old, Hermes)):
         return
-    present, listed = _identities(hermes), {link.resolution.target.path for link, _ in hermes.entries}
+    present, listed = _identities(hermes), hermes.listed
     for identity, holders in _identities(old).items():
         if identity not in present and _IDENTITY.fullmatch(identity):
             old_path = next(iter(holders))

@@ -68,7 +68,7 @@ def mem_decision_superseded(mem: Mem, scope: Scope) -> Iterator[Problem]:
     """A decision's status is Superseded, and it links to no other decision."""
     for file in _entries(mem, scope, "decisions"):
         if (status := status_of(file)) and status.is_superseded:
-            targets = (link.resolution.target.path for link in mem.links(file.path))
+            targets = mem.linked_paths(file.path)
             if not any(mem.is_decision(target) and target != file.path for target in targets):
                 yield Problem(file.path, status.line, "this decision is superseded, and doesn't link to its successor")
 
