@@ -219,10 +219,10 @@ def test_the_commit_that_mends_a_broken_model_can_be_judged(repo):
 
 
 def test_projects_take_from_each_other_and_keep_their_own_memos(repo):
-    taker = '[from."../shared/ascribe.toml"]\ntake = ["phrases"]\n'
+    taker = '[from."../common/ascribe.toml"]\ntake = ["phrases"]\n'
     repo.commit(
         {
-            "shared/ascribe.toml": '[phrases]\nproduct = "Tidewatch"\n[features.export]\n',
+            "common/ascribe.toml": '[phrases]\nproduct = "Tidewatch"\n[features.export]\n',
             "site/ascribe.toml": taker,
             "site/docs/a.md": "# Get {product}\n",
             "site/docs/inner/ascribe.toml": "",
@@ -233,7 +233,7 @@ def test_projects_take_from_each_other_and_keep_their_own_memos(repo):
         }
     )
     assert repo.findings() == ["site/memos/2.md:2 memo-detached", "site/memos/3.md:2 memo-detached"]
-    repo.edit("shared/ascribe.toml", "Tidewatch", "Tidelog").stage()
+    repo.edit("common/ascribe.toml", "Tidewatch", "Tidelog").stage()
     assert repo.findings("--staged") == ["site/memos/1.md:2 memo-detached"]
 
 

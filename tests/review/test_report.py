@@ -67,7 +67,7 @@ def test_the_first_screen_says_what_to_do_first(neglected):
         "mem-config",
         "MEM/MEM.config.md:4",
         "item-stale",
-        *lines[7].split()[1:],
+        "MEM/tasks/current/calibration-warning.md:1",
     ]
     assert (result.code, neglected.status()) == (0, [])
     assert neglected.run("review", "--fail-on", "error").code == 1
