@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Sequence
 
 from ascribe_hooks import __version__
-from ascribe_hooks.findings import LEVELS
+from ascribe_hooks.model.findings import LEVELS
 
 Parser = argparse.ArgumentParser
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from functools import cache
 
 from ascribe_hooks import layouts
-from ascribe_hooks.layouts.collection import Rule
+from ascribe_hooks.core.collection import Rule
 
 
 @cache

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
-from ascribe_hooks.errors import CannotRun
+from ascribe_hooks.model.errors import CannotRun
 
 _INTERRUPTED, _PIPE_CLOSED = 130, 141  # as a shell reports those signals
 
@@ -41,7 +41,7 @@ def _run_command(words: Sequence[str]) -> int:
         parsed = arguments.parse(words)
     except SystemExit as stop:
         return int(stop.code or 0)
-    from ascribe_hooks.commands.workspace import Workspace
+    from ascribe_hooks.core.workspace import Workspace
 
     with contextlib.closing(Workspace()) as workspace:
         code: int = import_module(f"ascribe_hooks.commands.{parsed.module}").run(parsed, workspace)

@@ -14,7 +14,7 @@ from pathlib import Path
 from generated import linked_pages
 from timing import drop_cache, git, measure, once, prepare, write
 
-from ascribe_hooks.commands.workspace import Workspace
+from ascribe_hooks.core.workspace import Workspace
 
 LYCHEE = "lychee --offline --include-fragments --no-progress ."
 RUMDL = "rumdl check --enable MD051,MD057"

@@ -8,19 +8,19 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["ascribe_hooks", "markdown_it"]):
+    from ascribe_hooks.formats.fields import read_fields
+    from ascribe_hooks.formats.frontmatter import frontmatter_error
+    from ascribe_hooks.formats.markdown.glance import glance
+    from ascribe_hooks.formats.markdown.page import ANYTHING
+    from ascribe_hooks.formats.markdown.prose import read_prose
+    from ascribe_hooks.formats.markdown.scanner import scan
     from ascribe_hooks.layouts.ascribe.about import BadAbout, parse_about, spell_page
     from ascribe_hooks.layouts.ascribe.memo_text import as_yaml, read_memo
     from ascribe_hooks.layouts.ascribe.source_text import read_source
     from ascribe_hooks.layouts.memo_index.claims import read_claims, verdict
     from ascribe_hooks.layouts.wiki.names import find_heading
-    from ascribe_hooks.references import Heading
+    from ascribe_hooks.model.references import Heading
     from ascribe_hooks.text import destinations
-    from ascribe_hooks.text.fields import read_fields
-    from ascribe_hooks.text.frontmatter import frontmatter_error
-    from ascribe_hooks.text.glance import glance
-    from ascribe_hooks.text.page import ANYTHING
-    from ascribe_hooks.text.prose import read_prose
-    from ascribe_hooks.text.scanner import scan
 
 FIXTURES = Path(__file__).resolve().parent.parent / "fixtures"
 # Patterns are matched in C, where the fuzzer sees no coverage, so it is told their words.

@@ -4,12 +4,13 @@ import sys
 from argparse import Namespace
 from collections.abc import Sequence
 
-from ascribe_hooks import engine
-from ascribe_hooks.commands.workspace import Workspace
-from ascribe_hooks.config import unknown
-from ascribe_hooks.errors import CannotRun
-from ascribe_hooks.findings import Finding, Report
-from ascribe_hooks.layouts.state import State
+from ascribe_hooks.checking import adoption, judge
+from ascribe_hooks.core import engine
+from ascribe_hooks.core.settings import unknown
+from ascribe_hooks.core.state import State
+from ascribe_hooks.core.workspace import Workspace
+from ascribe_hooks.model.errors import CannotRun
+from ascribe_hooks.model.findings import Finding, Report
 from ascribe_hooks.output import findings as output
 from ascribe_hooks.output.terminal import safe
 
@@ -57,26 +58,6 @@ def _selection(select: Sequence[str], ignore: Sequence[str]) -> engine.Wanted:
 def by_key(findings: Sequence[Finding]) -> list[Finding]:
     """In a Slate store, a finding's path is its page's key."""
     return [found._replace(problem=found.problem._replace(path=found.path.removesuffix(".md"))) for found in findings]
-
-
-def adoption(workspace: Workspace, state: State) -> list[str]:
-    """The baseline of a run that would otherwise report everything."""
-    if not state.settings.adopted_at or not workspace.repository.has_git:
-        return []
-    return [workspace.repository.git.require_commit(state.settings.adopted_at, "the setting `adopted-at`")]
-
-
-def judge(
-    workspace: Workspace, state: State, bases: Sequence[str], wanted: engine.Wanted, paths: Sequence[str] = ()
-) -> Report:
-    baselines = workspace.at(state, bases)
-    narrowed_to = workspace.narrowing(paths, [state, *baselines])
-    report = engine.report(engine.check(state, baselines, wanted), narrowed_to, only_new=bool(baselines))
-    if report.findings and workspace.repository.has_git:
-        from ascribe_hooks.commands.hints import with_hints
-
-        report = report._replace(findings=with_hints(workspace, state, report.findings))
-    return report
 
 
 def render(report: Report, style: str) -> str:

@@ -3,20 +3,17 @@
 import os
 import sys
 from argparse import Namespace
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Collection, Sequence
 
-from ascribe_hooks.commands.workspace import Workspace
-from ascribe_hooks.errors import CannotRun
-from ascribe_hooks.layouts.state import State
+from ascribe_hooks import checking
+from ascribe_hooks.core.engine import Wanted
+from ascribe_hooks.core.state import State
+from ascribe_hooks.core.workspace import Workspace
+from ascribe_hooks.model.errors import CannotRun
+from ascribe_hooks.output.findings import as_text, finding_lines
 from ascribe_hooks.output.terminal import safe
 
-# For each check hook, whether it runs a rule.
-CHECKS: dict[str, Callable[[str], bool]] = {
-    "ascribe-check": lambda rule: True,
-    "memo-invalid": lambda rule: rule == "memo-invalid",
-    "memo-detached": lambda rule: rule.startswith("memo-") and rule != "memo-invalid",
-    "kb-structure": lambda rule: not rule.startswith("memo-"),
-}
+CHECKS = (checking.WHOLE_CHECK, *checking.CHECK_PARTS)
 # What a plain hook runs at each of git's stages.
 STAGES = {
     "pre-commit": ("ascribe-relink", "ascribe-check"),
@@ -36,15 +33,12 @@ def run(arguments: Namespace, workspace: Workspace) -> int:
 
 
 def _run_hook(
-    hook: str, workspace: Workspace, given: Sequence[str], stage: str = "", skipped: Iterable[str] = ()
+    hook: str, workspace: Workspace, given: Sequence[str], stage: str = "", skipped: Collection[str] = ()
 ) -> int:
     """Only a plain hook knows its `stage`, and has to honour SKIP itself."""
     is_committing = bool(stage) or "GIT_INDEX_FILE" in os.environ
     if hook in CHECKS:
-        parts = [CHECKS[part] for part in skipped if part in CHECKS]
-        return _check(
-            workspace, lambda rule: CHECKS[hook](rule) and not any(part(rule) for part in parts), is_committing
-        )
+        return _check(workspace, checking.rules_of_hook(hook, skipped), is_committing)
     if hook == "ascribe-relink":
         return _relink(workspace, is_committing)
     if hook == "mem-agent-credit":
@@ -68,9 +62,7 @@ def _range(workspace: Workspace) -> tuple[State, str, str] | None:
     return workspace.state(workspace.repository.commit(tip)), git.merge_base(start, tip, "PRE_COMMIT_FROM_REF"), tip
 
 
-def _check(workspace: Workspace, wanted: Callable[[str], bool], is_committing: bool) -> int:
-    from ascribe_hooks.commands import check
-
+def _check(workspace: Workspace, wanted: Wanted, is_committing: bool) -> int:
     repository = workspace.repository
     if is_committing:
         state, bases = workspace.state(repository.index), repository.git.parents_to_be()
@@ -78,15 +70,15 @@ def _check(workspace: Workspace, wanted: Callable[[str], bool], is_committing: b
         state, bases = span[0], [span[1]]
     else:
         state = workspace.state(repository.work_tree)
-        bases = check.adoption(workspace, state)
-    report = check.judge(workspace, state, bases, wanted)
+        bases = checking.adoption(workspace, state)
+    report = checking.judge(workspace, state, bases, wanted)
     if report.findings:
-        sys.stdout.write(check.render(report, "text"))
+        sys.stdout.write(as_text(report))
     return int(report.fails(state.settings.fail_on))
 
 
 def _relink(workspace: Workspace, is_committing: bool) -> int:
-    from ascribe_hooks.commands import planning, repairs
+    from ascribe_hooks.relink import planning, repairs
 
     if not is_committing and (span := _range(workspace)):
         outcomes = planning.planner_for(workspace, span[0], [span[1]], [span[2]]).plan()
@@ -97,14 +89,16 @@ def _relink(workspace: Workspace, is_committing: bool) -> int:
 
 
 def _relink_afterwards(workspace: Workspace, stage: Sequence[str] | None) -> None:
-    from ascribe_hooks.commands import moments, planning, repairs
+    from ascribe_hooks.hooks import moments
+    from ascribe_hooks.hooks.afterwards import plan_after
+    from ascribe_hooks.relink import planning, repairs
     from ascribe_hooks.relink.editing import leave
 
     repository = workspace.repository
     if not (moment := moments.moment_of(repository.git, stage or moments.stage_under_framework())):
         return
     state = workspace.state(repository.index if moment.squashed else repository.head)
-    outcomes = planning.plan_staged(workspace) if moment.squashed else planning.plan_after(workspace, state, moment)
+    outcomes = planning.plan_staged(workspace) if moment.squashed else plan_after(workspace, state, moment)
     if outcomes and (stashed := moments.autostashed(repository.git)):
         held = [one for one in outcomes if one.file.path in stashed and one.new]
         outcomes = [one for one in outcomes if one not in held]
@@ -118,26 +112,8 @@ def _relink_afterwards(workspace: Workspace, stage: Sequence[str] | None) -> Non
 def _agent_credit(workspace: Workspace, given: Sequence[str]) -> int:
     if not given:
         raise CannotRun("mem-agent-credit needs the file that holds the commit message")
-    repository = workspace.repository
-    state = workspace.state(repository.index)
-    if not state.snapshot.named("MEM.md"):
-        return 0
-    from ascribe_hooks import engine
-    from ascribe_hooks.config import OFF
-    from ascribe_hooks.layouts.mem.credit import NewCommit, mem_agent_credit
-    from ascribe_hooks.output.findings import finding_lines
-
-    with open(given[0], encoding="utf-8", errors="replace") as file:
-        message = file.read()
-    author = repository.git.ask("var", "GIT_AUTHOR_IDENT").rpartition(">")[0] + ">"
-    commit = NewCommit(os.path.basename(given[0]), message, author)
-    for mem in state.collections:
-        level, _ = engine.configured(mem_agent_credit, mem)
-        if mem.layout == "mem" and level != OFF:
-            report = engine.report(
-                engine.as_findings(state, mem_agent_credit.name, level, mem_agent_credit.check(mem, commit))
-            )
-            if report.findings:
-                print(*(line for finding in report.findings for line in finding_lines(finding)), sep="\n")
-                return int(report.fails(state.settings.fail_on))
-    return 0
+    state = workspace.state(workspace.repository.index)
+    report = checking.judge_message(workspace, state, given[0])
+    for finding in report.findings:
+        print(*finding_lines(finding), sep="\n")
+    return int(bool(report.findings) and report.fails(state.settings.fail_on))

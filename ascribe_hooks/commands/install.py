@@ -6,8 +6,8 @@ import sys
 from argparse import Namespace
 
 from ascribe_hooks.commands.hook import STAGES
-from ascribe_hooks.commands.workspace import Workspace
-from ascribe_hooks.errors import CannotRun
+from ascribe_hooks.core.workspace import Workspace
+from ascribe_hooks.model.errors import CannotRun
 from ascribe_hooks.output.terminal import safe
 from ascribe_hooks.repo.git import on_disk
 

@@ -4,13 +4,13 @@ import sys
 from argparse import Namespace
 from typing import Any
 
-from ascribe_hooks.commands.lookup import Mention, all_mentions, as_about, as_path, marked
-from ascribe_hooks.commands.workspace import Workspace
-from ascribe_hooks.errors import CannotRun
-from ascribe_hooks.layouts.state import State
+from ascribe_hooks.core.state import State
+from ascribe_hooks.core.workspace import Workspace
+from ascribe_hooks.lookup import Mention, all_mentions, as_about, as_path, marked
+from ascribe_hooks.model.errors import CannotRun
+from ascribe_hooks.model.references import Status
 from ascribe_hooks.output.findings import document
 from ascribe_hooks.output.terminal import paint, safe
-from ascribe_hooks.references import Status
 from ascribe_hooks.repo import paths
 from ascribe_hooks.text.destinations import fold
 

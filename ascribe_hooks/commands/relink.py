@@ -3,10 +3,10 @@
 import sys
 from argparse import Namespace
 
-from ascribe_hooks.commands.planning import plan_everything, plan_since, plan_staged
-from ascribe_hooks.commands.repairs import carry_out, closing_lines
-from ascribe_hooks.commands.workspace import Workspace
+from ascribe_hooks.core.workspace import Workspace
 from ascribe_hooks.output import rewrites as output
+from ascribe_hooks.relink.planning import plan_everything, plan_since, plan_staged
+from ascribe_hooks.relink.repairs import carry_out, closing_lines
 
 
 def run(arguments: Namespace, workspace: Workspace) -> int:

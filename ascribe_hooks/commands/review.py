@@ -6,26 +6,26 @@ from collections import defaultdict
 from collections.abc import Sequence
 from datetime import date
 
-from ascribe_hooks import engine
 from ascribe_hooks.catalog import all_rules
 from ascribe_hooks.commands.check import by_key
-from ascribe_hooks.commands.hints import with_hints
-from ascribe_hooks.commands.workspace import Workspace
-from ascribe_hooks.config import OFF
-from ascribe_hooks.errors import CannotRun
-from ascribe_hooks.findings import LEVELS, Finding
+from ascribe_hooks.core import engine
+from ascribe_hooks.core.settings import OFF
+from ascribe_hooks.core.state import State
+from ascribe_hooks.core.workspace import Workspace
+from ascribe_hooks.formats.readers import PROSE
 from ascribe_hooks.layouts.memo_index.memos import MemoIndex
-from ascribe_hooks.layouts.readers import PROSE
-from ascribe_hooks.layouts.state import State
+from ascribe_hooks.model.errors import CannotRun
+from ascribe_hooks.model.findings import LEVELS, Finding
+from ascribe_hooks.model.review import Action, Question, Review
 from ascribe_hooks.output import markdown
 from ascribe_hooks.output import review as output
-from ascribe_hooks.progress import tracked
+from ascribe_hooks.output.progress import tracked
+from ascribe_hooks.relink.hints import with_hints
 from ascribe_hooks.review import NEED_HISTORY, RULES, SUGGESTIONS
 from ascribe_hooks.review.contradictions import contradictions
 from ascribe_hooks.review.evidence import Evidence, Past
 from ascribe_hooks.review.questions import claims, generalizations
 from ascribe_hooks.review.summary import choose_questions, summarise
-from ascribe_hooks.reviews import Action, Question, Review
 from ascribe_hooks.text.dates import as_date
 
 _FORMATS = {"text": output.as_text, "json": output.as_json, "markdown": markdown.review_report}

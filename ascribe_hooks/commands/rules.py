@@ -4,10 +4,10 @@ import sys
 from argparse import Namespace
 
 from ascribe_hooks.catalog import all_rules, rules_by_layout
-from ascribe_hooks.commands.workspace import Workspace
-from ascribe_hooks.config import unknown
-from ascribe_hooks.errors import CannotRun
-from ascribe_hooks.layouts.collection import Rule
+from ascribe_hooks.core.collection import Rule
+from ascribe_hooks.core.settings import unknown
+from ascribe_hooks.core.workspace import Workspace
+from ascribe_hooks.model.errors import CannotRun
 from ascribe_hooks.output.findings import document
 
 

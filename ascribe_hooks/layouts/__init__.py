@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from ascribe_hooks.layouts.collection import Layout
+    from ascribe_hooks.core.collection import Layout
 
 # Where two claim a file from the same root, the earlier wins. The marks are pieces of a path
 # (which ends with \0): a layout is imported only if the repository has one of them.

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from urllib.parse import quote
 
 from ascribe_hooks import __version__
-from ascribe_hooks.findings import Finding, Report
+from ascribe_hooks.model.findings import Finding, Report
 from ascribe_hooks.output.findings import totals
 from ascribe_hooks.output.terminal import safe
 

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from ascribe_hooks.findings import LEVELS, Finding, Report
+from ascribe_hooks.model.findings import LEVELS, Finding, Report
 from ascribe_hooks.output.terminal import count, paint, safe
 
 SCHEMA_VERSION = 1

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from ascribe_hooks.findings import Finding, Report
+from ascribe_hooks.model.findings import Finding, Report
+from ascribe_hooks.model.review import CollectionSummary, Review
 from ascribe_hooks.output.findings import totals
 from ascribe_hooks.output.review import FIRST_ACTIONS, contents, skipped_line, where_to_start
 from ascribe_hooks.output.terminal import count, safe
-from ascribe_hooks.reviews import CollectionSummary, Review
 
 # A job summary holds 1 MiB, and an issue far less.
 _MOST_IN_A_CHECK, _MOST_OF_A_RULE, _LONGEST_TEXT = 200, 25, 1000

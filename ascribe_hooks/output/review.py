@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from ascribe_hooks.model.review import Action, CollectionSummary, Review
 from ascribe_hooks.output.findings import document, finding_keys, finding_lines, totals
 from ascribe_hooks.output.terminal import count, paint, safe
-from ascribe_hooks.reviews import Action, CollectionSummary, Review
 
 FIRST_ACTIONS = 5
 

@@ -3,8 +3,8 @@
 from collections import Counter, defaultdict
 from functools import cached_property
 
-from ascribe_hooks.layouts.change import Change
-from ascribe_hooks.references import Reference, Target
+from ascribe_hooks.core.change import Change
+from ascribe_hooks.model.references import Reference, Target
 from ascribe_hooks.relink.pairing import pair_references
 
 

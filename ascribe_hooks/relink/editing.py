@@ -4,13 +4,13 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from ascribe_hooks.layouts.collection import Collection
-from ascribe_hooks.references import Reference
+from ascribe_hooks.core.collection import Collection
+from ascribe_hooks.formats.markdown.page import is_suppressed
+from ascribe_hooks.model.references import Reference
+from ascribe_hooks.relink.outcome import DECLINED, Outcome
 from ascribe_hooks.relink.pairing import pair_references
-from ascribe_hooks.relink.plan import DECLINED, Outcome
 from ascribe_hooks.repo.disk import read_plain_file
 from ascribe_hooks.repo.facts import File
-from ascribe_hooks.text.page import is_suppressed
 
 _MOST_SINGLE_TRIES = 200
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from itertools import groupby
 
-from ascribe_hooks.references import Reference
+from ascribe_hooks.model.references import Reference
 from ascribe_hooks.repo.facts import File
 
 _NEARBY_BYTES = 200

@@ -4,9 +4,10 @@ import os
 from collections.abc import Iterator
 from functools import partial
 
-from ascribe_hooks.layouts.collection import Collection, Link
-from ascribe_hooks.layouts.state import State
-from ascribe_hooks.relink.plan import Outcome, Planner
+from ascribe_hooks.core.collection import Collection, Link
+from ascribe_hooks.core.state import State
+from ascribe_hooks.relink.outcome import Outcome
+from ascribe_hooks.relink.plan import Planner
 from ascribe_hooks.repo.facts import File
 from ascribe_hooks.repo.git import on_disk
 from ascribe_hooks.repo.repository import Repository

@@ -3,36 +3,21 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from ascribe_hooks.layouts.change import Change
-from ascribe_hooks.layouts.collection import Collection, Link
-from ascribe_hooks.layouts.mentions import mentioning
-from ascribe_hooks.layouts.state import State
-from ascribe_hooks.progress import tracked
-from ascribe_hooks.references import Reference, Resolution, Status, Target
+from ascribe_hooks.core.change import Change
+from ascribe_hooks.core.collection import Collection, Link
+from ascribe_hooks.core.mentions import mentioning
+from ascribe_hooks.core.state import State
+from ascribe_hooks.formats.markdown.page import is_suppressed
+from ascribe_hooks.model.references import Resolution, Status, Target
+from ascribe_hooks.output.progress import tracked
+from ascribe_hooks.relink.outcome import DECLINED, NO_RECORD, TOO_SHALLOW, Outcome
 from ascribe_hooks.relink.step import Step, Successor, Viewers, describe
 from ascribe_hooks.repo.facts import File
-from ascribe_hooks.text.page import is_suppressed
 
 if TYPE_CHECKING:
     from ascribe_hooks.relink.trail import Trail
 
-DECLINED = "relink"  # as in `ascribe-hooks: ignore relink`
-NO_RECORD = "git has no record of its target"
-TOO_SHALLOW = "this clone is shallow, and its history has no record of the target"
 _STAYED = "its target is where it was, but can no longer be named this way"
-
-
-class Outcome(NamedTuple):
-    """What is to become of one reference."""
-
-    owner: Collection
-    file: File
-    reference: Reference
-    new: str | None  # None: it is left
-    reason: str
-    candidates: Sequence[str] = ()
-    commit: str | None = None  # None: the cause isn't committed
-    reaimed: bool = False  # it resolves, to the wrong section
 
 
 class _Lead(NamedTuple):

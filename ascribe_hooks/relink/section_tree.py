@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from ascribe_hooks.references import Heading
+from ascribe_hooks.model.references import Heading
 from ascribe_hooks.text.similarity import Shingles, overlap, shingles, words
 
 SUBSTANTIAL = 12  # word pairs; a shorter text may match by chance

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ascribe_hooks.layouts.change import Change
-from ascribe_hooks.layouts.collection import Collection
-from ascribe_hooks.layouts.readers import PAGE
-from ascribe_hooks.layouts.state import State
-from ascribe_hooks.references import Target
+from ascribe_hooks.core.change import Change
+from ascribe_hooks.core.collection import Collection
+from ascribe_hooks.core.state import State
+from ascribe_hooks.formats.readers import PAGE
+from ascribe_hooks.model.references import Target
 from ascribe_hooks.relink.authored import Authored
 from ascribe_hooks.relink.section_tree import Section, sections_of
 from ascribe_hooks.relink.sections import Matching, match_sections, plainly_kept

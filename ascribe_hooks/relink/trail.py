@@ -7,10 +7,10 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from ascribe_hooks.layouts.change import Change
-from ascribe_hooks.layouts.collection import Collection, Link
-from ascribe_hooks.layouts.state import State
-from ascribe_hooks.references import Resolution, Status, Target
+from ascribe_hooks.core.change import Change
+from ascribe_hooks.core.collection import Collection, Link
+from ascribe_hooks.core.state import State
+from ascribe_hooks.model.references import Resolution, Status, Target
 from ascribe_hooks.relink.step import Step, Successor, Viewers
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.history import Commit, Edit, History

@@ -12,6 +12,7 @@ from functools import cached_property
 
 SHARDS = 64
 MAX_SHARD_BYTES = 512 * 1024
+_PARSER_FOLDERS = ("text", "formats", "layouts")
 _PARSER_LIBRARIES = ("pyromark", "markdown_it", "pyyaml")
 
 
@@ -20,7 +21,7 @@ def _code_stamp() -> int:
     package = os.path.dirname(os.path.dirname(__file__))
     stamp = zlib.crc32(sys.version.encode())
     for place, folders, files in os.walk(package):
-        folders[:] = sorted(name for name in folders if name == "text" or name == "layouts" or "layouts" in place)
+        folders[:] = sorted(name for name in folders if name in _PARSER_FOLDERS or place != package)
         for name in sorted(files):
             if name.endswith(".py"):
                 with open(os.path.join(place, name), "rb", buffering=0) as file:

@@ -4,7 +4,7 @@ import contextlib
 import os
 import stat
 
-from ascribe_hooks.errors import CannotRun
+from ascribe_hooks.model.errors import CannotRun
 from ascribe_hooks.repo.git import Git, on_disk
 from ascribe_hooks.text.source import MAX_BYTES
 

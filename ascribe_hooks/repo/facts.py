@@ -7,8 +7,8 @@ from functools import cached_property
 from importlib import import_module
 from typing import Any, Generic, TypeVar
 
-from ascribe_hooks.errors import Unreadable
-from ascribe_hooks.progress import tracked
+from ascribe_hooks.model.errors import Unreadable
+from ascribe_hooks.output.progress import tracked
 from ascribe_hooks.repo.cache import Cache
 from ascribe_hooks.repo.snapshot import Snapshot
 from ascribe_hooks.text.source import split_lines

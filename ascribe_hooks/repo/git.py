@@ -6,7 +6,7 @@ import subprocess
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from ascribe_hooks.errors import CannotRun
+from ascribe_hooks.model.errors import CannotRun
 from ascribe_hooks.text.source import MAX_BYTES
 
 # Requests are written before any answer is read, so a batch must fit the smallest pipe buffer (4 KiB).

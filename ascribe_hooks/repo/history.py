@@ -6,7 +6,7 @@ from datetime import date
 from functools import cached_property
 from typing import NamedTuple
 
-from ascribe_hooks.errors import CannotRun
+from ascribe_hooks.model.errors import CannotRun
 from ascribe_hooks.repo.git import Git, text_of
 
 

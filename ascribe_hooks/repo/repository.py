@@ -5,7 +5,7 @@ import stat
 from collections.abc import Iterator
 from functools import cached_property
 
-from ascribe_hooks.errors import CannotRun
+from ascribe_hooks.model.errors import CannotRun
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.cache import Cache
 from ascribe_hooks.repo.git import RAW_DIFF, Git, from_disk, on_disk

@@ -4,7 +4,7 @@ import os
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 
-from ascribe_hooks.errors import CannotRun, Unreadable
+from ascribe_hooks.model.errors import CannotRun, Unreadable
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.disk import read_plain_file
 from ascribe_hooks.repo.git import Git, on_disk, text_of

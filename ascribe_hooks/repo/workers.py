@@ -14,7 +14,7 @@ from collections import deque
 from collections.abc import Sequence
 from typing import Any
 
-from ascribe_hooks.progress import tracked
+from ascribe_hooks.output.progress import tracked
 from ascribe_hooks.repo.facts import Reader, as_line
 
 _MOST_WORKERS = 3

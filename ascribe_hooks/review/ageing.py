@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterator
 from datetime import date
 
-from ascribe_hooks.findings import Problem
-from ascribe_hooks.layouts.collection import Collection, rule
+from ascribe_hooks.core.collection import Collection, rule
+from ascribe_hooks.formats.readers import PROSE
 from ascribe_hooks.layouts.hermes.pages import Hermes
 from ascribe_hooks.layouts.hermes.records import DECAY_DAYS
 from ascribe_hooks.layouts.mem.pages import ITEM_AREAS, Mem
 from ascribe_hooks.layouts.mem.status import status_of
-from ascribe_hooks.layouts.readers import PROSE
 from ascribe_hooks.layouts.slate.pages import Slate
 from ascribe_hooks.layouts.slate.rules import tidbit_date, tidbits
+from ascribe_hooks.model.findings import Problem
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import File
 from ascribe_hooks.review.evidence import Evidence, records_the_past

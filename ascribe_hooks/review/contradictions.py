@@ -10,11 +10,11 @@ from difflib import SequenceMatcher
 from itertools import combinations
 from typing import NamedTuple
 
-from ascribe_hooks.layouts.collection import Collection
-from ascribe_hooks.layouts.readers import PROSE
+from ascribe_hooks.core.collection import Collection
+from ascribe_hooks.formats.readers import PROSE
+from ascribe_hooks.model.review import Question, Region
 from ascribe_hooks.repo.facts import File
 from ascribe_hooks.review.evidence import records_the_past
-from ascribe_hooks.reviews import Question, Region
 from ascribe_hooks.text.secrets import holds_secret
 
 _SENTENCE = re.compile(r"\S.*?(?:[.!?](?=\s+[A-Z])|\Z)", re.DOTALL)

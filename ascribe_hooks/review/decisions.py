@@ -4,11 +4,11 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from ascribe_hooks.findings import Problem
-from ascribe_hooks.layouts.collection import Collection, rule
+from ascribe_hooks.core.collection import Collection, rule
 from ascribe_hooks.layouts.mem.pages import Mem, is_front_page
 from ascribe_hooks.layouts.mem.records import is_superseded
 from ascribe_hooks.layouts.mem.status import status_of
+from ascribe_hooks.model.findings import Problem
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import File
 from ascribe_hooks.review.evidence import Evidence, records_the_past

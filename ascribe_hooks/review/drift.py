@@ -5,13 +5,13 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 
-from ascribe_hooks.findings import Problem
+from ascribe_hooks.core.collection import Collection, rule
+from ascribe_hooks.formats.readers import PROSE
 from ascribe_hooks.layouts.ascribe.memo import MEMO
 from ascribe_hooks.layouts.ascribe.project import Project
 from ascribe_hooks.layouts.ascribe.rules import passage
-from ascribe_hooks.layouts.collection import Collection, rule
-from ascribe_hooks.layouts.readers import PROSE
-from ascribe_hooks.references import Reference
+from ascribe_hooks.model.findings import Problem
+from ascribe_hooks.model.references import Reference
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import File
 from ascribe_hooks.repo.git import Git

@@ -7,10 +7,10 @@ from functools import cached_property, lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
-from ascribe_hooks.layouts.change import Change
-from ascribe_hooks.layouts.collection import Collection
+from ascribe_hooks.core.change import Change
+from ascribe_hooks.core.collection import Collection
+from ascribe_hooks.core.state import State
 from ascribe_hooks.layouts.mem.pages import Mem
-from ascribe_hooks.layouts.state import State
 from ascribe_hooks.repo.facts import File
 from ascribe_hooks.repo.history import Commit, Edit, History
 from ascribe_hooks.repo.repository import Repository

@@ -4,11 +4,11 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from ascribe_hooks.findings import Problem
+from ascribe_hooks.core.collection import Collection, rule
+from ascribe_hooks.formats.readers import PROSE
 from ascribe_hooks.layouts.ascribe.project import Project
-from ascribe_hooks.layouts.collection import Collection, rule
 from ascribe_hooks.layouts.mem.pages import Mem, is_front_page
-from ascribe_hooks.layouts.readers import PROSE
+from ascribe_hooks.model.findings import Problem
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import File
 from ascribe_hooks.review.evidence import Evidence, Past, is_code, records_the_past

@@ -3,13 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from ascribe_hooks.layouts.collection import Collection
+from ascribe_hooks.core.collection import Collection
+from ascribe_hooks.formats.markdown.prose import Block, name_of
+from ascribe_hooks.formats.readers import PROSE
 from ascribe_hooks.layouts.mem.pages import Mem
 from ascribe_hooks.layouts.memo_index.memos import MemoIndex
-from ascribe_hooks.layouts.readers import PROSE
+from ascribe_hooks.model.review import Question, Region
 from ascribe_hooks.repo.facts import File
-from ascribe_hooks.reviews import Question, Region
-from ascribe_hooks.text.prose import Block, name_of
 from ascribe_hooks.text.secrets import holds_secret
 from ascribe_hooks.text.similarity import overlap, words
 

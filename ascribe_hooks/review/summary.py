@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from ascribe_hooks.findings import Finding
-from ascribe_hooks.layouts.collection import Collection
+from ascribe_hooks.core.collection import Collection
 from ascribe_hooks.layouts.memo_index.memos import MemoIndex
+from ascribe_hooks.model.findings import Finding
+from ascribe_hooks.model.review import CollectionSummary, Question
 from ascribe_hooks.repo import paths
-from ascribe_hooks.reviews import CollectionSummary, Question
 
 MOST_QUESTIONS_OF_A_KIND = 20
 

@@ -1,1 +1,1 @@
-"""Bytes in, facts out. Nothing here knows about git, files or layouts."""
+"""Small tools for text, which know nothing of git, files or formats."""

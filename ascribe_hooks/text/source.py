@@ -2,7 +2,7 @@
 
 import re
 
-from ascribe_hooks.errors import Unreadable
+from ascribe_hooks.model.errors import Unreadable
 
 MAX_BYTES = 8 * 1024 * 1024
 TOO_LARGE = "is over the limit of 8 MiB"

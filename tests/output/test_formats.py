@@ -98,7 +98,7 @@ def test_text_from_a_file_stays_on_its_line(findings):
 
 def on_a_terminal(repo, setup="", **environment):
     ours, theirs = os.openpty()
-    script = f"from ascribe_hooks import cli, progress\n{setup}\ncli.run()"
+    script = f"from ascribe_hooks import cli\nfrom ascribe_hooks.output import progress\n{setup}\ncli.run()"
     environment = os.environ | {"TERM": "xterm"} | environment
     subprocess.run(
         [sys.executable, "-c", script, "check"],

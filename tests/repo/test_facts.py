@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from ascribe_hooks.layouts.readers import PAGE
+from ascribe_hooks.formats.readers import PAGE
 from ascribe_hooks.repo import cache
 from ascribe_hooks.repo.facts import Reader, as_line
 from ascribe_hooks.repo.workers import parse_shared
@@ -38,7 +38,7 @@ def work_of_a_commit(repo):
 
 def test_a_commit_that_touches_no_page_imports_no_parser(warm):
     work = work_of_a_commit(warm.stage({"code.py": "pass\n", "new.py": ""}))
-    assert "ascribe_hooks.engine" in work
+    assert "ascribe_hooks.core.engine" in work
     assert HEAVY.isdisjoint(work)
 
 

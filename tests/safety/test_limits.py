@@ -4,17 +4,17 @@ import random
 
 import pytest
 
+from ascribe_hooks.formats.fields import read_fields
+from ascribe_hooks.formats.frontmatter import frontmatter_error
+from ascribe_hooks.formats.markdown.glance import glance
+from ascribe_hooks.formats.markdown.prose import read_prose
+from ascribe_hooks.formats.markdown.scanner import scan
 from ascribe_hooks.layouts.ascribe.memo_text import read_memo
 from ascribe_hooks.layouts.ascribe.source_text import read_source
 from ascribe_hooks.layouts.mem.options import read_options
 from ascribe_hooks.layouts.mem.sources import read_sources
 from ascribe_hooks.layouts.mem.status import read_status
 from ascribe_hooks.layouts.memo_index.claims import read_claims
-from ascribe_hooks.text.fields import read_fields
-from ascribe_hooks.text.frontmatter import frontmatter_error
-from ascribe_hooks.text.glance import glance
-from ascribe_hooks.text.prose import read_prose
-from ascribe_hooks.text.scanner import scan
 from ascribe_hooks.text.secrets import find_secrets
 from sandbox import PROGRAM, linux_only, memo, posix_only, project
 

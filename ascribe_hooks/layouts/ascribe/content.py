@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 
+from ascribe_hooks.core.state import State
 from ascribe_hooks.layouts.ascribe.model import MODEL_FILE, Model
 from ascribe_hooks.layouts.ascribe.source import Leaf, Source, collapse, source_reader
-from ascribe_hooks.layouts.state import State
-from ascribe_hooks.references import Heading, Target
+from ascribe_hooks.model.references import Heading, Target
 from ascribe_hooks.repo import paths
 from ascribe_hooks.text.destinations import percent_decode
 from ascribe_hooks.text.slugs import GitHubSlugger

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from ascribe_hooks.references import Reference
+from ascribe_hooks.formats.markdown.page import Suppression
+from ascribe_hooks.model.references import Reference
 from ascribe_hooks.repo.facts import Reader
-from ascribe_hooks.text.page import Suppression
 
 
 class Memo(NamedTuple):

@@ -3,14 +3,14 @@
 import json
 import re
 
-from ascribe_hooks.errors import Unreadable
+from ascribe_hooks.formats import suppressions, yaml_nodes
+from ascribe_hooks.formats.frontmatter import StrictHandler
+from ascribe_hooks.formats.yaml_nodes import Node, Position, YamlError
 from ascribe_hooks.layouts.ascribe.about import BadAbout, parse_about
 from ascribe_hooks.layouts.ascribe.memo import Memo
-from ascribe_hooks.references import Reference
-from ascribe_hooks.text import suppressions, yaml_nodes
-from ascribe_hooks.text.frontmatter import StrictHandler
+from ascribe_hooks.model.errors import Unreadable
+from ascribe_hooks.model.references import Reference
 from ascribe_hooks.text.source import BOM, decode
-from ascribe_hooks.text.yaml_nodes import Node, Position, YamlError
 
 _FIRST_YAML_LINE = 2
 _PROPERTIES = r"(?:(?:&[A-Za-z0-9_-]+|!\S*)(?:[ \t\r\n]++(?:#[^\r\n]*+)?)*+)*+"  # an anchor or a tag, and comments

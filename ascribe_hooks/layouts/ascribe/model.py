@@ -5,10 +5,10 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from ascribe_hooks.config import RuleSetting, rule_setting
+from ascribe_hooks.core.settings import RuleSetting, rule_setting
+from ascribe_hooks.formats.toml_tables import Table
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.snapshot import Snapshot
-from ascribe_hooks.text.toml_tables import Table
 
 MODEL_FILE = "ascribe.toml"
 _BUILT_IN_NOTES = ("note", "tip", "important", "warning", "caution")

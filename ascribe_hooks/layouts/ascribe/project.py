@@ -3,22 +3,22 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
-from ascribe_hooks.config import RuleSetting
-from ascribe_hooks.errors import CannotRun
+from ascribe_hooks.core.change import Change
+from ascribe_hooks.core.collection import Collection
+from ascribe_hooks.core.mentions import mentioning
+from ascribe_hooks.core.settings import RuleSetting
+from ascribe_hooks.formats.markdown.page import Suppression
+from ascribe_hooks.formats.readers import GLANCE
 from ascribe_hooks.layouts.ascribe.about import About, is_about, parse_about, spell_entry, spell_page
 from ascribe_hooks.layouts.ascribe.content import Content
 from ascribe_hooks.layouts.ascribe.memo import MEMO
 from ascribe_hooks.layouts.ascribe.model import MODEL_FILE, Model, load_model
-from ascribe_hooks.layouts.change import Change
-from ascribe_hooks.layouts.collection import Collection
 from ascribe_hooks.layouts.markdown.pages import Markdown, Start
-from ascribe_hooks.layouts.mentions import mentioning
-from ascribe_hooks.layouts.readers import GLANCE
-from ascribe_hooks.references import UNVERIFIABLE, Heading, Reference, Resolution, Status, Target
+from ascribe_hooks.model.errors import CannotRun
+from ascribe_hooks.model.references import UNVERIFIABLE, Heading, Reference, Resolution, Status, Target
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import File
 from ascribe_hooks.repo.snapshot import Snapshot
-from ascribe_hooks.text.page import Suppression
 
 # Ascribe says which files are its own, so no layout that is only recognised further in takes one away.
 _PRECEDENCE = 1 << 20

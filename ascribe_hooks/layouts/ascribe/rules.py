@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from functools import partial
 
-from ascribe_hooks.findings import Problem
+from ascribe_hooks.core.collection import Link, Scope, rule
 from ascribe_hooks.layouts.ascribe.about import parse_about
 from ascribe_hooks.layouts.ascribe.memo import MEMO, Memo
 from ascribe_hooks.layouts.ascribe.project import Project
-from ascribe_hooks.layouts.collection import Link, Scope, rule
-from ascribe_hooks.references import Status, Target
+from ascribe_hooks.model.findings import Problem
+from ascribe_hooks.model.references import Status, Target
 from ascribe_hooks.repo import paths
 from ascribe_hooks.text.similarity import did_you_mean
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from ascribe_hooks.references import Reference
+from ascribe_hooks.model.references import Reference
 from ascribe_hooks.repo.facts import Reader
 
 # Unicode's White_Space, which differs from what Python calls whitespace.

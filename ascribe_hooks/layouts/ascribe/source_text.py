@@ -6,10 +6,10 @@ from typing import Any
 
 from markdown_it.token import Token
 
-from ascribe_hooks.errors import Unreadable
 from ascribe_hooks.layouts.ascribe.directives import Directive, parser
 from ascribe_hooks.layouts.ascribe.source import Include, Leaf, Section, Source, collapse
-from ascribe_hooks.references import Reference
+from ascribe_hooks.model.errors import Unreadable
+from ascribe_hooks.model.references import Reference
 from ascribe_hooks.text.source import BOM, decode, split_lines
 
 _CONTAINER_MARKS = re.compile(r"(?:[ \t]*+(?:>|[-+*](?=[ \t])|[0-9]{1,9}[.)](?=[ \t])))*+")

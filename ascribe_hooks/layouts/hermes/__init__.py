@@ -1,7 +1,7 @@
 """The memory of the Hermes assistant."""
 
+from ascribe_hooks.core.collection import Layout
 from ascribe_hooks.layouts import markdown
-from ascribe_hooks.layouts.collection import Layout
 from ascribe_hooks.layouts.hermes import body, index, records
 from ascribe_hooks.layouts.hermes.pages import Hermes
 from ascribe_hooks.layouts.markdown.knowledge import page_unindexed, secret_stored

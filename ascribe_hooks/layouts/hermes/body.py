@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from ascribe_hooks.findings import Problem
-from ascribe_hooks.layouts.collection import Scope, rule
+from ascribe_hooks.core.collection import Scope, rule
+from ascribe_hooks.formats.markdown.prose import entries
+from ascribe_hooks.formats.readers import PROSE
 from ascribe_hooks.layouts.hermes.index import out_of_order
 from ascribe_hooks.layouts.hermes.pages import Hermes
-from ascribe_hooks.layouts.readers import PROSE
+from ascribe_hooks.model.findings import Problem
 from ascribe_hooks.text.dates import first_date
-from ascribe_hooks.text.prose import entries
 
 _SECTIONS = {
     "people": ("relationship", "communication style", "key context", "projects", "recent interactions"),

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from ascribe_hooks.findings import Problem
-from ascribe_hooks.layouts.collection import Scope, rule
+from ascribe_hooks.core.collection import Scope, rule
+from ascribe_hooks.formats.markdown.prose import Block, name_of
+from ascribe_hooks.formats.readers import PROSE
 from ascribe_hooks.layouts.hermes.pages import TYPES, Hermes
-from ascribe_hooks.layouts.readers import PROSE
-from ascribe_hooks.text.prose import Block, name_of
+from ascribe_hooks.model.findings import Problem
 
 
 def out_of_order(blocks: Iterable[Block], order: Sequence[str]) -> Iterator[tuple[Block, str]]:

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
-from ascribe_hooks.layouts.collection import Link
+from ascribe_hooks.core.collection import Link
+from ascribe_hooks.formats.fields import Field, read_fields
 from ascribe_hooks.layouts.markdown.knowledge import KnowledgeBase
 from ascribe_hooks.layouts.markdown.pages import Start
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import Reader
 from ascribe_hooks.repo.snapshot import Snapshot
-from ascribe_hooks.text.fields import Field, read_fields
 
 TYPES = ("people", "projects", "patterns", "concepts", "goals", "attention")
 PRIORITIES = "attention/current_priorities.md"
@@ -25,7 +25,7 @@ def _restore_fields(stored: Any) -> Mapping[str, Field] | None:
     return None if stored is None else {key: Field(*field) for key, field in stored.items()}
 
 
-FIELDS = Reader("fields", "ascribe_hooks.text.fields:read_fields", _restore_fields)
+FIELDS = Reader("fields", "ascribe_hooks.formats.fields:read_fields", _restore_fields)
 
 
 class Hermes(KnowledgeBase):

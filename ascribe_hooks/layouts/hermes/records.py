@@ -4,10 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from ascribe_hooks.findings import Problem
-from ascribe_hooks.layouts.collection import Scope, rule
+from ascribe_hooks.core.collection import Scope, rule
+from ascribe_hooks.formats.readers import PROSE
 from ascribe_hooks.layouts.hermes.pages import FIELDS, PRIORITIES, Hermes
-from ascribe_hooks.layouts.readers import PROSE
+from ascribe_hooks.model.findings import Problem
 from ascribe_hooks.text.dates import as_date
 
 DECAY_DAYS = {"daily": 1, "weekly": 7, "monthly": 30, "quarterly": 90}

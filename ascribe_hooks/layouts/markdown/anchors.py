@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ascribe_hooks.references import Heading
+from ascribe_hooks.formats.markdown.page import Page
+from ascribe_hooks.model.references import Heading
 from ascribe_hooks.text.destinations import fold
-from ascribe_hooks.text.page import Page
 from ascribe_hooks.text.slugs import SLUGGERS
 
 # The top, line ranges, text fragments, and the ids that GitHub gives to a README and to footnotes.

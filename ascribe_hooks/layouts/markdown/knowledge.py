@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
-from ascribe_hooks.findings import Problem
-from ascribe_hooks.layouts.collection import Scope, rule
+from ascribe_hooks.core.collection import Scope, rule
 from ascribe_hooks.layouts.markdown.pages import Markdown
+from ascribe_hooks.model.findings import Problem
 from ascribe_hooks.repo.facts import Reader
 
 SECRETS = Reader("secrets", "ascribe_hooks.text.secrets:find_secrets", list)

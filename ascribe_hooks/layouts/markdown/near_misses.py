@@ -4,8 +4,8 @@ import os
 import re
 from collections.abc import Sequence
 
-from ascribe_hooks.layouts.collection import Collection
-from ascribe_hooks.references import Resolution
+from ascribe_hooks.core.collection import Collection
+from ascribe_hooks.model.references import Resolution
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.git import on_disk
 from ascribe_hooks.text.similarity import did_you_mean, nearest

@@ -3,16 +3,16 @@
 from collections.abc import Iterator, Sequence
 from typing import ClassVar, NamedTuple
 
-from ascribe_hooks.config import CollectionSetting
-from ascribe_hooks.layouts.collection import Collection
+from ascribe_hooks.core.collection import Collection
+from ascribe_hooks.core.settings import CollectionSetting
+from ascribe_hooks.core.state import State
+from ascribe_hooks.formats.readers import GLANCE, PAGE
 from ascribe_hooks.layouts.markdown import near_misses
 from ascribe_hooks.layouts.markdown.anchors import ALWAYS_THERE, Anchors, anchors_of
-from ascribe_hooks.layouts.readers import GLANCE, PAGE
-from ascribe_hooks.layouts.sites import Site
-from ascribe_hooks.layouts.state import State
-from ascribe_hooks.references import UNVERIFIABLE, Heading, Reference, Resolution, Status, Target
+from ascribe_hooks.model.references import UNVERIFIABLE, Heading, Reference, Resolution, Status, Target
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import File
+from ascribe_hooks.sites.recognition import Site
 from ascribe_hooks.text import destinations
 
 _READMES = ("README.md", "readme.md", "Readme.md", "README.markdown")

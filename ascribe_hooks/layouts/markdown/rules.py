@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from functools import partial
 
-from ascribe_hooks.findings import Problem
-from ascribe_hooks.layouts.collection import Collection, Link, Scope, rule
+from ascribe_hooks.core.collection import Collection, Link, Scope, rule
+from ascribe_hooks.formats.readers import PAGE
 from ascribe_hooks.layouts.markdown import near_misses
 from ascribe_hooks.layouts.markdown.pages import Markdown
-from ascribe_hooks.layouts.readers import PAGE
-from ascribe_hooks.references import Reference, Status
+from ascribe_hooks.model.findings import Problem
+from ascribe_hooks.model.references import Reference, Status
 
 
 def links_in(collection: Collection, scope: Scope, *statuses: Status) -> Iterator[tuple[str, Link]]:

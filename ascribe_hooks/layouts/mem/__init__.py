@@ -1,7 +1,7 @@
 """MEM knowledge bases."""
 
+from ascribe_hooks.core.collection import Layout
 from ascribe_hooks.layouts import wiki
-from ascribe_hooks.layouts.collection import Layout
 from ascribe_hooks.layouts.markdown.knowledge import page_unindexed
 from ascribe_hooks.layouts.mem import extensions, items, records, structure
 from ascribe_hooks.layouts.mem.pages import Mem

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ascribe_hooks.findings import Problem
-from ascribe_hooks.layouts.collection import rule
+from ascribe_hooks.core.collection import rule
 from ascribe_hooks.layouts.mem.pages import Mem
+from ascribe_hooks.model.findings import Problem
 from ascribe_hooks.text.source import split_lines
 
 _AGENTS = (

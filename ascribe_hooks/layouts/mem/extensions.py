@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ascribe_hooks.findings import Problem
-from ascribe_hooks.layouts.collection import Scope, rule
+from ascribe_hooks.core.collection import Scope, rule
+from ascribe_hooks.formats.fields import read_fields
+from ascribe_hooks.formats.markdown.prose import Block
+from ascribe_hooks.formats.readers import PROSE
 from ascribe_hooks.layouts.mem.pages import Mem
-from ascribe_hooks.layouts.readers import PROSE
+from ascribe_hooks.model.findings import Problem
 from ascribe_hooks.repo import paths
-from ascribe_hooks.text.fields import read_fields
-from ascribe_hooks.text.prose import Block
 
 _REGISTER = "extensions/EXT.md"
 _REQUIRED = ("path", "status", "version", "triggers", "summary", "external actions", "default mode")

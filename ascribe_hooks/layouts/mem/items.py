@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from ascribe_hooks.findings import Problem
-from ascribe_hooks.layouts.collection import Scope, rule
+from ascribe_hooks.core.collection import Scope, rule
+from ascribe_hooks.formats.readers import PROSE
 from ascribe_hooks.layouts.mem.pages import ITEM_AREAS, Mem
 from ascribe_hooks.layouts.mem.status import status_of
-from ascribe_hooks.layouts.readers import PROSE
+from ascribe_hooks.model.findings import Problem
 
 _GROUPS = {
     "current": re.compile(r"\b(?:current|open|active|in progress|ongoing|pending|todo|blocked|unresolved|not done)\b"),

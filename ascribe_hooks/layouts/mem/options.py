@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from ascribe_hooks.formats.markdown.prose import read_prose
 from ascribe_hooks.repo.facts import Reader
-from ascribe_hooks.text.prose import read_prose
 
 if TYPE_CHECKING:
-    from ascribe_hooks.text.yaml_nodes import Node
+    from ascribe_hooks.formats.yaml_nodes import Node
 
 _CHOICES = {
     "link_style": ("markdown", "wikilink"),
@@ -67,7 +67,7 @@ def read_options(data: bytes) -> Options:
     block = next((fence for fence in fences if fence.info.lower().split()[:1] in (["yaml"], ["yml"])), None)
     if block is None:
         return Options()
-    from ascribe_hooks.text import yaml_nodes
+    from ascribe_hooks.formats import yaml_nodes
 
     try:
         root = yaml_nodes.parse(block.text)

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
-from ascribe_hooks.layouts.change import Change
-from ascribe_hooks.layouts.collection import Scope
+from ascribe_hooks.core.change import Change
+from ascribe_hooks.core.collection import Scope
 from ascribe_hooks.layouts.mem.options import OPTIONS, Options
 from ascribe_hooks.layouts.mem.sources import LISTED, SOURCES, has_extension
 from ascribe_hooks.layouts.wiki.pages import Wiki
-from ascribe_hooks.references import UNVERIFIABLE, Reference, Resolution, Status, Target
+from ascribe_hooks.model.references import UNVERIFIABLE, Reference, Resolution, Status, Target
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import File
 from ascribe_hooks.repo.snapshot import Snapshot

@@ -3,15 +3,15 @@
 import re
 from collections.abc import Iterator
 
-from ascribe_hooks.findings import Problem
-from ascribe_hooks.layouts.collection import Scope, rule
+from ascribe_hooks.core.collection import Scope, rule
+from ascribe_hooks.formats.markdown.prose import name_of
+from ascribe_hooks.formats.readers import PROSE
 from ascribe_hooks.layouts.mem.pages import Mem
 from ascribe_hooks.layouts.mem.status import status_of
-from ascribe_hooks.layouts.readers import PROSE
+from ascribe_hooks.model.findings import Problem
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import File
 from ascribe_hooks.text.dates import as_date
-from ascribe_hooks.text.prose import name_of
 
 _DECISION_SECTIONS = {
     "Context": r"context\b",

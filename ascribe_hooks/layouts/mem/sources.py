@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from ascribe_hooks.references import Reference
+from ascribe_hooks.formats.markdown.prose import Prose, read_prose
+from ascribe_hooks.model.references import Reference
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import Reader
-from ascribe_hooks.text.prose import Prose, read_prose
 
 LISTED = "-"  # the enclosure of a path that opens a bullet under `Related files`
 SOURCES = Reader("mem-sources", f"{__name__}:read_sources", lambda stored: [*map(Reference._make, stored)], slow=True)

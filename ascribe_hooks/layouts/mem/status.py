@@ -3,9 +3,9 @@
 import re
 from typing import NamedTuple
 
+from ascribe_hooks.formats.fields import read_fields
+from ascribe_hooks.formats.markdown.prose import name_of, read_prose
 from ascribe_hooks.repo.facts import File, Reader
-from ascribe_hooks.text.fields import read_fields
-from ascribe_hooks.text.prose import name_of, read_prose
 
 _CLOSED = re.compile(r"(?:completed|done|closed|resolved|mitigated|superseded|duplicate|won ?t fix|cancell?ed)\b")
 _OPEN = re.compile(r"(?:open|active|in progress|blocked|recurring|to ?do)\b")

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from functools import partial
 
-from ascribe_hooks.findings import Problem
-from ascribe_hooks.layouts.collection import Scope, rule
+from ascribe_hooks.core.collection import Scope, rule
 from ascribe_hooks.layouts.markdown.near_misses import file_hint
 from ascribe_hooks.layouts.markdown.rules import about_link, held_before, links_in, shown
 from ascribe_hooks.layouts.mem.options import DEFAULTS, RETIRED
 from ascribe_hooks.layouts.mem.pages import CONFIG, INDEXED_AREAS, Mem
-from ascribe_hooks.references import Status
+from ascribe_hooks.model.findings import Problem
+from ascribe_hooks.model.references import Status
 from ascribe_hooks.text.similarity import did_you_mean
 
 

@@ -1,6 +1,6 @@
 """memo-index: line-anchored claims about source files, verified with no model."""
 
-from ascribe_hooks.layouts.collection import Layout
+from ascribe_hooks.core.collection import Layout
 from ascribe_hooks.layouts.markdown.knowledge import secret_stored
 from ascribe_hooks.layouts.memo_index import rules
 from ascribe_hooks.layouts.memo_index.memos import MemoIndex

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
-from ascribe_hooks.errors import Unreadable
+from ascribe_hooks.model.errors import Unreadable
 from ascribe_hooks.repo.facts import Reader
 from ascribe_hooks.text.source import decode, split_lines
 

@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
-from ascribe_hooks.layouts.change import Change
-from ascribe_hooks.layouts.collection import Link
+from ascribe_hooks.core.change import Change
+from ascribe_hooks.core.collection import Link
 from ascribe_hooks.layouts.markdown.knowledge import KnowledgeBase
 from ascribe_hooks.layouts.memo_index.claims import CLAIMS, Claim, Claims, Verdict, plain, verdict
-from ascribe_hooks.references import Reference, Resolution, Status, Target
+from ascribe_hooks.model.references import Reference, Resolution, Status, Target
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import File
 from ascribe_hooks.repo.snapshot import Snapshot

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 
-from ascribe_hooks.findings import Problem
-from ascribe_hooks.layouts.collection import Scope, rule
+from ascribe_hooks.core.collection import Scope, rule
 from ascribe_hooks.layouts.memo_index.memos import MemoIndex, has_hash
+from ascribe_hooks.model.findings import Problem
 from ascribe_hooks.repo import paths
 
 _REGENERATE = "regenerate the memo with memo-index"

@@ -1,6 +1,6 @@
 """Slate's memory, as files or as its own SQLite store."""
 
-from ascribe_hooks.layouts.collection import Layout
+from ascribe_hooks.core.collection import Layout
 from ascribe_hooks.layouts.markdown.knowledge import secret_stored
 from ascribe_hooks.layouts.markdown.rules import link_broken, page_unreadable
 from ascribe_hooks.layouts.slate import rules

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ascribe_hooks.layouts.markdown.knowledge import KnowledgeBase
 from ascribe_hooks.layouts.slate.store import Store
-from ascribe_hooks.references import UNVERIFIABLE, Reference, Resolution, Status, Target
+from ascribe_hooks.model.references import UNVERIFIABLE, Reference, Resolution, Status, Target
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import File
 from ascribe_hooks.text.destinations import unescape

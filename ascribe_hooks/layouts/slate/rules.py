@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from datetime import date
 
-from ascribe_hooks.findings import Problem
-from ascribe_hooks.layouts.collection import Scope, rule
-from ascribe_hooks.layouts.readers import PROSE
+from ascribe_hooks.core.collection import Scope, rule
+from ascribe_hooks.formats.markdown.prose import Block, entries, name_of
+from ascribe_hooks.formats.readers import PROSE
 from ascribe_hooks.layouts.slate.pages import Slate
+from ascribe_hooks.model.findings import Problem
 from ascribe_hooks.repo.facts import File
 from ascribe_hooks.text.dates import as_date, first_date
-from ascribe_hooks.text.prose import Block, entries, name_of
 
 _TITLE_MARKUP = re.compile(r"""[`"“”]|\*[^\s*][^*]*\*|(?<!\w)_++[^\s_][^_]*_++(?!\w)|~~|\]\(|<https?:""")
 _UNSPACED_SCRIPT = re.compile(r"[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]{4}")

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Mapping
 
-from ascribe_hooks.errors import CannotRun
+from ascribe_hooks.model.errors import CannotRun
 from ascribe_hooks.repo.snapshot import MemorySnapshot
 
 

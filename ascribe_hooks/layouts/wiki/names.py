@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from ascribe_hooks.references import Heading
+from ascribe_hooks.model.references import Heading
 from ascribe_hooks.repo import paths
 from ascribe_hooks.text.destinations import fold
 

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import ClassVar
 
+from ascribe_hooks.formats.readers import PAGE
 from ascribe_hooks.layouts.markdown.knowledge import KnowledgeBase
 from ascribe_hooks.layouts.markdown.pages import Start
-from ascribe_hooks.layouts.readers import PAGE
 from ascribe_hooks.layouts.wiki.names import Names, find_heading, heading_chains
-from ascribe_hooks.references import Reference, Resolution, Status, Target
+from ascribe_hooks.model.references import Reference, Resolution, Status, Target
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.snapshot import Snapshot
 from ascribe_hooks.text.destinations import fold

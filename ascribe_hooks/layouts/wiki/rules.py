@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
-from ascribe_hooks.findings import Problem
-from ascribe_hooks.layouts.collection import Scope, rule
+from ascribe_hooks.core.collection import Scope, rule
 from ascribe_hooks.layouts.markdown.rules import about_link, links_in, shown
 from ascribe_hooks.layouts.wiki.pages import Wiki
-from ascribe_hooks.references import Status
+from ascribe_hooks.model.findings import Problem
+from ascribe_hooks.model.references import Status
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import Reader
 
-FRONTMATTER_ERROR = Reader("frontmatter", "ascribe_hooks.text.frontmatter:frontmatter_error", lambda error: error)
+FRONTMATTER_ERROR = Reader("frontmatter", "ascribe_hooks.formats.frontmatter:frontmatter_error", lambda error: error)
 
 
 @rule("link-ambiguous", "advice")

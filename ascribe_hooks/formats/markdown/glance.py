@@ -1,0 +1,51 @@
+"""What a page may point at, found without parsing it.
+
+A glance is a superset: it may list a name that stands in a code block, but it never misses one that
+the scanner would find. That makes it safe for deciding which pages a change can't have broken.
+"""
+
+import re
+from itertools import islice
+
+from ascribe_hooks.formats.markdown.page import ANYTHING, Glance
+from ascribe_hooks.model.errors import Unreadable
+from ascribe_hooks.text import destinations
+from ascribe_hooks.text.source import decode
+
+# Each pattern opens with a literal, which the regex engine finds quickly. Look-aheads let matches overlap.
+# As in the scanner, only ASCII blanks end a destination.
+_LOCAL = f"(?!{destinations.WEB})"
+_LINK = re.compile(
+    rf"\][(:](?=[ \t]*+(?:[\r\n][\s>]*+)?+(<{_LOCAL}[^\r\n]{{1,2000}}|(?!<){_LOCAL}[^ \t\r\n]{{1,2000}}))",
+    re.ASCII,
+)
+_ATTRIBUTE = re.compile(
+    r"""=(?:(?<=[fFcC]=)|(?<=\s=))(?=[\s>]*+("[^"]{1,2000}|'[^']{1,2000}|[^\s>]{1,2000}))""", re.ASCII
+)
+_WIKILINK = re.compile(r"\[\[(?=([^\]\[\r\n|]{1,2000}))")
+_INCLUDE = re.compile(r"(@include\b[^\r\n]*)")
+_CUT_SHORT = 2000
+_MOST_MATCHES, _MOST_CHARACTERS = 20_000, 1_000_000
+
+
+def glance(data: bytes) -> Glance:
+    try:
+        text = decode(data)
+    except Unreadable as error:
+        return Glance(str(error), "")
+    links, includes, values, wikilinks = found = [
+        list(islice(pattern.finditer(text), _MOST_MATCHES)) for pattern in (_LINK, _INCLUDE, _ATTRIBUTE, _WIKILINK)
+    ]
+    if _MOST_MATCHES in map(len, found):
+        return Glance("", ANYTHING)
+    written = {match[1] for match in (*links, *includes)}
+    for value in values:
+        name = text[max(0, value.start() - 200) : value.start()].rstrip(" \t\n\v\f\r>")[-4:].lower()
+        if name.endswith(("href", "src")) and not destinations.is_web(value[1].lstrip("\"'")):
+            written.add(value[1])
+    # Layouts differ in how far they decode, so each form counts.
+    names = written | {undo(name) for name in written for undo in (destinations.unescape, destinations.read)}
+    names |= {form for link in wikilinks for form in (link[1], link[1].replace("''", "'"))}
+    if sum(map(len, names)) > _MOST_CHARACTERS or any(len(name) >= _CUT_SHORT for name in names):
+        return Glance("", ANYTHING)
+    return Glance("", destinations.fold("\n".join(sorted(names))))

@@ -1,0 +1,1 @@
+"""What git has just done, and what each stage runs."""

@@ -1,0 +1,68 @@
+"""What `refs` and `outline` share: every reference in the work tree, and the target that an argument names."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ascribe_hooks.core.collection import Collection
+from ascribe_hooks.core.state import State
+from ascribe_hooks.core.workspace import Workspace
+from ascribe_hooks.layouts.ascribe.about import is_about
+from ascribe_hooks.layouts.ascribe.project import Project
+from ascribe_hooks.model.references import Reference, Resolution
+from ascribe_hooks.relink.personal import personal_files
+from ascribe_hooks.repo import paths
+from ascribe_hooks.repo.facts import File
+from ascribe_hooks.repo.git import from_disk
+
+
+class Mention(NamedTuple):
+    owner: Collection
+    file: File
+    reference: Reference
+    resolution: Resolution
+
+    @property
+    def is_personal(self) -> bool:
+        return self.owner.is_personal(self.file.path)
+
+
+def all_mentions(workspace: Workspace, state: State) -> Iterator[Mention]:
+    for owner, pages in state.by_keeper(None).items():
+        owner.prepare(pages)
+        for path in pages:
+            for link in (*owner.links(path), *owner.generated_links(path)):
+                yield Mention(owner, state.file(path), *link)
+    for owner, file in personal_files(workspace.repository, state):
+        for reference in owner.references(file):
+            yield Mention(owner, file, reference, owner.resolve(file.path, reference))
+
+
+def as_about(workspace: Workspace, state: State, argument: str) -> list[Resolution]:
+    """The argument as an `about`: in the project round the current folder, or else in each."""
+    projects = (
+        [collection for collection in state.collections if isinstance(collection, Project)]
+        if is_about(argument)
+        else []
+    )
+    here = workspace.repository.path_of(".") or ""
+    around = [project for project in projects if project.root and paths.within(here, project.root)]
+    reference = Reference("about", from_disk(argument), 1, 1, 0, 0)
+    return [project.resolve("", reference) for project in around[-1:] or projects]
+
+
+def as_path(workspace: Workspace, state: State, argument: str) -> tuple[str | None, str]:
+    """The argument as a path from the current folder, and its fragment. A file's own name may hold a #."""
+
+    def place(name: str) -> str | None:
+        path = workspace.repository.path_of(name)
+        return None if path is None else state.snapshot.locate(path)
+
+    if "#" not in argument or place(argument) in state.snapshot:
+        return place(argument), ""
+    name, _, fragment = argument.rpartition("#")
+    return place(name), from_disk(fragment)
+
+
+def marked(**marks: bool) -> str:
+    shown = ", ".join(name for name, holds in marks.items() if holds)
+    return f" ({shown})" if shown else ""

@@ -1,0 +1,72 @@
+"""What rules yield, and what the engine makes of it."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from ascribe_hooks.model.references import Reference, Target
+
+LEVELS = ("advice", "warning", "error")
+
+
+def at_least(level: str, threshold: str) -> bool:
+    return LEVELS.index(level) >= LEVELS.index(threshold)
+
+
+class Problem(NamedTuple):
+    """What a rule saw. The engine adds the rule's name and level."""
+
+    path: str
+    line: int
+    message: str
+    # What makes it the same problem after lines move. None: the message itself.
+    subject: str | None = None
+    # A function when it is costly: most problems are old ones, and are never shown.
+    hint: str | Callable[[], str | None] | None = None
+    reference: Reference | None = None
+    target: Target | None = None  # what the reference was looking for
+    only_advice: bool = False
+
+
+class Finding(NamedTuple):
+    rule: str
+    level: str
+    problem: Problem
+    suppressed: bool = False
+    hints: tuple[str, ...] = ()
+
+    @property
+    def path(self) -> str:
+        return self.problem.path
+
+    @property
+    def line(self) -> int:
+        return self.problem.line
+
+    @property
+    def column(self) -> int:
+        return self.problem.reference.column if self.problem.reference else 1
+
+    @property
+    def message(self) -> str:
+        return self.problem.message
+
+    @property
+    def subject(self) -> str:
+        return self.problem.message if self.problem.subject is None else self.problem.subject
+
+    @property
+    def hint(self) -> str | None:
+        return "\n".join(self.hints) or None
+
+
+class Report(NamedTuple):
+    findings: list[Finding]
+    suppressed: int = 0
+    only_new: bool = False  # there was a baseline, so older findings are left out
+
+    def summary(self) -> dict[str, int]:
+        counts = {level: sum(finding.level == level for finding in self.findings) for level in reversed(LEVELS)}
+        return counts | {"suppressed": self.suppressed}
+
+    def fails(self, threshold: str) -> bool:
+        return any(at_least(finding.level, threshold) for finding in self.findings)

@@ -1,0 +1,73 @@
+"""Which states and which history relink looks at, for each kind of change."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import TYPE_CHECKING
+
+from ascribe_hooks.core.state import State
+from ascribe_hooks.core.workspace import Workspace
+from ascribe_hooks.relink.outcome import Outcome
+from ascribe_hooks.relink.personal import personal_files, plan_personal
+from ascribe_hooks.relink.plan import Planner
+from ascribe_hooks.repo.repository import Repository
+
+if TYPE_CHECKING:
+    from ascribe_hooks.relink.trail import Trail
+
+
+def trail_of(repository: Repository, state: State, tips: Sequence[str], *limits: str) -> "Callable[[], Trail]":
+    """History is read when the first reference needs it, which on most commits is never."""
+
+    @cache
+    def trail() -> "Trail":
+        from ascribe_hooks.relink.trail import Trail
+
+        return Trail(repository, state, tips, *limits)
+
+    return trail
+
+
+def planner_for(workspace: Workspace, state: State, bases: Sequence[str], tips: Sequence[str]) -> Planner:
+    """For one change: from the bases, through the commits that lead to the tips, to the state."""
+    git = workspace.repository.git
+
+    @cache
+    def trail() -> "Trail":
+        shared = git.ask("merge-base", "--octopus", *bases, *tips).split()
+        return trail_of(workspace.repository, state, tips, "--not", *shared)()
+
+    return Planner(state, workspace.at(state, bases), trail if tips else None)
+
+
+def plan_staged(workspace: Workspace) -> list[Outcome]:
+    git = workspace.repository.git
+    state = workspace.state(workspace.repository.index)
+    if not git.head:
+        return []
+    others = git.brought_in()
+    return planner_for(workspace, state, [git.head, *others], [git.head, *others] if others else []).plan()
+
+
+def plan_since(workspace: Workspace, base: str) -> list[Outcome]:
+    state = workspace.state(workspace.repository.work_tree)
+    return planner_for(workspace, state, [base], ["HEAD"]).plan() + plan_personal_since(workspace, [base])
+
+
+def plan_personal_since(workspace: Workspace, bases: Sequence[str], with_history: bool = True) -> list[Outcome]:
+    repository = workspace.repository
+    committed = workspace.state(repository.head)
+    if not any(personal_files(repository, committed)):
+        return []
+    return plan_personal(repository, committed, planner_for(workspace, committed, bases, ["HEAD"] * with_history))
+
+
+def plan_everything(workspace: Workspace) -> list[Outcome]:
+    """Uncommitted work is the change at hand, and history explains the rest."""
+    repository = workspace.repository
+    state, parents = workspace.state(repository.work_tree), repository.git.parents_to_be()
+    if not parents:
+        return Planner(state, [state.earlier(repository.index)], repairs_old=True).plan()
+    baselines = workspace.at(state, [parents[0], *repository.git.brought_in()])
+    outcomes = Planner(state, baselines, trail_of(repository, state, parents), repairs_old=True).plan()
+    for_personal = Planner(baselines[0], [], trail_of(repository, baselines[0], parents[:1]), repairs_old=True)
+    return outcomes + plan_personal(repository, baselines[0], for_personal)

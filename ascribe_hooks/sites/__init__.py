@@ -1,0 +1,1 @@
+"""Documentation sites, as their generators build them."""

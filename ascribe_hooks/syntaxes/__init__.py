@@ -1,0 +1,1 @@
+"""The ways of naming a target that several layouts share. Each is a `Syntax`."""
