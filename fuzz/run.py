@@ -71,7 +71,7 @@ def frontmatter(data):
     read_fields(data)
     frontmatter_error(data)
     if old := read_memo(data).about:
-        new = data[: old.start] + as_yaml("new.md#id", old.enclosure, in_flow=False).encode() + data[old.end :]
+        new = data[: old.start] + as_yaml("new.md#id", old.quoting, in_flow=False).encode() + data[old.end :]
         reread = read_memo(new).about
         # Relink makes the same test, and leaves a memo that fails it. Only one with an alias may, or with
         # an anchor that runs into its value.

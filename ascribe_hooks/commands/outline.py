@@ -7,13 +7,13 @@ from typing import Any
 
 from ascribe_hooks.core.state import State
 from ascribe_hooks.core.workspace import Workspace
+from ascribe_hooks.formats.table import is_page
 from ascribe_hooks.layouts.ascribe.project import Project
 from ascribe_hooks.lookup import Mention, all_mentions, as_about, as_path, marked
 from ascribe_hooks.model.errors import CannotRun
 from ascribe_hooks.model.references import Target
 from ascribe_hooks.output.findings import document
 from ascribe_hooks.output.terminal import paint, safe
-from ascribe_hooks.repo import paths
 from ascribe_hooks.text.source import page_parts, split_lines
 
 
@@ -30,7 +30,7 @@ def _page_named(workspace: Workspace, state: State, argument: str) -> str:
         pages = {path}
     else:
         pages = {about.target.path for about in as_about(workspace, state, argument)}
-    pages = {page for page in pages if paths.is_markdown(page) and state.snapshot.is_file(page)}
+    pages = {page for page in pages if is_page(page) and state.snapshot.is_file(page)}
     if len(pages) > 1:
         raise CannotRun(f"{argument} is a page of several projects; name one of: {', '.join(sorted(pages))}")
     if not pages:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from ascribe_hooks.core.mentions import mentioning
 from ascribe_hooks.core.state import State
 from ascribe_hooks.formats.readers import PAGE
+from ascribe_hooks.formats.table import is_page
 from ascribe_hooks.repo import paths
 from ascribe_hooks.sites.recognition import is_site_file
 
@@ -60,12 +61,10 @@ class Change:
             return set()
         if self._changes_the_rules():
             return None
-        new_pages = set(filter(paths.is_markdown, self.added))
+        new_pages = set(filter(is_page, self.added))
         gone_folders = self.folders_changed.intersection(chain(*map(paths.ancestors, self.removed)))
         reach = self.paths | mentioning(self.after, self.removed | gone_folders | new_pages)
-        reach |= mentioning(
-            self.after, filter(self._lost_anchors, filter(paths.is_markdown, self.edited)), by_fragment=True
-        )
+        reach |= mentioning(self.after, filter(self._lost_anchors, filter(is_page, self.edited)), by_fragment=True)
         for collection in self.after.collections:
             if collection.finds_by_name and self.added > new_pages:
                 reach |= mentioning(self.after, self.added - new_pages, among=collection.pages)
@@ -103,7 +102,7 @@ class Change:
         return (
             old_titles != new_titles[: len(old_titles)]
             or not set(old.anchors) <= set(new.anchors)
-            or old.problem != new.problem
+            or old.unreadable != new.unreadable
         )
 
     @cached_property
@@ -114,9 +113,9 @@ class Change:
     def _drops_links(self, path: str) -> bool:
         if paths.name(path) in ("ascribe.toml", "MEM.config.md"):
             return True  # these say which files are pages
-        if not paths.is_markdown(path):
+        if not is_page(path):
             return False
         old, new = (state.file(path).facts(PAGE) for state in (self.before, self.after))
         old_links, new_links = ({(link.kind, link.text) for link in page.references} for page in (old, new))
         # An index's first link counts too: until then, nothing was an orphan.
-        return old.problem != new.problem or not old_links <= new_links or bool(new_links and not old_links)
+        return old.unreadable != new.unreadable or not old_links <= new_links or bool(new_links and not old_links)

@@ -133,7 +133,7 @@ class Collection:
         return ()
 
     def unreadable(self, file: File) -> str:
-        return self.state.why_unreadable(file.path) or file.facts(GLANCE).problem
+        return self.state.why_unreadable(file.path) or file.facts(GLANCE).unreadable
 
     def suppressions(self, file: File) -> Sequence[Suppression]:
         return file.facts(PAGE).suppressions

@@ -7,6 +7,7 @@ identical files at random. This one names a successor only when no other file ha
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 
+from ascribe_hooks.formats.table import is_page
 from ascribe_hooks.model.errors import Unreadable
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.snapshot import Snapshot
@@ -121,7 +122,7 @@ class Moves:
             sharing = (holders[pair] for pair in pairs if 0 < len(holders.get(pair, ())) <= _MOST_SHARERS)
             shared = Counter(new for names in sharing for new in names)
             for new in sorted(shared, key=lambda new: (-shared[new], new))[:_MOST_SHARERS]:
-                if paths.is_markdown(old) != paths.is_markdown(new):
+                if is_page(old) != is_page(new):
                     continue
                 same_name = paths.name(old) == paths.name(new) or (bool(title) and title == news[new][0])
                 score = overlap(pairs, news[new][1])
@@ -147,6 +148,6 @@ def _texts(snapshot: Snapshot, names: Iterable[str]) -> dict[str, tuple[str, Shi
     files, texts = sorted(filter(snapshot.is_file, names)), {}
     for path, data in zip(files, snapshot.read_each(files), strict=True):
         if b"\0" not in data[:8000] and (text := data[:_MOST_TEXT_BYTES].decode("utf-8-sig", errors="replace")):
-            lines = text[:4000].splitlines() if paths.is_markdown(path) else []
+            lines = text[:4000].splitlines() if is_page(path) else []
             texts[path] = next((line.strip() for line in lines if line.startswith("# ")), ""), shingles(text)
     return texts

@@ -8,8 +8,8 @@ from ascribe_hooks import layouts
 from ascribe_hooks.core import settings as config
 from ascribe_hooks.core.collection import Collection
 from ascribe_hooks.core.settings import CollectionSetting, RuleOptions, Settings
+from ascribe_hooks.formats.table import is_page
 from ascribe_hooks.model.errors import CannotRun, Unreadable
-from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import Facts, File, Reader, SnapshotFile
 from ascribe_hooks.repo.ignores import Ignores
 from ascribe_hooks.repo.snapshot import Snapshot
@@ -88,7 +88,7 @@ class State:
         """The collection with the nearest root, for a Markdown file that need not exist."""
         if path not in self._owners:
             owner, nearest = None, -1
-            for collection in self.collections if paths.is_markdown(path) else ():
+            for collection in self.collections if is_page(path) else ():
                 if (depth := collection.claim(path)) is not None and depth > nearest:
                     owner, nearest = collection, depth
             self._owners[path] = owner
@@ -102,10 +102,10 @@ class State:
 
     @cached_property
     def markdown_files(self) -> list[str]:
-        return [path for path, entry in self.snapshot.entries.items() if paths.is_markdown(path) and entry[1] == "0"]
+        return [path for path, entry in self.snapshot.entries.items() if is_page(path) and entry[1] == "0"]
 
     def markdown_among(self, chosen: Iterable[str]) -> list[str]:
-        return sorted(path for path in chosen if paths.is_markdown(path) and self.snapshot.is_file(path))
+        return sorted(path for path in chosen if is_page(path) and self.snapshot.is_file(path))
 
     def by_keeper(self, chosen: Iterable[str] | None) -> dict[Collection, list[str]]:
         """The pages among the chosen paths, or all pages."""

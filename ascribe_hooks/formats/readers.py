@@ -1,4 +1,6 @@
-"""The facts that more than one layout reads."""
+"""A format, and the readers that draw its facts from a file."""
+
+from typing import NamedTuple
 
 from ascribe_hooks.formats.markdown.page import Glance, Page
 from ascribe_hooks.formats.markdown.prose import Prose
@@ -7,3 +9,15 @@ from ascribe_hooks.repo.facts import Reader
 GLANCE = Reader("glance", "ascribe_hooks.formats.markdown.glance:glance", Glance._make)
 PAGE = Reader("page", "ascribe_hooks.formats.markdown.scanner:scan", Page.restore, slow=True)
 PROSE = Reader("prose", "ascribe_hooks.formats.markdown.prose:read_prose", Prose.restore, slow=True)
+
+
+class Format(NamedTuple):
+    """One way of reading a page. Ask `State.format` which a path has, since a site may have its own dialect."""
+
+    name: str
+    glance: Reader[Glance]
+    page: Reader[Page]
+    prose: Reader[Prose]
+
+
+MARKDOWN = Format("markdown", GLANCE, PAGE, PROSE)

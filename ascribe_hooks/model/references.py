@@ -7,13 +7,14 @@ from typing import NamedTuple
 class Reference(NamedTuple):
     """A span of a file that names a target."""
 
-    kind: str  # link, wikilink, about, include or source
+    kind: str  # the name of its syntax
     text: str  # the span as written; for `about`, the YAML value
     line: int
     column: int
     start: int  # byte offsets
     end: int
-    enclosure: str = ""  # <, " or ' round the span; = for a bare HTML attribute; - for a bullet's source path
+    quoting: str = ""  # <, " or ' round the span; = for an HTML attribute with no quotes
+    form: str = ""  # which of its syntax's forms it has, where that changes what it means
 
 
 class Target(NamedTuple):

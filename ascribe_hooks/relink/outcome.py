@@ -32,5 +32,5 @@ class Outcome(NamedTuple):
         if not self.reaimed:
             return None
         reference = self.reference
-        in_yaml = reference.kind == "about" or (reference.kind == "wikilink" and reference.enclosure)
+        in_yaml = reference.kind == "about" or (reference.kind == "wikilink" and reference.quoting)
         return "# ascribe-hooks: ignore relink" if in_yaml else "<!-- ascribe-hooks: ignore relink -->"

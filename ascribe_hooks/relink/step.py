@@ -7,11 +7,11 @@ from ascribe_hooks.core.change import Change
 from ascribe_hooks.core.collection import Collection
 from ascribe_hooks.core.state import State
 from ascribe_hooks.formats.readers import PAGE
+from ascribe_hooks.formats.table import is_page
 from ascribe_hooks.model.references import Target
 from ascribe_hooks.relink.authored import Authored
 from ascribe_hooks.relink.section_tree import Section, sections_of
 from ascribe_hooks.relink.sections import Matching, match_sections, plainly_kept
-from ascribe_hooks.repo import paths
 from ascribe_hooks.text.destinations import fold
 
 _MOST_CANDIDATES = 5
@@ -48,7 +48,7 @@ class Step:
         change = self.change
         if target.path not in change.before.snapshot:
             return self._follow_folder(target)
-        is_entry = bool(target.anchor) and not paths.is_markdown(target.path)  # it may come from another file
+        is_entry = bool(target.anchor) and not is_page(target.path)  # it may come from another file
         if target.path not in change.paths and not is_entry:
             return Successor(target)
         if target.heading is not None:
@@ -75,7 +75,7 @@ class Step:
 
     def _follow_anchor(self, viewers: Viewers, target: Target) -> Successor:
         page = self._follow_file(target.path)
-        if not paths.is_markdown(target.path):
+        if not is_page(target.path):
             if page.target and (key := viewers.new.renamed_anchor(viewers.old, target)):
                 return Successor(
                     page.target._replace(anchor=key), f"`{target.anchor}` became `{key}`" * (key != target.anchor)
@@ -105,7 +105,7 @@ class Step:
 
     @staticmethod
     def _is_heading_id(viewer: Collection, page: str, name: str) -> bool:
-        return paths.is_markdown(page) and any(fold(heading.id) == name for heading in viewer.outline(page))
+        return is_page(page) and any(fold(heading.id) == name for heading in viewer.outline(page))
 
     # Sections
 
@@ -119,7 +119,7 @@ class Step:
                 and len(viewers.old.outline(page)) == len(viewers.new.outline(new))
             ):
                 kept = {position: position for position in range(len(viewers.old.outline(page)))}
-            elif new and paths.is_markdown(new):
+            elif new and is_page(new):
                 pairs = plainly_kept(_sections(viewers.old, page), _sections(viewers.new, new), {page: new})
                 kept = {before.position: after.position for before, after in pairs.items()}
             self._kept[viewers, page] = kept

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from ascribe_hooks.core.change import Change
 from ascribe_hooks.core.collection import Collection, Link
 from ascribe_hooks.core.state import State
+from ascribe_hooks.formats.table import is_page
 from ascribe_hooks.model.references import Resolution, Status, Target
 from ascribe_hooks.relink.step import Step, Successor, Viewers
 from ascribe_hooks.repo import paths
@@ -49,7 +50,7 @@ class Trail:
         return Step(Change(self._state(old), self._state(new)))
 
     def _is_reshaping(self, edit: Edit) -> bool:
-        if not (edit.blob and edit.old_blob and paths.is_markdown(edit.path)):
+        if not (edit.blob and edit.old_blob and is_page(edit.path)):
             return True
         old, new = self._repository.git.blobs([edit.old_blob, edit.blob])
         return _SHAPING_LINE.findall(old or b"") != _SHAPING_LINE.findall(new or b"")
@@ -120,7 +121,7 @@ class Trail:
             if edit.old_blob and text.encode() in (next(self._repository.git.blobs([edit.old_blob])) or b""):
                 continue
             commit = self._history.commits[position]
-            if any(other.old_blob and other.path != source and paths.is_markdown(other.path) for other in commit.edits):
+            if any(other.old_blob and other.path != source and is_page(other.path) for other in commit.edits):
                 home = self._step(commit.parents[0], commit.id).authored.cut_from(source, text)
                 if home and (was := self._resolve(commit.parents[0], home, link)).found:
                     return Origin(commit, home, was)
@@ -170,7 +171,7 @@ class Trail:
         if commit is None or commit.parents[0] != previous:
             return True
         is_whole_file = target.heading is None and not target.anchor
-        if target.anchor and not paths.is_markdown(target.path):
+        if target.anchor and not is_page(target.path):
             return any(edit.path.endswith(".toml") for edit in commit.edits)
         return any(
             paths.within(edit.path, target.path) and (not edit.blob or (not is_whole_file and self._reshapes(edit)))

@@ -3,11 +3,12 @@
 import posixpath
 from collections.abc import Iterator
 
-PAGE_SUFFIXES = (".md", ".markdown")
+_INDEX_STEMS = ("readme", "index", "_index")
 
 
-def is_markdown(path: str) -> bool:
-    return path[-9:].lower().endswith(PAGE_SUFFIXES)
+def is_index(path: str) -> bool:
+    """Whether a page's name makes it stand for its folder."""
+    return stem(path).lower() in _INDEX_STEMS
 
 
 def parent(path: str) -> str:

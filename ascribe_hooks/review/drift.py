@@ -7,12 +7,12 @@ from functools import cache
 
 from ascribe_hooks.core.collection import Collection, rule
 from ascribe_hooks.formats.readers import PROSE
+from ascribe_hooks.formats.table import is_page
 from ascribe_hooks.layouts.ascribe.memo import MEMO
 from ascribe_hooks.layouts.ascribe.project import Project
 from ascribe_hooks.layouts.ascribe.rules import passage
 from ascribe_hooks.model.findings import Problem
 from ascribe_hooks.model.references import Reference
-from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import File
 from ascribe_hooks.repo.git import Git
 from ascribe_hooks.review.evidence import Evidence, Past, Version, is_code, records_the_past
@@ -27,7 +27,7 @@ def cited_sources(collection: Collection, file: File) -> dict[str, Reference]:
     cited: dict[str, Reference] = {}
     for reference, resolution in () if records_the_past(collection, file.path) else collection.links(file.path):
         path = resolution.target.path
-        if path and not paths.is_markdown(path) and (reference.kind == "source" or is_code(path)):
+        if path and not is_page(path) and (reference.kind == "source" or is_code(path)):
             cited.setdefault(path, reference)
     return cited
 
@@ -107,7 +107,7 @@ def _in_code(git: Git, names: set[str]) -> set[str]:
     search = ("-I", "-z", "--word-regexp", "--fixed-strings", "--only-matching", "--untracked", "-f", "-")
     whatever_the_settings = ("--no-line-number", "--no-column", "--no-color", "--no-recurse-submodules")
     output = git.start("grep", *search, *whatever_the_settings).output("\n".join(names).encode(), allowed=(0, 1))
-    return {name for path, name in re.findall(r"([^\0]*)\0(\w+)\n", output) if not paths.is_markdown(path)}
+    return {name for path, name in re.findall(r"([^\0]*)\0(\w+)\n", output) if not is_page(path)}
 
 
 @rule("memo-drifted", "advice")

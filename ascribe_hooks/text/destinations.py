@@ -72,12 +72,12 @@ def percent_encode(text: str, characters: str) -> str:
     )
 
 
-def spell(name: str, like: str, enclosure: str) -> str:
+def spell(name: str, like: str, quoting: str) -> str:
     """Write a path or fragment so that `read` gives it back, in the manner of the destination `like`."""
     unsafe = r"""[\x00-\x1f\x7f\udc80-\udcff%#?<>\\|`"()]|&(?=\w+;)|\{(?=[{%])"""
-    if " " not in like and (enclosure != "<" or "%20" in like):
+    if " " not in like and (quoting != "<" or "%20" in like):
         unsafe += "| "
-    if enclosure in ("'", "="):
+    if quoting in ("'", "="):
         unsafe += "|['=]"
     if re.search("%[89A-Fa-f][0-9A-Fa-f]", like):
         unsafe += r"|[^\x00-\x7f]"

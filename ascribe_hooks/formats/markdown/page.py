@@ -28,7 +28,7 @@ class Page(NamedTuple):
     anchors: Sequence[str] = ()  # HTML ids and names, and block ids with their ^
     suppressions: Sequence[Suppression] = ()
     line_count: int = 0
-    problem: str = ""
+    unreadable: str = ""  # why, or empty
 
     @staticmethod
     def restore(stored: Any) -> "Page":
@@ -48,7 +48,7 @@ ANYTHING = "\0"
 class Glance(NamedTuple):
     """What a page may point at, found without parsing it."""
 
-    problem: str  # why the page can't be read, or empty
+    unreadable: str  # why the page can't be read, or empty
     mentions: str  # decoded, case-folded destinations, one to a line; ANYTHING when there are too many
 
     @property

@@ -27,7 +27,7 @@ def scan(data: bytes) -> Page:
         decode(data)
         return guarded(_Scan(with_line_feeds(data)).page)
     except Unreadable as error:
-        return Page(problem=str(error))
+        return Page(unreadable=str(error))
 
 
 def _is_local(destination: str) -> bool:
@@ -39,7 +39,7 @@ class _Scan:
         self.data = data
         self.frontmatter, self.body = page_parts(data)
         self.markdown = data[self.body :].decode()
-        self.spans: list[tuple[int, int, str, str]] = []  # start, end, kind, enclosure
+        self.spans: list[tuple[int, int, str, str]] = []  # start, end, kind, quoting
         self.headings: list[tuple[int, int, str]] = []  # start, level, text
         self.literal: list[tuple[int, int]] = []
         self.html: list[tuple[int, int]] = []
@@ -140,12 +140,12 @@ class _Scan:
 
     def _add_html(self) -> None:
         for span in self.html:
-            for tag, name, start, end, enclosure in markup.attributes(self.data, *span):
+            for tag, name, start, end, quoting in markup.attributes(self.data, *span):
                 value = destinations.unescape(self.data[start:end].decode())
                 if name == b"id" or (name == b"name" and tag == b"a"):
                     self.anchors.append(value)
                 elif name in (b"href", b"src") and _is_local(value) and "\n" not in value:
-                    self.spans.append((start, end, "link", enclosure))
+                    self.spans.append((start, end, "link", quoting))
 
     def _add_extensions(self) -> None:
         """What Obsidian and site generators add to CommonMark."""
@@ -164,10 +164,10 @@ class _Scan:
 
     def _references(self) -> list[Reference]:
         positions, references, reached = Locator(self.data), [], 0
-        for start, end, kind, enclosure in sorted(self.spans):
+        for start, end, kind, quoting in sorted(self.spans):
             if start >= reached:
                 text = self.data[start:end].decode()
-                references.append(Reference(kind, text, *positions.at(start), start, end, enclosure))
+                references.append(Reference(kind, text, *positions.at(start), start, end, quoting))
                 reached = end
         return references
 

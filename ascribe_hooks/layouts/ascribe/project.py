@@ -247,7 +247,7 @@ class Project(Markdown):
             return text
         from ascribe_hooks.layouts.ascribe.memo_text import as_yaml
 
-        return as_yaml(text, reference.enclosure, in_flow=file.lines[1].lstrip().startswith("{"))
+        return as_yaml(text, reference.quoting, in_flow=file.lines[1].lstrip().startswith("{"))
 
     def renamed_anchor(self, old: Collection, target: Target) -> str | None:
         """The key itself if it stays; else the one new key that has the value which the one lost key had."""

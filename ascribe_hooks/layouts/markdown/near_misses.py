@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 
 from ascribe_hooks.core.collection import Collection
+from ascribe_hooks.formats.table import is_page
 from ascribe_hooks.model.references import Resolution
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.git import on_disk
@@ -12,7 +13,7 @@ from ascribe_hooks.text.similarity import did_you_mean, nearest
 
 
 def scheme_hint(destination: str) -> str | None:
-    if re.fullmatch(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+", destination) and not paths.is_markdown(destination):
+    if re.fullmatch(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+", destination) and not is_page(destination):
         return "if this is a mail address, it needs `mailto:`"
     if re.match(r"www\.|[\w.-]+\.(?:com|org|net|io|dev)(?:/|\Z)", destination):
         return "if this is a web address, it needs `https://`"

@@ -7,6 +7,7 @@ from ascribe_hooks.core.collection import Collection
 from ascribe_hooks.core.settings import CollectionSetting
 from ascribe_hooks.core.state import State
 from ascribe_hooks.formats.readers import GLANCE, PAGE
+from ascribe_hooks.formats.table import is_page
 from ascribe_hooks.layouts.markdown import near_misses
 from ascribe_hooks.layouts.markdown.anchors import ALWAYS_THERE, Anchors, anchors_of
 from ascribe_hooks.model.references import UNVERIFIABLE, Heading, Reference, Resolution, Status, Target
@@ -59,7 +60,7 @@ class Markdown(Collection):
 
     def unreadable(self, file: File) -> str:
         cause = super().unreadable(file)
-        return cause or (file.facts(PAGE).problem if file.facts(GLANCE).mentions else "")
+        return cause or (file.facts(PAGE).unreadable if file.facts(GLANCE).mentions else "")
 
     # Resolving
 
@@ -145,9 +146,9 @@ class Markdown(Collection):
         if page not in self.snapshot and self.snapshot.exists(page):
             readmes = (self.snapshot.locate(paths.child(page, name)) or "" for name in _READMES)
             page = next(filter(self.snapshot.is_file, readmes), page)
-        if not (paths.is_markdown(page) and self.snapshot.is_file(page)):
+        if not (is_page(page) and self.snapshot.is_file(page)):
             return found
-        if self.state.file(page).facts(PAGE).problem or self.state.why_unreadable(page):
+        if self.state.file(page).facts(PAGE).unreadable or self.state.why_unreadable(page):
             return found
         anchors = self.anchors(page, path)
         for name in (fragment, fragment.removeprefix("user-content-")):
@@ -166,7 +167,7 @@ class Markdown(Collection):
         fragments = [written.fragment]
         if target.heading is not None:
             names = self.heading_names(path, was, target.path, target.heading)
-            fragments += [destinations.spell(name, reference.text, reference.enclosure) for name in names]
+            fragments += [destinations.spell(name, reference.text, reference.quoting) for name in names]
         names = self.path_names(path, destinations.read(written.path), was, target)
         for place in (written.path, *(respell(name, written.path, reference) for name in names)):
             for fragment in fragments:
@@ -193,7 +194,7 @@ class Markdown(Collection):
 
 def _short_forms(page: str, old: str) -> Iterator[str]:
     """A page's path, first without what the old link left out: its suffix, or its name in its folder."""
-    if old and paths.is_markdown(page) and not paths.is_markdown(old):
+    if old and is_page(page) and not is_page(old):
         ending = ".html" if old.endswith(".html") else ""
         if paths.name(page) in (*_INDEXES, *_READMES) and not ending and paths.stem(old) != paths.stem(page):
             yield paths.parent(page)
@@ -207,6 +208,6 @@ def respell(name: str, old_path: str, reference: Reference) -> str:
     """Write a path, keeping the author's spelling of each segment that the old one had too."""
     as_written = {destinations.read(segment): segment for segment in old_path.split("/")}
     return "/".join(
-        as_written.get(segment) or destinations.spell(segment, reference.text, reference.enclosure)
+        as_written.get(segment) or destinations.spell(segment, reference.text, reference.quoting)
         for segment in name.split("/")
     )

@@ -184,7 +184,7 @@ class Mem(Wiki):
         if names_own_file or self.is_ignored(place):
             return UNVERIFIABLE
         is_plan = self.area(path) in ("drafts", "tasks")
-        if reference.enclosure == LISTED:
+        if reference.form == LISTED:
             is_path = "/" in reference.text or has_extension(wanted)
         else:
             is_path = wanted.partition("/")[0] in snapshot.folders

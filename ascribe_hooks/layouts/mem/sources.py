@@ -8,7 +8,7 @@ from ascribe_hooks.model.references import Reference
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import Reader
 
-LISTED = "-"  # the enclosure of a path that opens a bullet under `Related files`
+LISTED = "listed"  # the form of a path that opens a bullet under `Related files`
 SOURCES = Reader("mem-sources", f"{__name__}:read_sources", lambda stored: [*map(Reference._make, stored)], slow=True)
 
 _PATH = re.compile(r"([^*?<>{}$|:#=,;\"'`\\~%!\x00-\x1f]++)(?::L?\d+(?:[-:,]L?\d+)*|#L\d+(?:-L?\d+)?)?")
@@ -46,4 +46,4 @@ def _source_references(prose: Prose) -> Iterator[Reference]:
         # Later spans of a bullet are as likely to be identifiers as paths.
         listed = bullets.get(span.line, "").lstrip().startswith(f"`{span.text}`")
         if listed or ("/" in path and " " not in path and has_extension(path)):
-            yield span._replace(text=path, end=span.start + len(path.encode()), enclosure=LISTED * listed)
+            yield span._replace(text=path, end=span.start + len(path.encode()), form=LISTED if listed else "")

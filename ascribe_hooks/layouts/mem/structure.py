@@ -91,7 +91,7 @@ def mem_link_style(mem: Mem, scope: Scope) -> Iterator[Problem]:
     for file in scope.files:
         for reference, resolution in mem.links(file.path):
             page = resolution.target.path
-            is_prose = reference.enclosure in ("", "<")  # frontmatter and HTML leave no choice
+            is_prose = reference.quoting in ("", "<")  # frontmatter and HTML leave no choice
             if reference.kind == wrong_kind and is_prose and page != file.path and mem.state.keeper(page) is mem:
                 message = f"`{shown(reference)}` isn't in the configured link style, {style}"
                 yield Problem(file.path, reference.line, message, "", reference=reference)

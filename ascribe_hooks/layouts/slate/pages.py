@@ -54,4 +54,4 @@ class Slate(KnowledgeBase):
 
     def written(self, file: File, reference: Reference, text: str) -> str:
         # Keys aren't percent-decoded, so brackets are the only way to write a space.
-        return f"<{text}>" if " " in text and not reference.enclosure else text
+        return f"<{text}>" if " " in text and not reference.quoting else text

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from ascribe_hooks.formats.table import is_page
 from ascribe_hooks.model.references import Heading
 from ascribe_hooks.repo import paths
 from ascribe_hooks.text.destinations import fold
@@ -23,7 +24,7 @@ class Names:
         """
         last = fold(paths.name(name))
         same_stem = [(path, path.removesuffix(paths.suffix(path))) for path in self._by_stem.get(last, ())]
-        yield [pair for pair in same_stem if paths.is_markdown(pair[0])]
+        yield [pair for pair in same_stem if is_page(pair[0])]
         yield [(path, path) for path in self._by_stem.get(paths.stem(last), ()) if fold(paths.name(path)) == last]
         yield same_stem
 

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import ClassVar
 
 from ascribe_hooks.formats.readers import PAGE
+from ascribe_hooks.formats.table import is_page
 from ascribe_hooks.layouts.markdown.knowledge import KnowledgeBase
 from ascribe_hooks.layouts.markdown.pages import Start
 from ascribe_hooks.layouts.wiki.names import Names, find_heading, heading_chains
@@ -22,8 +23,8 @@ def _vaults(snapshot: Snapshot) -> set[str]:
 def _parts(reference: Reference) -> tuple[str, str | None]:
     """A wikilink's name and fragment, with a YAML string's escapes undone."""
     text = reference.text
-    if reference.enclosure:
-        text = text.replace("''", "'") if reference.enclosure == "'" else text.replace('\\"', '"')
+    if reference.quoting:
+        text = text.replace("''", "'") if reference.quoting == "'" else text.replace('\\"', '"')
     name, mark, fragment = text.partition("#")
     return name.strip(), fragment.strip() if mark else None
 
@@ -42,7 +43,7 @@ class Wiki(KnowledgeBase):
             if paths.child(paths.parent(log), "index.md") in snapshot:
                 roots.add(paths.parent(log))
         for folder in filter(None, map(paths.parent, snapshot.named("MEMORY.md"))):
-            if sum(paths.is_markdown(path) and paths.parent(path) == folder for path in snapshot.under(folder)) > 1:
+            if sum(is_page(path) and paths.parent(path) == folder for path in snapshot.under(folder)) > 1:
                 roots.add(folder)
         return roots
 
@@ -103,7 +104,7 @@ class Wiki(KnowledgeBase):
 
     def _find_by_text(self, found: Resolution) -> Resolution | None:
         page = found.target.path
-        if found.fragment.startswith("^") or not (paths.is_markdown(page) and self.snapshot.is_file(page)):
+        if found.fragment.startswith("^") or not (is_page(page) and self.snapshot.is_file(page)):
             return None
         position = find_heading(self.outline(page), found.fragment)
         return None if position is None else found._replace(target=Target(page, position))
@@ -163,7 +164,7 @@ class Wiki(KnowledgeBase):
         fragments = [fragment]
         if target.heading is not None:
             fragments += heading_chains(self.outline(target.path), target.heading, (fragment or "").count("#") + 1)
-        quote = reference.enclosure
+        quote = reference.quoting
         for name in (old, *self._wikilink_names(path, old, was, target.path)):
             for part in fragments if not set(name) & set("#|[]`\r\n") else ():
                 text = name if part is None else f"{name}#{part}"
