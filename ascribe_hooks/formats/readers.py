@@ -1,7 +1,9 @@
 """A format, and the readers that draw its facts from a file."""
 
+from functools import cache
 from typing import NamedTuple
 
+from ascribe_hooks.formats.markdown.dialect import Dialect
 from ascribe_hooks.formats.markdown.page import Glance, Page
 from ascribe_hooks.formats.markdown.prose import Prose
 from ascribe_hooks.repo.facts import Reader
@@ -21,3 +23,9 @@ class Format(NamedTuple):
 
 
 MARKDOWN = Format("markdown", GLANCE, PAGE, PROSE)
+
+
+@cache
+def format_of(dialect: Dialect) -> Format:
+    """How to read the pages of a site that is written in `dialect`."""
+    return MARKDOWN._replace(name=f"markdown+{dialect.name}")

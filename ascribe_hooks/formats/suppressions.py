@@ -4,11 +4,15 @@ import re
 from collections.abc import Iterable, Iterator
 
 from ascribe_hooks.formats.markdown.page import WHOLE_FILE, Suppression
-from ascribe_hooks.text.source import Locator
+from ascribe_hooks.text.source import BOM, Locator, with_line_feeds
 
-_COMMENT = re.compile(
-    rb"(?:<!--|(?<!\S)#)\s*+ascribe-hooks:\s*+ignore(?P<file>-file)?[ \t]++"
-    rb"(?P<rules>(?:\w[\w-]*?(?=-->|[^\w-]|\Z)[ \t,]*+)++)(?:[^\n>]{0,300}-->)?",
+_RULES = rb"ascribe-hooks:\s*+ignore(?P<file>-file)?[ \t]++(?P<rules>(?:\w[\w-]*?(?=-->|[^\w-]|\Z)[ \t,]*+)++)"
+_COMMENT = re.compile(rb"(?:<!--|\{/\*|(?<!\S)#)\s*+" + _RULES + rb"(?:[^\n>]{0,300}(?:-->|\*/\}))?", re.IGNORECASE)
+# A comment's opener may be doubled, as in `///`, `/**` and `;;`. A lone `*` continues a block comment.
+_ANY_COMMENT = re.compile(
+    rb"(?:<!--|\{?/\*{1,2}|\{#-?|\(\*|(?<![^\s;,)}\]])(?:#{1,4}|//[/!]?|--|;{1,4}|\.\.|%{1,2}|\*))[ \t]*+"
+    + _RULES
+    + rb"[^\n]*+",
     re.IGNORECASE,
 )
 _MARGIN = re.compile(rb"[\s>]*+")
@@ -20,11 +24,22 @@ def find(data: bytes, spans: Iterable[tuple[int, int]], opener: bytes) -> Iterat
     lines = Locator(data)
     for start, end in spans:
         for comment in _COMMENT.finditer(data, start, end):
-            if not comment[0].startswith(opener):
-                continue
-            covered = [WHOLE_FILE] if comment["file"] else _covered(data, comment, lines)
-            for rule in re.findall(r"[\w-]+", comment["rules"].decode().lower()):
-                yield from ((rule, line) for line in covered)
+            if comment[0].startswith(opener):
+                yield from _suppressed(data, comment, lines)
+
+
+def in_any_text(data: bytes) -> list[Suppression]:
+    """The comments of a file in any language, whichever way it opens them."""
+    if b"ascribe-hooks:" not in data.lower():
+        return []
+    data = with_line_feeds(data).removeprefix(BOM)
+    lines = Locator(data)
+    return [found for comment in _ANY_COMMENT.finditer(data) for found in _suppressed(data, comment, lines)]
+
+
+def _suppressed(data: bytes, comment: re.Match[bytes], lines: Locator) -> list[Suppression]:
+    covered = [WHOLE_FILE] if comment["file"] else _covered(data, comment, lines)
+    return [(rule, line) for rule in re.findall(r"[\w-]+", comment["rules"].decode().lower()) for line in covered]
 
 
 def _covered(data: bytes, comment: re.Match[bytes], lines: Locator) -> list[int]:

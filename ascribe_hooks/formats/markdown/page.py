@@ -1,6 +1,6 @@
-"""The facts of one Markdown page, as GitHub renders it."""
+"""The facts of one Markdown page, as GitHub or a site generator renders it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from ascribe_hooks.model.references import Reference
@@ -19,26 +19,80 @@ class Title(NamedTuple):
     level: int
     text: str  # as rendered
     line: int
-    own_id: str  # from `{#id}`, which `text` then ends with
+    own_id: str  # from `{#id}`, or from whatever else gives a heading its id in the page's dialect
+    attributes: str = ""  # the attribute list that `text` ends with
+    code: Sequence[tuple[int, int]] = ()  # the slices of `text` that were code spans. Only in a dialect
+    computed: bool = False  # it holds a template tag or an expression, so `text` is not what a reader sees
+
+    @property
+    def bare(self) -> str:
+        """The text without its attribute list."""
+        return self.text.removesuffix(self.attributes).rstrip() if self.attributes else self.text
+
+    def pieces(self) -> Iterator[tuple[str, bool]]:
+        """The bare text in order, each piece with whether it was code."""
+        text, reached = self.bare, 0
+        for start, end in self.code:
+            yield text[reached:start], False
+            yield text[start:end], True
+            reached = end
+        yield text[reached:], False
+
+    @staticmethod
+    def restore(stored: Any) -> "Title":
+        *before, code, computed = stored
+        return Title._make((*before, tuple(map(tuple, code)), computed))
+
+
+class Include(NamedTuple):
+    """What a reference of the kind "include" brings into its page."""
+
+    start: int  # that of the reference
+    line: int  # where its content goes: for an import, where it is first used, or 0 if it never is
+    part: str = ""  # which part of the file, as written after the path; empty for all of it
+    as_code: bool = False  # it is shown as code, so it brings no headings
+    name: str = ""  # what an import calls it
+
+
+class Label(NamedTuple):
+    """A MyST target, which any page of the site can name."""
+
+    name: str
+    line: int
+    heading: int | None = None  # the position among the page's titles of the heading that it stands before
+
+
+class Unseen(NamedTuple):
+    """Something that may put ids in the built page."""
+
+    kind: str  # mkdocstrings, component, shortcode, directive or template
+    name: str
 
 
 class Page(NamedTuple):
-    references: Sequence[Reference] = ()  # local links and wikilinks, in order
+    references: Sequence[Reference] = ()  # local links, wikilinks and includes, in order
     titles: Sequence[Title] = ()
-    anchors: Sequence[str] = ()  # HTML ids and names, and block ids with their ^
+    anchors: Sequence[str] = ()  # HTML ids and names, ids from attribute lists, and block ids with their ^
     suppressions: Sequence[Suppression] = ()
     line_count: int = 0
     unreadable: str = ""  # why, or empty
+    includes: Sequence[Include] = ()
+    labels: Sequence[Label] = ()
+    unseen: Sequence[Unseen] = ()
 
     @staticmethod
     def restore(stored: Any) -> "Page":
-        references, titles, anchors, suppressions, *rest = stored
+        references, titles, anchors, suppressions, line_count, unreadable, includes, labels, unseen = stored
         return Page(
             [*map(Reference._make, references)],
-            [*map(Title._make, titles)],
+            [*map(Title.restore, titles)],
             anchors,
             [*map(tuple, suppressions)],
-            *rest,
+            line_count,
+            unreadable,
+            tuple(map(Include._make, includes)),
+            tuple(map(Label._make, labels)),
+            tuple(map(Unseen._make, unseen)),
         )
 
 

@@ -175,5 +175,6 @@ class _Scan:
         lines, titles = Locator(self.data), []
         for start, level, text in self.headings:
             own_id = _OWN_ID.match(text, max(0, text.rfind("{"))) if "{" in text else None
-            titles.append(Title(level, text, lines.line(start), own_id[1] if own_id else ""))
+            name, attributes = (own_id[1], own_id[0]) if own_id else ("", "")
+            titles.append(Title(level, text, lines.line(start), name, attributes))
         return titles
