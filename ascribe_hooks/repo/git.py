@@ -3,7 +3,7 @@
 import os
 import re
 import subprocess
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 
 from ascribe_hooks.model.errors import CannotRun
@@ -11,6 +11,7 @@ from ascribe_hooks.text.source import MAX_BYTES
 
 # Requests are written before any answer is read, so a batch must fit the smallest pipe buffer (4 KiB).
 _BATCH = 60
+_ALWAYS_FILES = ("MERGE_HEAD", "FETCH_HEAD")  # even where the other refs are in a reftable
 RAW_DIFF = ("--raw", "-z", "--no-abbrev", "--no-renames", "--no-ext-diff", "--ignore-submodules=none")
 
 
@@ -79,8 +80,8 @@ class Git:
         root, own_dir, common_dir = (os.path.abspath(on_disk("", folder)) for folder in folders)
         return Git(root, own_dir, common_dir, hash_name, shallow == "true", head)
 
-    def start(self, *arguments: str) -> Running:
-        return Running(arguments, self.root, self.environment)
+    def start(self, *arguments: str, **variables: str) -> Running:
+        return Running(arguments, self.root, self.environment | variables)
 
     def run(self, *arguments: str) -> str:
         return self.start(*arguments).output()
@@ -106,26 +107,48 @@ class Git:
         return ". This clone is shallow: run `git fetch --unshallow`" if self.shallow else ""
 
     def state_file(self, name: str) -> str | None:
-        """The text of a file such as MERGE_HEAD, in which git notes what it is doing."""
+        """The text of a file such as SQUASH_MSG, in which git notes what it is doing."""
         try:
             with open(os.path.join(self.own_dir, name), "rb") as file:
                 return text_of(file.read()).strip()
         except OSError:
             return None
 
+    def pseudo_ref(self, name: str) -> str | None:
+        """What a ref such as CHERRY_PICK_HEAD or MERGE_AUTOSTASH holds. MERGE_HEAD may hold several ids, one a line."""
+        if name in _ALWAYS_FILES or not os.path.isdir(os.path.join(self.common_dir, "reftable")):
+            return self.state_file(name) or None
+        # Not rev-parse, which would settle for a branch of that name.
+        return self.ask("show-ref", "--verify", "--hash", name) or None
+
     def is_doing(self, *names: str) -> bool:
         return any(os.path.exists(os.path.join(self.own_dir, name)) for name in names)
 
     def parents_to_be(self) -> list[str]:
         """The parents of the commit that is being made."""
-        return [self.head, *(self.state_file("MERGE_HEAD") or "").split()] if self.head else []
+        return [self.head, *(self.pseudo_ref("MERGE_HEAD") or "").split()] if self.head else []
 
     def brought_in(self) -> list[str]:
         """The commits whose work is being merged, picked or squashed into HEAD."""
-        names = (self.state_file("MERGE_HEAD") or self.state_file("CHERRY_PICK_HEAD") or "").split()
+        names = (self.pseudo_ref("MERGE_HEAD") or self.pseudo_ref("CHERRY_PICK_HEAD") or "").split()
         if not names and (squashed := self.state_file("SQUASH_MSG")):
             names = re.findall(r"^commit ([0-9a-f]{40,64})$", squashed, re.MULTILINE)[:1]
         return [commit for commit in map(self.commit_id, names) if commit]
+
+    @cached_property
+    def is_partial(self) -> bool:
+        """Whether this is a partial clone, which fetches a blob when it is first asked for."""
+        try:
+            return any(name.endswith(".promisor") for name in os.listdir(f"{self.common_dir}/objects/pack"))
+        except OSError:
+            return False
+
+    def not_fetched(self, ids: Collection[str]) -> set[str]:
+        """The blobs among these that a partial clone has yet to fetch."""
+        if not (ids and self.is_partial):
+            return set()
+        listing = self.start("rev-list", "--objects", "--ignore-missing", "--missing=allow-any", "--stdin")
+        return set(ids) - set(listing.output("\n".join(ids).encode()).split())
 
     @cached_property
     def _reader(self) -> "subprocess.Popen[bytes]":

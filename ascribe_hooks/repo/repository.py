@@ -124,6 +124,11 @@ class Repository:
         return self.head if commit == self.git.head else self._read_commit(commit)
 
     def _read_commit(self, commit: str) -> Snapshot:
+        snapshot = self._list_commit(commit)
+        snapshot.commit = commit
+        return snapshot
+
+    def _list_commit(self, commit: str) -> Snapshot:
         comparing = self.git.start("diff-index", "--cached", *RAW_DIFF, commit, "--")
         in_conflict = self._listed.in_conflict
         records = _raw_records(comparing.output())

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from ascribe_hooks.model.errors import CannotRun, Unreadable
 from ascribe_hooks.repo import paths
@@ -10,6 +11,9 @@ from ascribe_hooks.repo.disk import read_plain_file
 from ascribe_hooks.repo.git import Git, on_disk, text_of
 from ascribe_hooks.text.destinations import nfc
 from ascribe_hooks.text.source import MAX_BYTES
+
+if TYPE_CHECKING:
+    from ascribe_hooks.repo.search import Search
 
 # An entry is "<mode> <blob id>". With no id, the bytes are on disk and not in git.
 FILE, SYMLINK, SUBMODULE = "100644 ", "120000 ", "160000 "
@@ -42,6 +46,7 @@ class Snapshot:
     """Held as differences from a shared listing, so that comparing two costs what they differ by."""
 
     is_work_tree = is_index = False
+    commit: str | None = None
 
     def __init__(
         self, root: str, git: Git | None, shared: Listing, differences: Mapping[str, str | None] | None = None
@@ -117,6 +122,14 @@ class Snapshot:
     def is_file(self, path: str) -> bool:
         """A regular file: no symlink and no submodule."""
         return self.entries.get(path, "").startswith("100")
+
+    @cached_property
+    def files(self) -> list[str]:
+        """The regular files."""
+        return [path for path, entry in self.entries.items() if entry.startswith("100")]
+
+    def is_symlink(self, path: str) -> bool:
+        return self.entries.get(path, "").startswith(SYMLINK)
 
     def is_submodule(self, path: str) -> bool:
         return self.entries.get(path, "").startswith(SUBMODULE)
@@ -199,6 +212,30 @@ class Snapshot:
         stored = self.git.blobs([self.blob_id(path) for path in wanted if self.is_stored(path)]) if self.git else None
         for path in wanted:
             yield _held(path, next(stored)) if stored and self.is_stored(path) else self.read_or_empty(path)
+
+    def files_holding(self, words: Collection[str]) -> set[str]:
+        """The text files that hold any of the words, whatever the letter case.
+
+        Files that a partial clone hasn't fetched are left out: fetching them all would undo it.
+        """
+        from ascribe_hooks.repo.search import Search
+
+        if not words:
+            return set()
+        search = Search(words)
+        candidates = sorted(filter(self.is_file, self._may_match(search)))
+        return {path for path, data in zip(candidates, self.read_each(candidates), strict=True) if search.matches(data)}
+
+    def _may_match(self, search: "Search") -> Collection[str]:
+        if self.git is None or not self.entries:
+            return self.files
+        if self.git.is_partial:
+            blobs = {path: self.blob_id(path) for path in self.files if self.is_stored(path)}
+            if absent := self.git.not_fetched(blobs.values()):
+                return [path for path in self.files if blobs.get(path) not in absent]
+        if self.commit:
+            return search.in_commit(self.git, self.commit)
+        return search.in_index(self.git).union(self.differences, self._shared.in_conflict)
 
 
 def _held(path: str, blob: bytes | None) -> bytes:

@@ -1,0 +1,60 @@
+"""Which files hold one of some fixed strings, whatever the letter case."""
+
+import re
+from collections.abc import Collection
+
+from ascribe_hooks.model.errors import CannotRun
+from ascribe_hooks.repo.git import Git
+
+_BYTES_THAT_TELL_TEXT = 8000  # as many as git looks at
+_WORDS_IN_A_PATTERN = 100  # PCRE limits a pattern's size
+_SPECIAL = frozenset("\\.[()*+?{|^$")
+# With --text, a `-diff` attribute hides nothing. The rest undo the user's grep settings.
+_GREP = ("grep", "-l", "-z", "--ignore-case", "--text", "--no-color", "--no-textconv", "--no-recurse-submodules")
+
+
+def is_text(data: bytes) -> bool:
+    return b"\0" not in data[:_BYTES_THAT_TELL_TEXT]
+
+
+def _character_pattern(character: str) -> str:
+    if character in _SPECIAL:
+        return f"\\{character}"
+    if character.isascii():
+        return character
+    # The search goes by bytes, so that no locale matters, and then it knows only ASCII's letter case.
+    forms = {character, character.lower(), character.upper(), character.upper().lower()}
+    return f"({'|'.join(sorted(forms))})"
+
+
+class Search:
+    def __init__(self, words: Collection[str]) -> None:
+        # Git searches line by line, so a word's longest line stands for it.
+        lines = {max(re.split("[\n\r\0]", word), key=len) for word in words}
+        each = ["".join(map(_character_pattern, line)) or "." for line in sorted(lines)]
+        # Python, PCRE and POSIX all read these patterns alike.
+        self._patterns = [
+            "|".join(each[first : first + _WORDS_IN_A_PATTERN]).encode(errors="surrogateescape")
+            for first in range(0, len(each), _WORDS_IN_A_PATTERN)
+        ]
+
+    def matches(self, data: bytes) -> bool:
+        return is_text(data) and any(re.search(pattern, data, re.IGNORECASE) for pattern in self._patterns)
+
+    def in_index(self, git: Git) -> set[str]:
+        """The paths that match, binary files among them."""
+        return set(self._grep(git, "--cached"))
+
+    def in_commit(self, git: Git, commit: str) -> set[str]:
+        """The paths that match, binary files among them."""
+        return {name.removeprefix(f"{commit}:") for name in self._grep(git, commit)}
+
+    def _grep(self, git: Git, where: str) -> list[str]:
+        def run(engine: str) -> list[str]:
+            running = git.start(*_GREP, engine, "-f", "-", where, "--", LC_ALL="C")
+            return running.output(b"\n".join(self._patterns), allowed=(0, 1)).split("\0")[:-1]
+
+        try:
+            return run("--perl-regexp")
+        except CannotRun:  # this git was built without PCRE, which is several times quicker
+            return run("--extended-regexp")
