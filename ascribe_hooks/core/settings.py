@@ -31,6 +31,7 @@ class CollectionSetting(NamedTuple):
     site: bool | None = None
     slugs: str = ""
     source_root: str | None = None
+    generator: str = ""  # empty: whatever is recognised there; "none": no site
 
 
 class Settings(NamedTuple):

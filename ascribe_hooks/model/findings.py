@@ -25,6 +25,8 @@ class Problem(NamedTuple):
     reference: Reference | None = None
     target: Target | None = None  # what the reference was looking for
     only_advice: bool = False
+    also_about: tuple[str, ...] = ()  # other files in which an edit could fix it
+    group: str = ""  # the text report lists the problems that share one under it, as a heading
 
 
 class Finding(NamedTuple):
@@ -33,6 +35,7 @@ class Finding(NamedTuple):
     problem: Problem
     suppressed: bool = False
     hints: tuple[str, ...] = ()
+    repairable: bool = False  # its rule is one whose findings relink may fix
 
     @property
     def path(self) -> str:
