@@ -1,0 +1,1 @@
+"""Builds sites with their real generators, and reads what they built."""

@@ -1,0 +1,81 @@
+"""How each generator is run and what its pages look like, and the example sites."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from site_records import toolchains
+
+SITE_TESTS = Path(__file__).resolve().parents[2] / "tests" / "sites"
+
+
+@dataclass(frozen=True)
+class Generator:
+    title: str
+    toolchain: toolchains.Toolchain
+    command: str  # the output folder follows it
+    content: str  # selects the element that holds a page's own content
+    theme_ids: str = ""  # matches the ids that the theme puts in there
+    digests: tuple = ()  # built files that repeat other pages
+    unresolved: str = ""  # selects what the generator puts inside a link that it couldn't resolve
+    canonical_routes: bool = False  # a page's route is its canonical URL, which may lack the final slash
+
+    def build(self, folder, output, cache):
+        """Build the site in `folder`, which gets the generator's litter, into `output`. Gives the build's log."""
+        environment = self.toolchain.prepare(cache)
+        modules = folder / "node_modules"
+        if isinstance(self.toolchain, toolchains.Npm) and not modules.exists():
+            modules.symlink_to(cache / self.toolchain.name / "node_modules")
+        return toolchains.run([*self.command.split(), output], folder, environment)
+
+
+MKDOCS = Generator("mkdocs 1.6.1", toolchains.PYTHON, "mkdocs build --site-dir", "article")
+SPHINX = Generator(
+    "sphinx 9.0.4, myst-parser 5.2.1", toolchains.PYTHON, "sphinx-build docs", "div.body", unresolved="span.myst"
+)
+HUGO = Generator("hugo 0.162.1", toolchains.CONDA, "hugo build --destination", "main")
+MDBOOK = Generator("mdbook 0.5.2", toolchains.CONDA, "mdbook build --dest-dir", "main", digests=("print.html",))
+JEKYLL = Generator("jekyll 4.3.1", toolchains.JEKYLL, "ruby -S jekyll build --destination", "")
+VITEPRESS = Generator("vitepress 1.6.4", toolchains.VITEPRESS, "vitepress build docs --outDir", ".vp-doc")
+ELEVENTY = Generator("eleventy 3.1.8", toolchains.ELEVENTY, "eleventy --output", "")
+STARLIGHT = Generator("astro 7.5.1, starlight 0.43.1", toolchains.STARLIGHT, "astro build --outDir", "main")
+DOCUSAURUS = Generator(
+    "docusaurus 3.10.2", toolchains.DOCUSAURUS, "docusaurus build --no-minify --out-dir", "main", canonical_routes=True
+)
+
+
+@dataclass(frozen=True)
+class Example:
+    name: str
+    generator: Generator
+    base: str = "/"  # the path that the example's settings publish it at
+    clean_urls: bool = False  # its settings drop `.html` from routes
+
+    @property
+    def folder(self):
+        return SITE_TESTS / "examples" / self.name
+
+    @property
+    def record_file(self):
+        return SITE_TESTS / "records" / f"{self.name}.json"
+
+
+EXAMPLES = [
+    Example("mkdocs", MKDOCS, base="/manual/"),
+    Example("mkdocs-flat", MKDOCS),
+    Example("vitepress", VITEPRESS),
+    Example("vitepress-clean", VITEPRESS, base="/manual/", clean_urls=True),
+    Example("hugo", HUGO),
+    Example("hugo-mounts", HUGO, base="/manual/"),
+    Example("hugo-languages", HUGO),
+    Example("docusaurus", DOCUSAURUS),
+    Example("docusaurus-versions", DOCUSAURUS, base="/manual/"),
+    Example("jekyll", JEKYLL),
+    Example("jekyll-pages", JEKYLL, base="/manual/"),
+    Example("mdbook", MDBOOK),
+    Example("starlight", STARLIGHT),
+    Example("starlight-base", STARLIGHT, base="/manual/"),
+    Example("sphinx", SPHINX),
+    Example("sphinx-plain", SPHINX),
+    Example("eleventy", ELEVENTY),
+    Example("eleventy-plugins", ELEVENTY, base="/manual/"),
+]

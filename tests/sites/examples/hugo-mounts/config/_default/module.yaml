@@ -1,0 +1,4 @@
+mounts:
+  - {source: pages, target: content}
+  - {source: reference, target: content/api}
+  - {source: files, target: static/downloads}

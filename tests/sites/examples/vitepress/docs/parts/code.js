@@ -1,0 +1,3 @@
+// #region part
+const answer = 42
+// #endregion part
