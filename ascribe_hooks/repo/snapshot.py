@@ -134,6 +134,30 @@ class Snapshot:
     def is_submodule(self, path: str) -> bool:
         return self.entries.get(path, "").startswith(SUBMODULE)
 
+    def submodule_round(self, path: str) -> str | None:
+        """The submodule that a path lies in."""
+        return next(filter(self.is_submodule, paths.ancestors(path)), None)
+
+    def submodule_paths(self) -> dict[str, str]:
+        """By name, as .gitmodules has them."""
+        if self.git is None:
+            return {}
+        reading = self.git.start("config", "-z", "--file", "-", "--get-regexp", r"^submodule\..*\.path$")
+        records = reading.output(self.read_or_empty(".gitmodules"), allowed=(0, 1, 128)).split("\0")[:-1]
+        return {name: path for name, _, path in (record.partition("\n") for record in records)}
+
+    def holding_blobs(self, ids: Collection[str]) -> list[str]:
+        """The paths at which git stores one of these blobs."""
+        return [path for path, entry in self.entries.items() if entry[_MODE:] in ids]
+
+    def fetched(self, wanted: Sequence[str]) -> list[str]:
+        """Those that can be read with no fetch, which is all of them unless the clone is partial."""
+        if not (self.git and self.git.is_partial):
+            return list(wanted)
+        blobs = {path: self.blob_id(path) for path in wanted if self.is_stored(path)}
+        absent = self.git.not_fetched(blobs.values())
+        return [path for path in wanted if blobs.get(path) not in absent]
+
     @cached_property
     def _by_nfc(self) -> dict[str, str]:
         if self._shared.text.isascii() and self._own.text.isascii():

@@ -1,4 +1,3 @@
-
 from sandbox import posix_only
 
 FILES = {
