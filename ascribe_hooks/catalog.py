@@ -25,3 +25,6 @@ def all_rules() -> dict[str, Rule]:
 
 def rule_options() -> Mapping[str, Collection[str]]:
     return {name: rule.options for name, rule in all_rules().items()}
+
+
+CATALOG = rule_options

@@ -19,6 +19,9 @@ def _rule_options() -> Mapping[str, Collection[str]]:
 
 
 class Workspace:
+    def __init__(self, catalog: object = None) -> None:
+        self.catalog = catalog
+
     @cached_property
     def repository(self) -> Repository:
         return Repository()
