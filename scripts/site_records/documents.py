@@ -96,7 +96,7 @@ def heading_ids(root):
             identifier = element.parent.attributes.get("id")
         else:
             identifier = element.attributes.get("id")
-        if identifier:
+        if identifier is not None:
             found.append(identifier)
     return found
 

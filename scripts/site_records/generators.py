@@ -1,5 +1,7 @@
 """How each generator is run and what its pages look like, and the example sites."""
 
+import shutil
+import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,30 +18,42 @@ class Generator:
     content: str  # selects the element that holds a page's own content
     theme_ids: str = ""  # matches the ids that the theme puts in there
     digests: tuple = ()  # built files that repeat other pages
-    unresolved: str = ""  # selects what the generator puts inside a link that it couldn't resolve
+    listings: tuple = ()  # select what only a list of other pages has
+    unresolved_class: str | None = None  # of the text of a link that the generator couldn't resolve
     canonical_routes: bool = False  # a page's route is its canonical URL, which may lack the final slash
 
     def build(self, folder, output, cache):
-        """Build the site in `folder`, which gets the generator's litter, into `output`. Gives the build's log."""
+        """Build a copy of the site in `folder` into `output`. Gives the build's log."""
         environment = self.toolchain.prepare(cache)
-        modules = folder / "node_modules"
-        if isinstance(self.toolchain, toolchains.Npm) and not modules.exists():
-            modules.symlink_to(cache / self.toolchain.name / "node_modules")
-        return toolchains.run([*self.command.split(), output], folder, environment)
+        # Node finds the packages only from below their folder, and Astro fails if node_modules is a symbolic link.
+        with tempfile.TemporaryDirectory(dir=cache / self.toolchain.name) as scratch:
+            copy, built = Path(scratch, "source"), Path(scratch, "built")
+            shutil.copytree(folder, copy, symlinks=True)
+            log = toolchains.run([*self.command.split(), built], copy, environment)
+            shutil.copytree(built, output, dirs_exist_ok=True)
+        return log
 
 
 MKDOCS = Generator("mkdocs 1.6.1", toolchains.PYTHON, "mkdocs build --site-dir", "article")
 SPHINX = Generator(
-    "sphinx 9.0.4, myst-parser 5.2.1", toolchains.PYTHON, "sphinx-build docs", "div.body", unresolved="span.myst"
+    "sphinx 9.0.4, myst-parser 5.2.1", toolchains.PYTHON, "sphinx-build docs", "div.body", unresolved_class="xref myst"
 )
 HUGO = Generator("hugo 0.162.1", toolchains.CONDA, "hugo build --destination", "main")
 MDBOOK = Generator("mdbook 0.5.2", toolchains.CONDA, "mdbook build --dest-dir", "main", digests=("print.html",))
 JEKYLL = Generator("jekyll 4.3.1", toolchains.JEKYLL, "ruby -S jekyll build --destination", "")
 VITEPRESS = Generator("vitepress 1.6.4", toolchains.VITEPRESS, "vitepress build docs --outDir", ".vp-doc")
 ELEVENTY = Generator("eleventy 3.1.8", toolchains.ELEVENTY, "eleventy --output", "")
-STARLIGHT = Generator("astro 7.5.1, starlight 0.43.1", toolchains.STARLIGHT, "astro build --outDir", "main")
+STARLIGHT = Generator(
+    "astro 7.5.1, starlight 0.43.1", toolchains.STARLIGHT, "astro build --outDir", "main", theme_ids="tab-.*"
+)
 DOCUSAURUS = Generator(
-    "docusaurus 3.10.2", toolchains.DOCUSAURUS, "docusaurus build --no-minify --out-dir", "main", canonical_routes=True
+    "docusaurus 3.10.2",
+    toolchains.DOCUSAURUS,
+    "docusaurus build --no-minify --out-dir",
+    "main",
+    listings=(".blog-list-page", ".card"),
+    theme_ids="__blog-post-container",
+    canonical_routes=True,
 )
 
 

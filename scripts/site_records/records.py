@@ -46,14 +46,15 @@ class Recorder:
             content = root.find(example.generator.content)
             if content is None or page.name in example.generator.digests:
                 continue
+            if any(root.find(selector) for selector in example.generator.listings):
+                continue
             if markers := visible_words(content, "P"):
                 self.roots[page], self.contents[page] = root, content
                 self.page_sources[page] = self.sources[markers[0]]
 
     def record(self):
         pages, links, not_links = {}, [], []
-        # The deepest copy of a page is its own: mdBook repeats the first chapter as index.html.
-        for page in sorted(self.contents, key=lambda page: (page == self.site.folder / "index.html", page)):
+        for page in sorted(self.contents, key=self.own_route_first):
             source = self.page_sources[page]
             if source in pages:
                 pages[source].setdefault("other_routes", []).append(self.route(page))
@@ -77,6 +78,10 @@ class Recorder:
             "links": sorted(links, key=label_number),
             "not_links": sorted(not_links, key=label_number),
         }
+
+    def own_route_first(self, page):
+        """mdBook repeats its first chapter as index.html, and Starlight an untranslated page under each language."""
+        return page == self.site.folder / "index.html", len(page.parts), page
 
     def route(self, page):
         if self.example.generator.canonical_routes:
@@ -110,17 +115,24 @@ class Recorder:
         destination = self.site.follow(link.url, self.route(page))
         if destination is None:
             return entry | {"leads_to": None, "external": True}
-        unresolved = self.example.generator.unresolved
-        if destination.file is None or (unresolved and link.element.find(unresolved)):
+        if self.is_unresolved(link):
+            entry["unresolved"] = True
+        if destination.file is None:
             return entry | {"leads_to": None}
         entry["leads_to"] = self.source_of(destination.file)
         if destination.fragment:
             entry |= {"fragment": destination.fragment, "fragment_holds": self.site.has_fragment(destination)}
+        if destination.file.suffix == ".md":
+            entry["raw_markdown"] = True
         if destination.redirected:
             entry["redirected"] = True
         if destination.suffix_added and not self.example.clean_urls:
             entry["suffix_added"] = True
         return entry
+
+    def is_unresolved(self, link):
+        classes = [element.attributes.get("class", "") for element in link.element.walk()]
+        return self.example.generator.unresolved_class in classes
 
     def source_of(self, file):
         if file in self.page_sources:

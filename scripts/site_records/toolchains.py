@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 NO_TELEMETRY = {"ASTRO_TELEMETRY_DISABLED": "1", "DO_NOT_TRACK": "1", "NO_UPDATE_NOTIFIER": "1", "CI": "1"}
+NO_COLOR = {"NO_COLOR": "1"}
 
 
 class SiteError(Exception):
@@ -60,7 +61,7 @@ class Toolchain:
             cache.mkdir(parents=True, exist_ok=True)
             self.install(home)
             stamp.write_text(wanted)
-        return self.environment(home) | NO_TELEMETRY
+        return self.environment(home) | NO_TELEMETRY | NO_COLOR
 
     def install(self, home):
         raise NotImplementedError
@@ -103,6 +104,9 @@ class DebianRuby(Toolchain):
             run(["apt-get", "download", *lacking], archives)
         for archive in archives.iterdir():
             run(["dpkg", "--extract", archive, home], home)
+        # Debian's sassc names its library by an absolute path. With the bare name, LD_LIBRARY_PATH finds it.
+        for loader in home.glob("usr/share/rubygems-integration/all/gems/sassc-*/lib/sassc/native.rb"):
+            loader.write_text(loader.read_text().replace("/usr/lib/#{RbConfig::CONFIG['arch']}/libsass", "libsass"))
 
     def environment(self, home):
         def folders(*patterns):

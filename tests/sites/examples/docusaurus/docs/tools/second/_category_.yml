@@ -1,0 +1,3 @@
+label: More Tools
+link:
+  type: generated-index

@@ -1,0 +1,2 @@
+- {title: N1, url: /about/}
+- {title: N2, url: /pages/about.html}
