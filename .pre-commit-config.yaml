@@ -1,18 +1,12 @@
 # This repository's own hooks, from the checkout. They need `ascribe-hooks` on PATH: activate .venv-dev.
-default_install_hook_types: [pre-commit, post-merge, post-rewrite, post-commit, post-checkout]
+default_install_hook_types: [pre-commit, post-merge, post-rewrite]
+default_stages: [pre-commit]
 repos:
   - repo: local
     hooks:
-      - id: ascribe-relink
-        name: relink what this commit renames
-        entry: ascribe-hooks hook ascribe-relink
-        language: system
-        stages: [pre-commit, manual]
-        always_run: true
-        pass_filenames: false
-      - id: ascribe-check
-        name: check memos, links and knowledge bases
-        entry: ascribe-hooks hook ascribe-check
+      - id: ascribe
+        name: relink and check memos, links and knowledge bases
+        entry: ascribe-hooks hook ascribe
         language: system
         stages: [pre-commit, manual]
         always_run: true
@@ -22,7 +16,7 @@ repos:
         name: relink what a merge or rebase brought
         entry: ascribe-hooks hook ascribe-relink-merge
         language: system
-        stages: [post-merge, post-rewrite, post-commit, post-checkout]
+        stages: [post-merge, post-rewrite]
         always_run: true
         pass_filenames: false
         verbose: true

@@ -1,5 +1,14 @@
 # pre-commit leaves deletions out of its file list, and gives the later stages an empty one:
 # hence always_run and no file names. It hides a passing hook's output unless verbose.
+- id: ascribe
+  name: relink and check memos, links and knowledge bases
+  entry: ascribe-hooks hook ascribe
+  language: python
+  stages: [pre-commit, manual]
+  always_run: true
+  pass_filenames: false
+  verbose: true
+  minimum_pre_commit_version: "3.2.0"
 - id: ascribe-relink
   name: relink what this commit renames
   entry: ascribe-hooks hook ascribe-relink

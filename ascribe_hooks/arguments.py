@@ -127,7 +127,7 @@ COMMANDS: dict[str, tuple[str, str, Callable[[Parser], None] | None, dict[str, s
         "hook",
         "what the git hooks call",
         _hook,
-        {"ascribe-check": "as pre-commit calls it", 'post-merge "$@"': "from a hook script of your own"},
+        {"ascribe": "as pre-commit calls it", 'post-merge "$@"': "from a hook script of your own"},
     ),
 }
 

@@ -7,9 +7,8 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from typing import NoReturn
-
-from ascribe_hooks.model.errors import CannotRun
+from types import SimpleNamespace
+from typing import Any, NoReturn
 
 _INTERRUPTED, _PIPE_CLOSED = 130, 141  # as a shell reports those signals
 
@@ -21,24 +20,16 @@ def main(words: Sequence[str]) -> int:
         return _INTERRUPTED
     except BrokenPipeError:
         return _PIPE_CLOSED
-    except CannotRun as error:
-        _complain(*error.args)
-    except OSError as error:
-        _complain(f"{error.filename}: {error.strerror}" if error.filename else str(error))
-    except MemoryError:
-        _complain("ran out of memory")
     except Exception as error:
-        if os.environ.get("ASCRIBE_HOOKS_DEBUG"):
-            raise
-        _complain(f"a fault of our own: {error!r}. Set ASCRIBE_HOOKS_DEBUG=1 to see where, and please report it")
+        from ascribe_hooks.output.errors import complain
+
+        complain(error)
     return 2
 
 
 def _run_command(words: Sequence[str]) -> int:
-    from ascribe_hooks import arguments
-
     try:
-        parsed = arguments.parse(words)
+        parsed = _parse(words)
     except SystemExit as stop:
         return int(stop.code or 0)
     from ascribe_hooks.core.workspace import Workspace
@@ -49,13 +40,14 @@ def _run_command(words: Sequence[str]) -> int:
     return code
 
 
-def _complain(*lines: str) -> None:
-    from ascribe_hooks.output.terminal import safe
+def _parse(words: Sequence[str]) -> Any:
+    match words:
+        case ["hook", name, *given] if not name.startswith("-"):
+            # Every commit comes this way. It has no options, so it needn't wait for argparse.
+            return SimpleNamespace(module="hook", name=name, arguments=given)
+    from ascribe_hooks import arguments
 
-    with contextlib.suppress(OSError):
-        sys.stdout.flush()
-    with contextlib.suppress(OSError):
-        print("ascribe-hooks: " + "\n".join(map(safe, lines)), file=sys.stderr)
+    return arguments.parse(words)
 
 
 def run() -> NoReturn:

@@ -2,95 +2,85 @@
 
 import os
 import shlex
-import sys
 from argparse import Namespace
 
-from ascribe_hooks.commands.hook import STAGES
 from ascribe_hooks.core.workspace import Workspace
+from ascribe_hooks.hooks import other_tools, scripts
+from ascribe_hooks.hooks.other_tools import text_of_file
+from ascribe_hooks.hooks.stages import STAGES
 from ascribe_hooks.model.errors import CannotRun
-from ascribe_hooks.output.terminal import safe
-from ascribe_hooks.repo.git import on_disk
-
-# Installed scripts outlive versions: this line and `ascribe-hooks hook STAGE ARGUMENTS` must keep their meaning.
-_MARK = "# Written by `ascribe-hooks install`; `ascribe-hooks uninstall` removes it."
-_SCRIPT = """\
-#!/bin/sh
-{mark}
-python={python}
-if [ -x "$python" ]; then
-    "$python" -P -m ascribe_hooks hook {stage} "$@"
-elif command -v ascribe-hooks >/dev/null 2>&1; then
-    ascribe-hooks hook {stage} "$@"
-else
-    echo "ascribe-hooks is no longer installed: install it again, or delete $0" >&2
-    false
-fi{ending}
-"""
-
-
-def _script(stage: str) -> str:
-    python = shlex.quote(sys.executable.replace(os.sep, "/"))
-    return _SCRIPT.format(mark=_MARK, python=python, stage=stage, ending=" || true" * stage.startswith("post-"))
-
-
-def _is_ours(text: str, stage: str) -> bool:
-    """Our script and nothing more, whichever Python it names. One that a user has added to is theirs."""
-
-    def shape(script: str) -> list[str]:
-        return [line for line in script.splitlines() if not line.startswith("python=")]
-
-    return shape(text) == shape(_script(stage))
-
-
-def _existing(folder: str) -> dict[str, str]:
-    texts = {}
-    for stage in STAGES:
-        if os.path.lexists(name := os.path.join(folder, stage)):
-            texts[stage] = ""
-            if os.path.isfile(name):
-                with open(name, encoding="utf-8", errors="surrogateescape") as file:
-                    texts[stage] = file.read()
-    return texts
-
-
-def _calls_us(text: str, stage: str) -> bool:
-    calls = (f"ascribe-hooks hook {stage}", f"ascribe_hooks hook {stage}")
-    return any(call in line for line in text.splitlines() if not line.lstrip().startswith("#") for call in calls)
+from ascribe_hooks.output.terminal import count, safe
+from ascribe_hooks.repo.git import Git, on_disk
 
 
 def run(arguments: Namespace, workspace: Workspace) -> int:
     git = workspace.repository.git
     folder = os.path.normpath(on_disk(git.root, git.run("rev-parse", "--git-path", "hooks").removesuffix("\n")))
-    existing = _existing(folder)
-    ours = [stage for stage, text in existing.items() if _is_ours(text, stage)]
+    places = {stage: os.path.join(folder, stage) for stage in STAGES}
+    existing = {stage: text_of_file(place) for stage, place in places.items() if os.path.lexists(place)}
     if arguments.command == "uninstall":
-        for stage in ours:
-            os.unlink(os.path.join(folder, stage))
-        print(f"Removed {len(ours)} hooks from {safe(folder)}.")
-        for stage in existing:
-            if stage not in ours and _calls_us(existing[stage], stage):
-                print(f"Your own {stage} hook still calls ascribe-hooks; take that line out by hand.")
-        return 0
-    if in_the_way := [stage for stage, text in existing.items() if not _calls_us(text, stage)]:
-        raise CannotRun(*_advice(folder, in_the_way, existing))
-    os.makedirs(folder, exist_ok=True)
-    for stage in STAGES:
-        if stage in ours or stage not in existing:
-            name = os.path.join(folder, stage)
-            with open(f"{name}.new", "w", encoding="utf-8", errors="surrogateescape", newline="\n") as file:
-                file.write(_script(stage))
-            os.chmod(f"{name}.new", 0o755)
-            os.replace(f"{name}.new", name)
-    print(f"Installed in {safe(folder)}: {', '.join(STAGES)}.")
+        _uninstall(git, folder, existing)
+    elif tool := other_tools.in_charge(git.root, folder, existing):
+        _leave_it_to(tool)
+    else:
+        _refuse_a_shared_folder(git, folder)
+        _install(folder, existing)
     return 0
 
 
+def _uninstall(git: Git, folder: str, existing: dict[str, str]) -> None:
+    ours = [stage for stage, text in existing.items() if scripts.is_ours(text, stage)]
+    for stage in ours:
+        os.unlink(os.path.join(folder, stage))
+    print(f"Removed {count(len(ours), 'hook')} from {safe(folder)}.")
+    for stage, text in existing.items():
+        if stage not in ours and scripts.calls_us(text, stage):
+            print(f"Your own {stage} hook still calls ascribe-hooks; take that line out by hand.")
+    if tool := other_tools.in_charge(git.root, folder, existing):
+        for file in dict.fromkeys(tool.calling.values()):
+            print(f"{safe(file)} still calls ascribe-hooks; take that out by hand.")
+
+
+def _leave_it_to(tool: other_tools.Tool) -> None:
+    if "pre-commit" not in tool.calling:
+        raise CannotRun(f"nothing was installed, because {tool.name} writes this repository's hooks.", *tool.advice)
+    print(f"Nothing to install: {tool.name} already runs ascribe-hooks at {', '.join(tool.calling)}.")
+
+
+def _refuse_a_shared_folder(git: Git, folder: str) -> None:
+    """Hooks in a folder that the user's or the system's settings name would run in every repository."""
+    scope = git.ask("config", "--show-scope", "--get", "core.hooksPath").partition("\t")[0]
+    if scope not in ("", "local", "worktree"):
+        own = shlex.quote(os.path.join(git.common_dir, "hooks"))
+        raise CannotRun(
+            f"nothing was installed, because core.hooksPath comes from git's {scope} settings, "
+            f"so other repositories may share {folder}.",
+            "To give this repository hooks of its own, in place of those, run this and install again:",
+            f"  git config --local core.hooksPath {own}",
+        )
+
+
+def _install(folder: str, existing: dict[str, str]) -> None:
+    if in_the_way := [stage for stage, text in existing.items() if not scripts.calls_us(text, stage)]:
+        raise CannotRun(*_advice(folder, in_the_way, existing))
+    os.makedirs(folder, exist_ok=True)
+    for stage in STAGES:
+        if stage not in existing or scripts.is_ours(existing[stage], stage):
+            name = os.path.join(folder, stage)
+            with open(f"{name}.new", "w", encoding="utf-8", errors="surrogateescape", newline="\n") as file:
+                file.write(scripts.script(stage))
+            os.chmod(f"{name}.new", 0o755)
+            os.replace(f"{name}.new", name)
+    print(f"Installed in {safe(folder)}: {', '.join(STAGES)}.")
+
+
 def _advice(folder: str, stages: list[str], existing: dict[str, str]) -> list[str]:
-    lines = [f"nothing was installed, because other hooks are in {folder}. Add these lines, then install again:"]
-    lines += [
-        f'  to {stage}: ascribe-hooks hook {stage} "$@" || {"true" if stage.startswith("post-") else "exit $?"}'
-        for stage in stages
-    ]
     if any("pre-commit.com" in existing[stage] or "prek" in existing[stage] for stage in stages):
-        lines.append("Those look like pre-commit's: add ascribe-hooks to .pre-commit-config.yaml instead.")
-    return lines
+        return [
+            f"nothing was installed, because pre-commit or prek wrote the hooks in {folder}: {', '.join(stages)}.",
+            "Add ascribe-hooks to .pre-commit-config.yaml instead.",
+        ]
+    return [
+        f"nothing was installed, because other hooks are in {folder}. Add these lines, then install again:",
+        *(f"  to {stage}: {scripts.line_to_add(stage)}" for stage in stages),
+    ]

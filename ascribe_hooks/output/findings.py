@@ -1,10 +1,11 @@
 """A check's findings as text and as JSON."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import Any
 
 from ascribe_hooks.model.findings import LEVELS, Finding, Report
+from ascribe_hooks.output.screen import Block, short_list, whole
 from ascribe_hooks.output.terminal import count, paint, safe
 
 SCHEMA_VERSION = 1
@@ -27,10 +28,35 @@ def totals(report: Report) -> str:
     return (counted or nothing) + (f" ({report.suppressed:,} suppressed)" if report.suppressed else "") + "."
 
 
+def finding_blocks(findings: Iterable[Finding]) -> list[Block]:
+    """A block for each finding, or for all the findings of one rule that name the same group."""
+    together: dict[Hashable, list[Finding]] = {}
+    for position, finding in enumerate(findings):
+        key = (finding.rule, finding.level, finding.problem.group) if finding.problem.group else position
+        together.setdefault(key, []).append(finding)
+    return [_group_block(found) if found[0].problem.group else _single_block(found[0]) for found in together.values()]
+
+
+def _single_block(finding: Finding) -> Block:
+    return Block(next(finding_lines(finding)), [], [safe(hint) for hint in finding.hints])
+
+
+def _group_block(findings: Sequence[Finding]) -> Block:
+    first = findings[0]
+    places = list(dict.fromkeys(f"{safe(finding.path)}:{finding.line}" for finding in findings))
+    shared_hints = [hint for hint in first.hints if all(hint in finding.hints for finding in findings)]
+    heading = f"{paint(first.level, first.level)} {first.rule}: {safe(first.problem.group)}"
+    return Block(heading, [], [short_list(places), *map(safe, shared_hints)], stands_for=len(findings))
+
+
+def closing_line(report: Report, program: str = "ascribe-hooks") -> str:
+    if report.only_new:
+        return f"{totals(report)} Older findings are not shown: `{program} check --all` lists them."
+    return totals(report)
+
+
 def as_text(report: Report) -> str:
-    lines = [line for finding in report.findings for line in finding_lines(finding)]
-    older = " Older findings are not shown: `ascribe-hooks check --all` lists them." if report.only_new else ""
-    return "\n".join([*lines, totals(report) + older]) + "\n"
+    return "\n".join([*whole(finding_blocks(report.findings)), closing_line(report)]) + "\n"
 
 
 def finding_keys(finding: Finding) -> dict[str, Any]:

@@ -2,10 +2,11 @@
 
 import re
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from ascribe_hooks.output.findings import document
+from ascribe_hooks.output.screen import Block
 from ascribe_hooks.output.terminal import paint, safe
 
 
@@ -28,22 +29,40 @@ class Left(NamedTuple):
     commit: str | None
 
 
-def _cause(reason: str, commit: str | None) -> str:
-    return f"  {safe(reason)}" + (f" (commit {commit[:7]})" if commit else "")
+def _heading(label: str, style: str, reason: str, commit: str | None) -> str:
+    heading = f"{paint(f'{label}:', style)} {safe(reason)}"
+    return f"{heading} (commit {commit[:7]})" if commit else heading
 
 
-def rewrite_lines(rewrites: Sequence[Rewrite], left: Sequence[Left]) -> Iterator[str]:
+def _place(reference: Rewrite | Left) -> str:
+    return paint(f"{safe(reference.path)}:{reference.line}:", "strong")
+
+
+def rewrite_blocks(label: str, rewrites: Iterable[Rewrite]) -> list[Block]:
+    """One block for each cause. Re-aims come first: only they change a reference that still resolves."""
+    blocks: dict[Hashable, Block] = {}
+    for one in sorted(rewrites, key=lambda rewrite: not rewrite.decline):
+        notes = []
+        if one.decline:
+            notes.append(f"the old text still resolves, but elsewhere; to keep it, add `{one.decline}` to its line")
+        empty = Block(_heading(label, "strong", one.reason, one.commit), [], notes)
+        block = blocks.setdefault((one.reason, one.commit, one.decline), empty)
+        block.items.append(f"{_place(one)} {paint(safe(one.old), 'old')} -> {paint(safe(one.new), 'new')}")
+    return list(blocks.values())
+
+
+def left_blocks(left: Iterable[Left]) -> list[Block]:
+    blocks: dict[Hashable, Block] = {}
     for one in left:
-        yield f"{paint(f'{safe(one.path)}:{one.line}:', 'strong')} {paint('left', 'warning')} {safe(one.old)}"
-        yield _cause(one.reason, one.commit)
-        if one.candidates:
-            yield f"  candidates: {safe(', '.join(one.candidates))}"
-    for rewrite in rewrites:
-        place = paint(f"{safe(rewrite.path)}:{rewrite.line}:", "strong")
-        yield f"{place} {paint(safe(rewrite.old), 'old')} -> {paint(safe(rewrite.new), 'new')}"
-        yield _cause(rewrite.reason, rewrite.commit)
-        if rewrite.decline:
-            yield f"  the old text still resolves, but elsewhere; to keep it, add `{rewrite.decline}` to its line"
+        notes = [safe(candidates_note(one.candidates))] if one.candidates else []
+        empty = Block(_heading("Left", "warning", one.reason, one.commit), [], notes)
+        block = blocks.setdefault((one.reason, one.commit, *one.candidates), empty)
+        block.items.append(f"{_place(one)} {safe(one.old)}")
+    return list(blocks.values())
+
+
+def candidates_note(candidates: Sequence[str]) -> str:
+    return f"candidates: {', '.join(candidates)}"
 
 
 def as_json(rewrites: Sequence[Rewrite], left: Sequence[Left]) -> str:

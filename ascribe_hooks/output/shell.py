@@ -8,4 +8,13 @@ def command(start: str, files: Iterable[str]) -> str:
     """A git command on some files, given from the current folder."""
     names = sorted(set(files))
     words = [f":(literal){name}" if name.startswith(":") or set(name) & set("*?[") else name for name in names]
-    return " ".join([start, *["--"] * any(name.startswith("-") for name in names), *map(shlex.quote, words)])
+    if any(name.startswith("-") for name in names):
+        start += " --"
+    return " ".join([start, *map(shlex.quote, words)])
+
+
+def git_quoted(name: str) -> bytes:
+    """A name as git reads it in a patch or a list of paths, whatever characters it holds."""
+    raw = name.encode(errors="surrogateescape")
+    escaped = (b"\\%03o" % byte if byte < 0x20 or byte in b'"\\' else bytes([byte]) for byte in raw)
+    return b'"%s"' % b"".join(escaped)

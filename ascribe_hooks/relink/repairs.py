@@ -1,103 +1,140 @@
-"""Carries out a plan of rewrites, and tells the user what was done. The command and the hooks share it."""
+"""Carries out a plan of rewrites, and records what became of each. The command and the hooks share it."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Literal, NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from ascribe_hooks.model.errors import CannotRun
 from ascribe_hooks.output import rewrites as output
-from ascribe_hooks.output import shell
+from ascribe_hooks.output import screen
 from ascribe_hooks.output.progress import tracked
-from ascribe_hooks.output.terminal import count, safe
-from ascribe_hooks.relink.editing import FileEdit, leave, prepare_edits
+from ascribe_hooks.relink.editing import FileEdit, _position, _rewritten, leave, prepare_edits
 from ascribe_hooks.relink.outcome import NO_RECORD, TOO_SHALLOW, Outcome
 from ascribe_hooks.repo import disk
 from ascribe_hooks.repo.repository import Repository
 
 _MOST_UNTRACED_NAMED = 10
 
-When = Literal["staged", "merged", "anywhere"]  # before a commit, after a merge, or neither
+
+def repaired(rewrites: Sequence[Outcome]) -> bytes | None:
+    """The bytes of the file that these rewrites were planned for, with all of them made. None if that isn't sound."""
+    owner, file = rewrites[0].owner, rewrites[0].file
+    return _rewritten(owner, file, owner.references(file), sorted(rewrites, key=_position))
 
 
-class Done(NamedTuple):
-    files: list[FileEdit]
-    left: list[Outcome]
-    unstaged: list[str]
+@dataclass
+class Repairs:
+    is_written: bool  # False for a dry run
+    planned: dict[str, list[Outcome]] = field(default_factory=dict)  # by path, the outcomes that have a new text
+    edits: list[FileEdit] = field(default_factory=list)
+    left: list[Outcome] = field(default_factory=list)
+    # Files that needed no writing, because an edit that isn't staged has already changed the references.
+    unstaged: list[str] = field(default_factory=list)
+    # Of those, the ones whose edit is set aside just now, and is the repair and nothing else.
+    repaired_aside: set[str] = field(default_factory=set)
+    waiting: list[str] = field(default_factory=list)  # not written, because other edits to them are set aside
     failure: CannotRun | None = None
 
-    def records(self) -> tuple[list[output.Rewrite], list[output.Left]]:
-        rewrites = [
-            output.Rewrite(
-                edit.path, one.reference.line, one.reference.text, one.new or "", one.commit, one.reason, one.decline
-            )
-            for edit in self.files
-            for one in edit.rewrites
-        ]
-        left = [
-            output.Left(one.file.path, one.reference.line, one.reference.text, one.reason, one.candidates, one.commit)
-            for one in self.left
-        ]
-        return rewrites, left
-
-    def lines(self) -> Iterator[str]:
-        rewrites, left = self.records()
-        # A repository's old typos would bury what relink did.
-        untraced = [one for one in left if one.reason in (NO_RECORD, TOO_SHALLOW)]
-        if len(untraced) > _MOST_UNTRACED_NAMED:
-            left = [one for one in left if one.reason not in (NO_RECORD, TOO_SHALLOW)]
-            yield f"Left {len(untraced):,} references that git can't explain; `ascribe-hooks check` lists them."
-        yield from output.rewrite_lines(rewrites, left)
+    @property
+    def rewrites(self) -> list[Outcome]:
+        return [outcome for edit in self.edits for outcome in edit.rewrites]
 
     def raise_failure(self) -> None:
         if self.failure:
             raise self.failure
 
 
-def carry_out(repository: Repository, outcomes: Iterable[Outcome], write: bool) -> Done:
-    """A write that fails stops the rest, and is raised only after what was done has been told."""
-    edits = prepare_edits(repository.root, outcomes)
-    if not write:
-        return Done(*edits)
-    done = Done([], edits.left, edits.unstaged)
-    for edit in tracked(edits.files, "Writing files"):
+def carry_out(
+    repository: Repository, outcomes: Iterable[Outcome], write: bool, set_aside: Mapping[str, str] | None = None
+) -> Repairs:
+    """A write that fails stops the rest. The caller raises it, once it has told what was done.
+
+    `set_aside` has the files whose unstaged edits are about to be put back, each with the start of the blob id that
+    it will then have. A rewrite in one of them could clash with that, so it waits.
+    """
+    repairs = Repairs(write)
+    for outcome in outcomes:
+        if outcome.new is None:
+            repairs.left.append(outcome)
+        else:
+            repairs.planned.setdefault(outcome.file.path, []).append(outcome)
+    writable = []
+    for path, rewrites in sorted(repairs.planned.items()):
+        if not set_aside or path not in set_aside:
+            writable += rewrites
+        elif _would_give(repository, rewrites, set_aside[path]):
+            repairs.unstaged.append(path)
+            repairs.repaired_aside.add(path)
+        else:
+            repairs.waiting.append(path)
+    prepared = prepare_edits(repository.root, [*repairs.left, *writable])
+    repairs.left = prepared.left
+    repairs.unstaged += prepared.unstaged
+    if write:
+        _write(repository, prepared.files, repairs)
+    else:
+        repairs.edits = prepared.files
+    return repairs
+
+
+def _would_give(repository: Repository, rewrites: Sequence[Outcome], blob_id_start: str) -> bool:
+    data = repaired(rewrites)
+    return bool(blob_id_start) and data is not None and repository.empty().id_of(data).startswith(blob_id_start)
+
+
+def _write(repository: Repository, edits: Sequence[FileEdit], repairs: Repairs) -> None:
+    for edit in tracked(edits, "Writing files"):
         try:
             if disk.replace(repository.git, edit.path, edit.old, edit.new):
-                done.files.append(edit)
+                repairs.edits.append(edit)
             else:
-                done.left.extend(leave(edit.rewrites, "the file was edited while relink ran; run it again"))
+                repairs.left += leave(edit.rewrites, "the file was edited while relink ran; run it again")
         except CannotRun as failure:
-            return done._replace(failure=failure)
-    return done
+            repairs.failure = failure
+            return
 
 
-def carry_out_and_tell(repository: Repository, outcomes: Iterable[Outcome], moment: When, write: bool) -> Done:
-    """For the hooks, which have only one format."""
-    done = carry_out(repository, outcomes, write)
-    for line in (*done.lines(), *closing_lines(repository, done, moment, write)):
-        print(line)
-    done.raise_failure()
-    return done
+def _rewrite_records(outcomes: Iterable[Outcome]) -> list[output.Rewrite]:
+    return [
+        output.Rewrite(
+            one.file.path, one.reference.line, one.reference.text, one.new or "", one.commit, one.reason, one.decline
+        )
+        for one in outcomes
+    ]
 
 
-def closing_lines(repository: Repository, done: Done, moment: When, written: bool = True) -> Iterator[str]:
-    """What to do next."""
+def _left_records(outcomes: Iterable[Outcome]) -> list[output.Left]:
+    return [
+        output.Left(one.file.path, one.reference.line, one.reference.text, one.reason, one.candidates, one.commit)
+        for one in outcomes
+    ]
 
-    def command(start: str, files: Sequence[str]) -> str:
-        return safe(shell.command(start, map(repository.from_here, files)))
 
-    if moment == "staged" and done.unstaged:
-        yield f"Already edited on disk, and not staged: {command('git add', done.unstaged)}"
-    if not done.files:
-        return
-    amount = f"{count(sum(len(edit.rewrites) for edit in done.files), 'reference')} in {count(len(done.files), 'file')}"
-    shared = [edit.path for edit in done.files if not edit.rewrites[0].is_personal]
-    if not written:
-        yield f"`ascribe-hooks relink` would rewrite {amount}."
-        return
-    yield f"Rewrote {amount}." + " Nothing is staged." * bool(shared)
-    if shared and moment == "staged":
-        yield f"To commit, run this and commit again: {command('git add', shared)}"
-    elif shared:
-        yield f"To commit: {command('git add', shared)} && git commit"
-    if shared and moment == "merged":
-        yield f"Or, if a colleague has pushed the same fix: {command('git restore', shared)}"
-        yield "  (that also drops any other uncommitted edit in those files)"
+def as_json(repairs: Repairs) -> str:
+    return output.as_json(_rewrite_records(repairs.rewrites), _left_records(repairs.left))
+
+
+def rewrite_blocks(repairs: Repairs) -> list[screen.Block]:
+    edited = {edit.path for edit in repairs.edits}
+    not_staged = [one for path in repairs.unstaged if path not in edited for one in repairs.planned[path]]
+    waiting = [one for path in repairs.waiting for one in repairs.planned[path]]
+    fates = {
+        "Not rewritten yet": waiting,
+        "Rewrote" if repairs.is_written else "Would rewrite": repairs.rewrites,
+        "Not staged": not_staged,
+    }
+    return [block for label, some in fates.items() for block in output.rewrite_blocks(label, _rewrite_records(some))]
+
+
+def left_blocks(left: Sequence[Outcome]) -> list[screen.Block]:
+    return output.left_blocks(_left_records(left))
+
+
+def without_old_typos(left: Sequence[Outcome]) -> list[Outcome]:
+    """A repository's many references that git can't explain would bury what relink did."""
+    explained = [one for one in left if one.reason not in (NO_RECORD, TOO_SHALLOW)]
+    return explained if len(left) - len(explained) > _MOST_UNTRACED_NAMED else list(left)
+
+
+def fitted(blocks: Sequence[screen.Block], room: int, noun: str) -> list[str]:
+    lines, dropped = screen.fit(blocks, room)
+    return [*lines, f"And {dropped:,} more {noun}."] if dropped else lines

@@ -1,6 +1,6 @@
 import os
 
-from ascribe_hooks.commands.hook import STAGES
+from ascribe_hooks.hooks.stages import STAGES
 from sandbox import Repo, project
 
 

@@ -169,7 +169,7 @@ class TestRebasesAndPicks:
         hooked.commit({"memos/new.md": OLD})
         said = hooked.write({MEMO: OLD + "Unsaved.\n"}).git(command, "--autostash", "reword").said
         assert (hooked.read(MEMO), hooked.read("memos/new.md")) == (OLD + "Unsaved.\n", NEW)
-        assert "run `ascribe-hooks relink` afterwards" in said
+        assert "To make the repairs" in said
         assert hooked.git("stash", "list").out == ""
 
     def test_a_cherry_pick(self, hooked):

@@ -8,7 +8,7 @@ import yaml
 
 from ascribe_hooks import __version__, arguments, layouts
 from ascribe_hooks.catalog import all_rules
-from ascribe_hooks.commands.hook import CHECKS, STAGES
+from ascribe_hooks.hooks.stages import CHECKS, RELINK, RELINK_AND_CHECK, STAGES
 from sandbox import PROGRAM, PROJECT
 
 
@@ -19,9 +19,10 @@ def text_of(name):
 def test_the_hooks_file_is_valid_and_has_each_hook_at_its_stages(repo):
     assert repo.spawn("pre-commit", "validate-manifest", str(PROJECT / ".pre-commit-hooks.yaml")).code == 0
     hooks = {hook["id"]: hook for hook in yaml.safe_load(text_of(".pre-commit-hooks.yaml"))}
-    assert set(hooks) == set(CHECKS).union(*STAGES.values())
+    assert set(hooks) == {RELINK, *CHECKS, *STAGES.values()}
     for name, hook in hooks.items():
-        stages = {stage for stage, names in STAGES.items() if ("ascribe-check" if name in CHECKS else name) in names}
+        whole = RELINK_AND_CHECK if name in (RELINK, *CHECKS) else name
+        stages = {stage for stage in STAGES if STAGES[stage] == whole}
         assert (set(hook["stages"]) - {"manual"}, hook["entry"]) == (stages, f"ascribe-hooks hook {name}")
         assert hook["always_run"]
 

@@ -1,0 +1,163 @@
+"""The commands that stage or drop relink's rewrites, and touch none of the user's other edits."""
+
+import os
+import re
+import shlex
+from collections.abc import Iterator, Sequence
+
+from ascribe_hooks.output import shell
+from ascribe_hooks.output.screen import short_list
+from ascribe_hooks.output.terminal import count, safe
+from ascribe_hooks.relink import handover
+from ascribe_hooks.relink.repairs import Repairs, repaired
+from ascribe_hooks.repo import paths
+from ascribe_hooks.repo.disk import read_plain_file
+from ascribe_hooks.repo.repository import Repository
+
+_LONGEST_COMMAND = 200  # beyond this, the names go in a file
+_PATHS_PER_CALL = 200
+
+
+def _same_text(one: bytes | None, other: bytes | None) -> bool:
+    """Git may check a file out with other line ends than it stores."""
+    return one is not None and other is not None and one.replace(b"\r\n", b"\n") == other.replace(b"\r\n", b"\n")
+
+
+def _lines(data: bytes) -> list[bytes]:
+    return re.findall(rb"[^\n]*\n|[^\n]+", data)
+
+
+def _patch(path: str, old: bytes, new: bytes) -> Iterator[bytes]:
+    from difflib import diff_bytes, unified_diff
+
+    old_name, new_name = shell.git_quoted(f"a/{path}"), shell.git_quoted(f"b/{path}")
+    for line in diff_bytes(unified_diff, _lines(old), _lines(new), old_name, new_name):
+        yield line if line.endswith(b"\n") else line + b"\n\\ No newline at end of file\n"
+
+
+class Staging:
+    """Sorts the repaired files by how their repairs alone can be staged."""
+
+    def __init__(self, repository: Repository, repairs: Repairs, planned_on_disk: bool = False) -> None:
+        """`planned_on_disk`: the plan was made from the work tree, and not from the index or HEAD."""
+        self._repository, self._repairs = repository, repairs
+        # Git runs a hook at the root, and says in GIT_PREFIX where the user is.
+        prefix = os.environ.get("GIT_PREFIX") if repository.path_of(".") == "" else None
+        self._here = prefix.rstrip("/") if prefix else repository.path_of(".") or ""
+        self.whole: list[str] = []  # the repairs are their only unstaged edits
+        self.patched: dict[str, bytes] = {}  # they have other edits too; each with what should be staged
+        self.by_hand: list[str] = []  # only the user can tell which edits belong in the commit
+        self.outside_checkout: list[str] = []
+        if planned_on_disk:
+            self._sort_by_earlier_edits()
+        else:
+            self._sort_by_what_is_on_disk()
+
+    def _sort_by_earlier_edits(self) -> None:
+        index = self._repository.index
+        for edit in self._repairs.edits:
+            if not edit.rewrites[0].is_personal:
+                was_clean = index.is_file(edit.path) and _same_text(edit.old, index.read_or_empty(edit.path))
+                (self.whole if was_clean else self.by_hand).append(edit.path)
+
+    def _sort_by_what_is_on_disk(self) -> None:
+        repairs, repository = self._repairs, self._repository
+        edited = {edit.path for edit in repairs.edits}
+        absent = {path for path in repairs.planned if not repository.is_on_disk(path)} - set(repairs.waiting)
+        shared = [p for p in sorted({*edited, *repairs.unstaged, *absent}) if not repairs.planned[p][0].is_personal]
+        self._flags = self._index_flags(shared)
+        for path in shared:
+            rewrites = repairs.planned[path]
+            data, wanted = read_plain_file(repository.root, path), repaired(rewrites)
+            if path in absent and self._flags.get(path) == "--skip-worktree":
+                self.outside_checkout.append(path)
+            elif path in repairs.repaired_aside or (_same_text(data, wanted) and path not in self._flags):
+                self.whole.append(path)
+            elif wanted and (data is None or all(self._holds(data, one.new) for one in rewrites)):
+                self.patched[path] = wanted
+            else:
+                self.by_hand.append(path)
+
+    @staticmethod
+    def _holds(data: bytes, text: str | None) -> bool:
+        return (text or "").encode(errors="surrogateescape") in data
+
+    def _index_flags(self, files: Sequence[str]) -> dict[str, str]:
+        """The files that `git add` would pass over, each with the option of `git update-index` that made it so."""
+        flags = {}
+        for first in range(0, len(files), _PATHS_PER_CALL):
+            listing = self._repository.git.run("ls-files", "-v", "-z", "--", *files[first : first + _PATHS_PER_CALL])
+            for tag, _, path in (record.partition(" ") for record in listing.split("\0")):
+                if tag in ("S", "s"):
+                    flags[path] = "--skip-worktree"
+                elif tag.islower():
+                    flags[path] = "--assume-unchanged"
+        return flags
+
+    def stage_command(self) -> str:
+        """Empty if there is nothing that a command can stage."""
+        commands = [self._on_files("git add", self.whole, "repaired-files")] if self.whole else []
+        if self.patched:
+            commands += self._patch_commands()
+        return " && ".join(commands)
+
+    def restore_command(self) -> str:
+        return self._on_files("git restore", self.whole, "repaired-files") if self.whole else ""
+
+    def checkout_command(self) -> str:
+        places = sorted({paths.parent(path) or path for path in self.outside_checkout})
+        start = f"{self._git_at_root()} sparse-checkout add"
+        command = shell.command(start, places)
+        if len(command) > _LONGEST_COMMAND:
+            listing = b"".join(place.encode(errors="surrogateescape") + b"\n" for place in places)
+            if note := handover.write(self._repository.git, "folders", listing):
+                command = f"{start} --stdin < {self._note_name(note, self._here)}"
+        return safe(command)
+
+    def by_hand_lines(self) -> Iterator[str]:
+        if self.by_hand:
+            names = short_list([safe(path) for path in self.by_hand])
+            yield f"Your own unstaged edits are in {names}. Stage what belongs in the commit (`git add -p` asks)."
+
+    def _patch_commands(self) -> list[str]:
+        planned = self._repairs.planned
+        lines = (line for path, new in self.patched.items() for line in _patch(path, planned[path][0].file.data, new))
+        if not (note := handover.write(self._repository.git, "repairs.patch", b"".join(lines))):
+            return [self._on_files("git add -p", list(self.patched), "patched-files")]
+        # From a subfolder, git would skip the rest of the patch. Whitespace settings could refuse or change it.
+        commands = [safe(f"{self._git_at_root()} apply --cached --whitespace=nowarn {self._note_name(note, '')}")]
+        for flag in ("--assume-unchanged", "--skip-worktree"):  # staging clears them
+            if flagged := [paths.relative(path, self._here) for path in self.patched if self._flags.get(path) == flag]:
+                commands.append(safe(shell.command(f"git update-index {flag}", flagged)))
+        return commands
+
+    def _on_files(self, start: str, files: Sequence[str], note_name: str) -> str:
+        command = shell.command(start, (paths.relative(path, self._here) for path in files))
+        if len(command) > _LONGEST_COMMAND:
+            listing = b"".join(shell.git_quoted(f":(top,literal){path}") + b"\n" for path in files)
+            if note := handover.write(self._repository.git, note_name, listing):
+                command = f"{start} --pathspec-from-file={self._note_name(note, self._here)}"
+        return safe(command)
+
+    def _git_at_root(self) -> str:
+        return f"git -C {paths.relative('', self._here)}" if self._here else "git"
+
+    def _note_name(self, note: str, folder: str) -> str:
+        """As it is typed in a folder of the work tree."""
+        path = self._repository.path_of(note)
+        return shlex.quote(note if path is None else paths.relative(path, folder))
+
+
+def amount(repairs: Repairs) -> str:
+    return f"{count(len(repairs.rewrites), 'reference')} in {count(len(repairs.edits), 'file')}"
+
+
+def commit_lines(repository: Repository, staging: Staging, on_their_own: bool) -> Iterator[str]:
+    """How to commit repairs that no commit is waiting for. `on_their_own`: their cause is committed already."""
+    yield from staging.by_hand_lines()
+    if command := staging.stage_command():
+        # `git commit` would take whatever else is staged too.
+        if on_their_own and not staging.by_hand and not repository.index.differing(repository.head):
+            yield f"To commit the repairs: {command} && git commit"
+        else:
+            yield f"To stage the repairs: {command}"
