@@ -28,4 +28,13 @@ MARKDOWN = Format("markdown", GLANCE, PAGE, PROSE)
 @cache
 def format_of(dialect: Dialect) -> Format:
     """How to read the pages of a site that is written in `dialect`."""
-    return MARKDOWN._replace(name=f"markdown+{dialect.name}")
+    module, name = "ascribe_hooks.formats.markdown.dialect_readers", dialect.name
+    return Format(
+        f"markdown+{name}",
+        Reader("glance", f"{module}:glance", Glance._make, name, slow=True),
+        Reader("page", f"{module}:scan", Page.restore, name, slow=True),
+        Reader("prose", f"{module}:read_prose", Prose.restore, name, slow=True),
+    )
+
+
+MDX = format_of(Dialect(mdx=True, containers=True, attribute_lists=True))

@@ -1,8 +1,8 @@
 """Which files are pages, and how each is read when no site says otherwise."""
 
-from ascribe_hooks.formats.readers import MARKDOWN, Format
+from ascribe_hooks.formats.readers import MARKDOWN, MDX, Format
 
-PAGE_FORMATS = {".md": MARKDOWN, ".markdown": MARKDOWN}
+PAGE_FORMATS = {".md": MARKDOWN, ".markdown": MARKDOWN, ".mdc": MARKDOWN, ".mdx": MDX}
 PAGE_SUFFIXES = tuple(PAGE_FORMATS)
 _LONGEST_SUFFIX = max(map(len, PAGE_SUFFIXES))
 

@@ -5,6 +5,7 @@ the scanner would find. That makes it safe for deciding which pages a change can
 """
 
 import re
+from collections.abc import Iterable
 from itertools import islice
 
 from ascribe_hooks.formats.markdown.page import ANYTHING, Glance
@@ -20,7 +21,7 @@ _LINK = re.compile(
     re.ASCII,
 )
 _ATTRIBUTE = re.compile(
-    r"""=(?:(?<=[fFcC]=)|(?<=\s=))(?=[\s>]*+("[^"]{1,2000}|'[^']{1,2000}|[^\s>]{1,2000}))""", re.ASCII
+    r"""=(?:(?<=[fFcCtTrR]=)|(?<=\s=))(?=[\s>]*+("[^"]{1,2000}|'[^']{1,2000}|[^\s>]{1,2000}))""", re.ASCII
 )
 _WIKILINK = re.compile(r"\[\[(?=([^\]\[\r\n|]{1,2000}))")
 _INCLUDE = re.compile(r"(@include\b[^\r\n]*)")
@@ -30,18 +31,23 @@ _MOST_MATCHES, _MOST_CHARACTERS = 20_000, 1_000_000
 
 def glance(data: bytes) -> Glance:
     try:
-        text = decode(data)
+        return glance_at(decode(data))
     except Unreadable as error:
         return Glance(str(error), "")
+
+
+def glance_at(text: str, known: Iterable[str] = ()) -> Glance:
+    """`known` are names that were found some other way."""
     links, includes, values, wikilinks = found = [
         list(islice(pattern.finditer(text), _MOST_MATCHES)) for pattern in (_LINK, _INCLUDE, _ATTRIBUTE, _WIKILINK)
     ]
     if _MOST_MATCHES in map(len, found):
         return Glance("", ANYTHING)
-    written = {match[1] for match in (*links, *includes)}
+    written = {match[1] for match in (*links, *includes)}.union(known)
     for value in values:
-        name = text[max(0, value.start() - 200) : value.start()].rstrip(" \t\n\v\f\r>")[-4:].lower()
-        if name.endswith(("href", "src")) and not destinations.is_web(value[1].lstrip("\"'")):
+        name = text[max(0, value.start() - 200) : value.start()].rstrip(" \t\n\v\f\r>")[-6:].lower()
+        is_local = not destinations.is_web(value[1].lstrip("\"'"))
+        if name == "srcset" or (is_local and name.endswith(("href", "src", "poster"))):
             written.add(value[1])
     # Layouts differ in how far they decode, so each form counts.
     names = written | {undo(name) for name in written for undo in (destinations.unescape, destinations.read)}

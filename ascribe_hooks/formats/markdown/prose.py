@@ -69,14 +69,15 @@ def read_prose(data: bytes) -> Prose:
 
     try:
         decode(data)
-        return guarded(_Reading(with_line_feeds(data)).prose)
+        data = with_line_feeds(data)
+        return guarded(Reading(data, page_parts(data)[1]).prose)
     except Unreadable:
         return Prose()
 
 
-class _Reading:
-    def __init__(self, data: bytes) -> None:
-        self.data, self.body = data, page_parts(data)[1]
+class Reading:
+    def __init__(self, data: bytes, body: int) -> None:
+        self.data, self.body = data, body
         self.lines, self.positions = Locator(data), Locator(data)
         self.blocks: list[Block] = []
         self.code_spans: list[Reference] = []

@@ -1,25 +1,13 @@
 """Obsidian's wikilinks and block ids, which CommonMark reads as plain text."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator
 
-Span = tuple[int, int]
+from ascribe_hooks.formats.markdown.places import Span, Spans
 
 _WIKILINK = re.compile(rb"\[\[(?<!\\\[\[)([^\[\]|\r\n]++)(\|[^\[\]\r\n]*+)?\]\](?!\()")
 _BLOCK_ID = re.compile(rb"\^(?<![^\s\]]\^)[A-Za-z0-9-]++(?=[ \t]*+\r?$)", re.MULTILINE)
 _COMMENT_MARK = re.compile(rb"%%")
-
-
-class Spans:
-    """Answers whether an offset lies in one of some spans that don't overlap."""
-
-    def __init__(self, spans: list[Span]) -> None:
-        self._spans = sorted(spans)
-
-    def __contains__(self, offset: int) -> bool:
-        after = bisect_right(self._spans, (offset + 1, 0))
-        return after > 0 and offset < self._spans[after - 1][1]
 
 
 def _target_span(link: re.Match[bytes]) -> Span:

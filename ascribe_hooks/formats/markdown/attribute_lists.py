@@ -1,0 +1,89 @@
+"""Ids that a writer gives to a heading or another element, and a heading as a site's slug function needs it."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from ascribe_hooks.formats.markdown.dialect import Dialect
+from ascribe_hooks.formats.markdown.draft import COMPUTED
+from ascribe_hooks.formats.markdown.page import Title
+from ascribe_hooks.formats.markdown.scanner import ParsedHeading, Scan
+
+_LIST = re.compile(rb"\{(?<![\\{]\{)[^{}\n]++\}")
+_ATTRIBUTE = re.compile(r"""([^\s=,{}]++)(?:=("[^"]*+"|'[^']*+'|[^\s,{}]*+))?""")
+_KRAMDOWN_LINE = re.compile(r"[ \t>]*+(\{:[^{}]*+\})\s*+")
+_COMMENT_ID = re.compile(r"(?:\{/\*\s*+#([^\s*]++)\s*+\*/\}|<!--\s*+#((?:[^\s<-]|-(?!->))++)\s*+-->)[\s#]*+\Z")
+_MYST_MARKUP = re.compile(r"\{\{|\{[\w:-]++\}")
+
+
+def _attributes(written: str) -> list[tuple[str, str]]:
+    return _ATTRIBUTE.findall(written.removeprefix("{:"))
+
+
+def _id_of(written: str) -> str:
+    """The last one counts."""
+    found = ""
+    for name, value in _attributes(written):
+        if name == "id":
+            found = value.strip("\"'")
+        elif name.startswith("#"):
+            found = name[1:]
+    return found
+
+
+def ids(scan: Scan) -> Iterator[tuple[int, str]]:
+    """The offset and id of each list that has one."""
+    for found in _LIST.finditer(scan.data, scan.body):
+        if found.start() not in scan.not_text and (name := _id_of(found[0].decode())):
+            yield found.start(), name
+
+
+def title(heading: ParsedHeading, line: int, lines: Sequence[str], dialect: Dialect) -> Title:
+    """`lines` are the page's, as written."""
+    attributes = _trailing_list(heading, dialect) if dialect.attribute_lists else ""
+    last_line = line + heading.text.count("\n")
+    written, own_id = lines[last_line - 1], ""
+    if attributes:
+        # As written, since rendering takes the underscores out of `{#__init__}`.
+        own_id = _id_of(written[written.rfind("{") : written.rfind("}")].replace("\\", ""))
+    if (dialect.mdx or dialect.comment_ids) and (comment := _COMMENT_ID.search(written)):
+        own_id = comment[1] or comment[2]
+    if dialect.attribute_lists and not dialect.indented_blocks:
+        own_id = _kramdown_id(lines, line, last_line) or own_id
+    found = Title(heading.level, heading.text, line, own_id, attributes, heading.code)
+    return found._replace(computed=_is_computed(found, dialect))
+
+
+def _trailing_list(heading: ParsedHeading, dialect: Dialect) -> str:
+    text = heading.text
+    start = text.rfind("{")
+    written = text[start:]
+    if start < 0 or not written.rstrip().endswith("}") or text.endswith("{", 0, start):
+        return ""
+    if heading.code and heading.code[-1][1] > start:
+        return ""
+    # Some parsers take any braces for a list. To the rest, those of `GET /users/{id}` are text.
+    if dialect.vitepress or dialect.mdbook or (dialect.indented_blocks and text.endswith(" ", 0, start)):
+        return written
+    is_list = any(value or name.startswith(("#", ".")) for name, value in _attributes(written))
+    return written if is_list else ""
+
+
+def _kramdown_id(lines: Sequence[str], first: int, last: int) -> str:
+    """From a list on the line after a heading, or on the line before it if that follows no other block."""
+    is_underlined = not lines[first - 1].lstrip(" \t>").startswith("#")
+    after = last + 1 if is_underlined else last
+    neighbours = list(lines[after : after + 1])
+    if first == 2 or (first > 2 and not lines[first - 3].strip()):
+        neighbours.append(lines[first - 2])
+    for neighbour in neighbours:
+        if (found := _KRAMDOWN_LINE.fullmatch(neighbour)) and (name := _id_of(found[1])):
+            return name
+    return ""
+
+
+def _is_computed(title: Title, dialect: Dialect) -> bool:
+    if "{" not in title.bare:
+        return False
+    if dialect.myst and any(_MYST_MARKUP.search(text) for text, is_code in title.pieces() if not is_code):
+        return True
+    return COMPUTED.decode() in title.bare

@@ -1,0 +1,115 @@
+"""Joins what the rewriting of a dialect found with what the parser finds in the result."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from ascribe_hooks.formats.markdown import attribute_lists, forms, markup
+from ascribe_hooks.formats.markdown.dialect import Dialect
+from ascribe_hooks.formats.markdown.page import Include, Label, Page, Title, Unseen
+from ascribe_hooks.formats.markdown.places import Place, Spans, references_at
+from ascribe_hooks.formats.markdown.rewriting import rewrite
+from ascribe_hooks.formats.markdown.scanner import Scan, suppressions_in
+from ascribe_hooks.model.references import Reference
+from ascribe_hooks.text.source import Locator, page_parts
+
+
+class DialectScan:
+    def __init__(self, data: bytes, dialect: Dialect) -> None:
+        self.data, self.dialect = data, dialect
+        self.draft = rewrite(data, dialect)
+        self.rewritten = self.draft.finished()
+        self.scan = Scan(self.rewritten.data, page_parts(data), forms.IMAGE, components=dialect.vitepress)
+        self.listed_ids = list(attribute_lists.ids(self.scan)) if dialect.attribute_lists else []
+
+    def page(self) -> Page:
+        draft, scan = self.draft, self.scan
+        references = references_at(self.data, self._places())
+        titles = self._titles()
+        anchors = [*scan.anchors, *draft.anchors, *(name for _, name in self.listed_ids)]
+        comments = sorted([*draft.comments, *(self.rewritten.original_span(*span) for span in scan.html)])
+        return Page(
+            references,
+            titles,
+            anchors,
+            suppressions_in(self.data, comments),
+            self.data.count(b"\n") + 1,
+            includes=tuple(self._includes(references)),
+            labels=tuple(self._labels(titles)),
+            unseen=tuple(dict.fromkeys(self._unseen(anchors))),
+        )
+
+    @cached_property
+    def _code(self) -> Spans:
+        return Spans(self.rewritten.original_span(*span) for span in self.scan.literal)
+
+    @cached_property
+    def _lines(self) -> list[str]:
+        return self.data.decode("utf-8-sig").split("\n")
+
+    def _places(self) -> Iterator[Place]:
+        yield from self.draft.places
+        yield from (place for place in self.draft.places_unless_code if place.start not in self._code)
+        for place in (*self.scan.places, *self._roles()):
+            start, end = self.rewritten.original_span(place.start, place.end)
+            if self.data[start:end] != self.rewritten.data[place.start : place.end]:
+                continue  # a tag stands in the middle of it
+            form = forms.BASE_URL if start in self.draft.behind_base_url else place.form
+            yield Place(start, end, place.kind, form, place.quoting)
+
+    def _roles(self) -> list[Place]:
+        if not self.dialect.myst:
+            return []
+        from ascribe_hooks.formats.markdown.myst import roles
+
+        code_starts = {start for start, _ in self.scan.literal}
+        return [place for code_start, place in roles(self.rewritten.data) if code_start in code_starts]
+
+    def _titles(self) -> list[Title]:
+        lines = Locator(self.rewritten.data)
+        return [
+            attribute_lists.title(heading, lines.line(heading.start), self._lines, self.dialect)
+            for heading in self.scan.headings
+        ]
+
+    def _includes(self, references: Sequence[Reference]) -> list[Include]:
+        starts = {reference.start for reference in references if reference.kind == "include"}
+        inclusions = [inclusion for inclusion in self.draft.inclusions if inclusion.start in starts]
+        forms_by_start = {reference.start: reference.form for reference in references}
+        lines, includes = Locator(self.data), []
+        for start, lands_at, part, as_code, name in sorted(inclusions, key=lambda inclusion: inclusion.lands_at or 0):
+            if lands_at is None:
+                includes.append(Include(start, 0, name=name))
+                continue
+            # MyST's include is a fence itself.
+            is_in_code = lands_at in self._code and forms_by_start[start] != forms.MYST_INCLUDE
+            includes.append(Include(start, lines.line(lands_at), part, as_code or is_in_code, name))
+        return sorted(includes)
+
+    def _labels(self, titles: Sequence[Title]) -> Iterator[Label]:
+        if not self.dialect.myst:
+            return
+        listed = [(self.rewritten.original_offset(offset), name) for offset, name in self.listed_ids]
+        lines = Locator(self.data)
+        labels = [Label(name, lines.line(offset)) for offset, name in sorted(self.draft.labels + listed)]
+        # From each heading, up through the blank lines and labels that stand before it.
+        label_lines = {label.line for label in labels}
+        headings = {}
+        for position, title in enumerate(titles):
+            line = title.line - 1
+            while line > 0 and self._may_precede_its_heading(line, line in label_lines):
+                headings[line] = position
+                line -= 1
+        yield from (label._replace(heading=headings.get(label.line)) for label in labels)
+
+    def _may_precede_its_heading(self, line: int, has_label: bool) -> bool:
+        written = self._lines[line - 1].strip(" \t\r>")
+        return not written or (has_label and written.startswith(("(", "{")) and written.endswith((")=", "}")))
+
+    def _unseen(self, anchors: Sequence[str]) -> Iterator[Unseen]:
+        yield from self.draft.unseen
+        if any("{{" in anchor for anchor in anchors):
+            yield Unseen("template", "")
+        if self.dialect.vitepress:
+            for span in self.scan.html:
+                names = (tag["name"] for tag in markup.tags(self.scan.data, *span))
+                yield from (Unseen("component", name.decode()) for name in names if markup.is_component(name))

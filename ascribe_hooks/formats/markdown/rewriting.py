@@ -1,0 +1,54 @@
+"""Rewrites a page in a site's dialect as CommonMark. A step is skipped when the page has none of its marks."""
+
+import re
+
+from ascribe_hooks.formats.markdown import includes
+from ascribe_hooks.formats.markdown.dialect import Dialect
+from ascribe_hooks.formats.markdown.draft import Draft
+
+_DEFINITION = re.compile(rb"\n[ \t]*+:[ \t]")
+_MARKDOWN_ATTRIBUTE = re.compile(rb"markdown(?<=\smarkdown)(?:[=>]|\s++[\w-]++=|\s++>)")
+_MYST_LINE = re.compile(rb"[`~:]{3}[ \t]*+\{|\)=|%(?<![^\s>\xbf]%)")
+
+
+def rewrite(data: bytes, dialect: Dialect) -> Draft:
+    """The steps run in the order that generators run them. The larger are imported only when needed."""
+    draft = Draft(data)
+    if (dialect.liquid or dialect.shortcodes) and (b"{{" in data or b"{%" in data):
+        from ascribe_hooks.formats.markdown import templates
+
+        if dialect.shortcodes:
+            templates.rewrite_shortcodes(draft)
+        if dialect.liquid:
+            templates.rewrite_liquid(draft)
+    _rewrite_includes(draft, dialect)
+    if _has_blocks(data, dialect):
+        from ascribe_hooks.formats.markdown.blocks import rewrite_blocks
+
+        rewrite_blocks(draft, dialect)
+    if dialect.mdx:
+        from ascribe_hooks.formats.markdown.mdx import rewrite_mdx
+
+        rewrite_mdx(draft)
+    return draft
+
+
+def _rewrite_includes(draft: Draft, dialect: Dialect) -> None:
+    if dialect.snippets and b"-8<-" in draft.original:
+        includes.rewrite_snippets(draft)
+    if dialect.vitepress and b"@include:" in draft.original:
+        includes.rewrite_vitepress_includes(draft)
+    if dialect.mdbook and b"{{" in draft.original:
+        includes.rewrite_mdbook_includes(draft)
+
+
+def _has_blocks(data: bytes, dialect: Dialect) -> bool:
+    if dialect.mdx or (b":::" in data and (dialect.containers or dialect.indented_blocks or dialect.myst)):
+        return True
+    if dialect.indented_blocks and (b"!!!" in data or b"???" in data or b"===" in data or _DEFINITION.search(data)):
+        return True
+    if dialect.markdown_in_html and _MARKDOWN_ATTRIBUTE.search(data):
+        return True
+    if dialect.myst and _MYST_LINE.search(data):
+        return True
+    return dialect.vitepress and b"<<<" in data
