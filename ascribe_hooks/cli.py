@@ -32,9 +32,10 @@ def _run_command(words: Sequence[str]) -> int:
         parsed = _parse(words)
     except SystemExit as stop:
         return int(stop.code or 0)
+    from ascribe_hooks.catalog import CATALOG
     from ascribe_hooks.core.workspace import Workspace
 
-    with contextlib.closing(Workspace()) as workspace:
+    with contextlib.closing(Workspace(CATALOG)) as workspace:
         code: int = import_module(f"ascribe_hooks.commands.{parsed.module}").run(parsed, workspace)
         sys.stdout.flush()
     return code
