@@ -5,8 +5,10 @@ from typing import NamedTuple
 
 from ascribe_hooks.core.collection import Collection
 from ascribe_hooks.core.state import State
+from ascribe_hooks.core.syntax import Syntax
 from ascribe_hooks.core.workspace import Workspace
 from ascribe_hooks.layouts.ascribe.about import is_about
+from ascribe_hooks.layouts.ascribe.abouts import Abouts
 from ascribe_hooks.layouts.ascribe.project import Project
 from ascribe_hooks.model.references import Reference, Resolution
 from ascribe_hooks.relink.personal import personal_files
@@ -22,32 +24,32 @@ class Mention(NamedTuple):
     resolution: Resolution
 
     @property
+    def syntax(self) -> Syntax:
+        return self.owner.references.syntax(self.reference)
+
+    @property
     def is_personal(self) -> bool:
         return self.owner.is_personal(self.file.path)
 
 
 def all_mentions(workspace: Workspace, state: State) -> Iterator[Mention]:
-    for owner, pages in state.by_keeper(None).items():
-        owner.prepare(pages)
-        for path in pages:
-            for link in (*owner.links(path), *owner.generated_links(path)):
-                yield Mention(owner, state.file(path), *link)
+    for owner, files in state.by_owner(None).items():
+        owner.references.prepare(files)
+        for path in files:
+            yield from (Mention(owner, state.file(path), *link) for link in owner.links(path))
     for owner, file in personal_files(workspace.repository, state):
-        for reference in owner.references(file):
-            yield Mention(owner, file, reference, owner.resolve(file.path, reference))
+        yield from (Mention(owner, file, *link) for link in owner.references.links(file))
 
 
 def as_about(workspace: Workspace, state: State, argument: str) -> list[Resolution]:
     """The argument as an `about`: in the project round the current folder, or else in each."""
-    projects = (
-        [collection for collection in state.collections if isinstance(collection, Project)]
-        if is_about(argument)
-        else []
-    )
+    if not is_about(argument):
+        return []
+    projects = [collection for collection in state.collections if isinstance(collection, Project)]
     here = workspace.repository.path_of(".") or ""
     around = [project for project in projects if project.root and paths.within(here, project.root)]
-    reference = Reference("about", from_disk(argument), 1, 1, 0, 0)
-    return [project.resolve("", reference) for project in around[-1:] or projects]
+    reference = Reference(Abouts.kind, from_disk(argument), 1, 1, 0, 0)
+    return [project.references.resolve("", reference) for project in around[-1:] or projects]
 
 
 def as_path(workspace: Workspace, state: State, argument: str) -> tuple[str | None, str]:

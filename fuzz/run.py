@@ -18,8 +18,8 @@ with atheris.instrument_imports(include=["ascribe_hooks", "markdown_it"]):
     from ascribe_hooks.layouts.ascribe.memo_text import as_yaml, read_memo
     from ascribe_hooks.layouts.ascribe.source_text import read_source
     from ascribe_hooks.layouts.memo_index.claims import read_claims, verdict
-    from ascribe_hooks.layouts.wiki.names import find_heading
     from ascribe_hooks.model.references import Heading
+    from ascribe_hooks.syntaxes.names import find_heading
     from ascribe_hooks.text import destinations
 
 FIXTURES = Path(__file__).resolve().parent.parent / "fixtures"

@@ -103,6 +103,7 @@ class Repo(Folder):
     def git(self, *words, **options):
         done = self.spawn("git", *words, **options)
         assert done.code == 0, done.said
+        assert "Traceback" not in done.said  # git ignores how a hook that runs afterwards ends
         return done
 
     def stage(self, files=None):

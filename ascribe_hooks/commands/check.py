@@ -10,7 +10,7 @@ from ascribe_hooks.core.settings import unknown
 from ascribe_hooks.core.state import State
 from ascribe_hooks.core.workspace import Workspace
 from ascribe_hooks.model.errors import CannotRun
-from ascribe_hooks.model.findings import Finding, Report
+from ascribe_hooks.model.findings import Report
 from ascribe_hooks.output import findings as output
 from ascribe_hooks.output.terminal import safe
 
@@ -18,8 +18,10 @@ from ascribe_hooks.output.terminal import safe
 def run(arguments: Namespace, workspace: Workspace) -> int:
     wanted = _selection(arguments.select, arguments.ignore)
     if arguments.slate:
-        state = workspace.slate_store(arguments.slate)
-        report = engine.report(by_key(engine.check(state, [], wanted)), arguments.paths)
+        from ascribe_hooks.layouts.slate.store import as_shown, state_of_store
+
+        state = state_of_store(workspace, arguments.slate)
+        report = engine.report(as_shown(state, engine.check(state, [], wanted)), arguments.paths)
     else:
         repository = workspace.repository
         state = workspace.state(repository.index if arguments.staged else repository.work_tree)
@@ -52,12 +54,7 @@ def _selection(select: Sequence[str], ignore: Sequence[str]) -> engine.Wanted:
 
         for name in sorted((selected | ignored) - all_rules().keys()):
             raise CannotRun(f"`{name}` {unknown('rule', name, all_rules())}")
-    return lambda name: (not selected or name in selected) and name not in ignored
-
-
-def by_key(findings: Sequence[Finding]) -> list[Finding]:
-    """In a Slate store, a finding's path is its page's key."""
-    return [found._replace(problem=found.problem._replace(path=found.path.removesuffix(".md"))) for found in findings]
+    return lambda rule: rule.hook is not None and (not selected or rule.name in selected) and rule.name not in ignored
 
 
 def render(report: Report, style: str) -> str:

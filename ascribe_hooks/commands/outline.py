@@ -7,13 +7,14 @@ from typing import Any
 
 from ascribe_hooks.core.state import State
 from ascribe_hooks.core.workspace import Workspace
-from ascribe_hooks.formats.table import is_page
+from ascribe_hooks.layouts.ascribe.abouts import Abouts
 from ascribe_hooks.layouts.ascribe.project import Project
 from ascribe_hooks.lookup import Mention, all_mentions, as_about, as_path, marked
 from ascribe_hooks.model.errors import CannotRun
 from ascribe_hooks.model.references import Target
 from ascribe_hooks.output.findings import document
 from ascribe_hooks.output.terminal import paint, safe
+from ascribe_hooks.sites.outlines import PageOutlines
 from ascribe_hooks.text.source import page_parts, split_lines
 
 
@@ -30,7 +31,7 @@ def _page_named(workspace: Workspace, state: State, argument: str) -> str:
         pages = {path}
     else:
         pages = {about.target.path for about in as_about(workspace, state, argument)}
-    pages = {page for page in pages if is_page(page) and state.snapshot.is_file(page)}
+    pages = set(state.pages_among(pages))
     if len(pages) > 1:
         raise CannotRun(f"{argument} is a page of several projects; name one of: {', '.join(sorted(pages))}")
     if not pages:
@@ -40,24 +41,23 @@ def _page_named(workspace: Workspace, state: State, argument: str) -> str:
 
 def _memo_keys(memo: Mention) -> dict[str, Any]:
     body = memo.file.data[page_parts(memo.file.data)[1] :].decode(errors="replace")
-    quote = memo.owner.quote(memo.file)
+    quote = memo.syntax.quote(memo.file)
     return {
         "path": memo.file.path,
         "first_line": split_lines(body.strip())[0],
         "personal": memo.is_personal,
-        "outdated": bool(quote) and memo.owner.quoted_line(memo.resolution.target, quote) is None,
+        "outdated": bool(quote) and memo.syntax.outlines.quoted_line(memo.resolution.target, quote) is None,
     }
 
 
 def _outline(workspace: Workspace, state: State, page: str) -> dict[str, Any]:
     owner = state.owner(page)
-    assert owner, "every Markdown file has an owner"
     if cause := owner.unreadable(state.file(page)):
         raise CannotRun(f"{page} {cause}")
-    places = [(Target(page, at), heading) for at, heading in enumerate(owner.outline(page))]
+    places = [(Target(page, at), heading) for at, heading in enumerate(state.shared(PageOutlines).outline(page))]
     if isinstance(owner, Project) and owner.content.is_source(page):
         places = list(dict(owner.content.headings(page)).items())
-    memos = [one for one in all_mentions(workspace, state) if one.reference.kind == "about" and one.resolution.found]
+    memos = [one for one in all_mentions(workspace, state) if isinstance(one.syntax, Abouts) and one.resolution.found]
 
     def memos_on(target: Target) -> list[dict[str, Any]]:
         return [_memo_keys(memo) for memo in memos if memo.resolution.target == target]

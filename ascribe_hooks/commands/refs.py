@@ -35,7 +35,7 @@ def _mentions_of(workspace: Workspace, state: State, argument: str) -> list[Ment
         if file is None or not any(paths.within(place, file) for place in (found.target.path, *found.choices) if place):
             return False
         heading = found.target.heading
-        own_id = mention.owner.outline(found.target.path)[heading].id if heading is not None else ""
+        own_id = mention.syntax.outlines.outline(found.target.path)[heading].id if heading is not None else ""
         return not name or fold(name) in (fold(found.fragment), fold(own_id))
 
     def is_wanted(mention: Mention) -> bool:

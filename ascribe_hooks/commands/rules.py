@@ -2,26 +2,27 @@
 
 import sys
 from argparse import Namespace
+from typing import Any
 
-from ascribe_hooks.catalog import all_rules, rules_by_layout
-from ascribe_hooks.core.collection import Rule
+from ascribe_hooks.catalog import all_rules, layouts_with
+from ascribe_hooks.core.rule import Rule
 from ascribe_hooks.core.settings import unknown
 from ascribe_hooks.core.workspace import Workspace
 from ascribe_hooks.model.errors import CannotRun
 from ascribe_hooks.output.findings import document
 
 
-def _layouts(rule: Rule) -> list[str]:
-    return [name for name, rules in rules_by_layout().items() if rule in rules]
+def _layouts(rule: Rule[Any]) -> list[str]:
+    return layouts_with(rule) if rule.hook else ["review"]
 
 
-def _facts(rule: Rule) -> str:
+def _facts(rule: Rule[Any]) -> str:
     options = "".join(f" `{name}`: {value}." for name, value in rule.options.items())
     where = "Only in `review`" if _layouts(rule) == ["review"] else f"Layouts: {', '.join(_layouts(rule))}"
     return f"Level: {rule.level}. {where}.{options}"
 
 
-def reference(rules: list[Rule]) -> str:
+def reference(rules: list[Rule[Any]]) -> str:
     lines = ["# Rules", "", "Made by `ascribe-hooks rules --format markdown` from each rule's docstring.", ""]
     lines += ["| Rule | Level | Fires when |", "|---|---|---|"]
     lines += [f"| [{rule.name}](#{rule.name}) | {rule.level} | {rule.summary} |" for rule in rules]

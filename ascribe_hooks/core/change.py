@@ -1,15 +1,11 @@
-"""The difference between two states, and the pages whose findings it can have changed."""
+"""The difference between two states."""
 
-from functools import cached_property
-from itertools import chain
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
-from ascribe_hooks.core.mentions import mentioning
 from ascribe_hooks.core.state import State
-from ascribe_hooks.formats.readers import PAGE
 from ascribe_hooks.formats.table import is_page
 from ascribe_hooks.repo import paths
-from ascribe_hooks.sites.recognition import is_site_file
 
 if TYPE_CHECKING:
     from ascribe_hooks.core.moves import Moves
@@ -55,67 +51,35 @@ class Change:
         return {folder for folder in around if bool(old.under(folder)) != bool(new.under(folder))}
 
     @cached_property
-    def reach(self) -> set[str] | None:
-        """Every path whose findings may differ between the two states; None for all of them."""
-        if not self.paths:
-            return set()
-        if self._changes_the_rules():
-            return None
-        new_pages = set(filter(is_page, self.added))
-        gone_folders = self.folders_changed.intersection(chain(*map(paths.ancestors, self.removed)))
-        reach = self.paths | mentioning(self.after, self.removed | gone_folders | new_pages)
-        reach |= mentioning(self.after, filter(self._lost_anchors, filter(is_page, self.edited)), by_fragment=True)
-        for collection in self.after.collections:
-            if collection.finds_by_name and self.added > new_pages:
-                reach |= mentioning(self.after, self.added - new_pages, among=collection.pages)
-        for collection in (*self.before.collections, *self.after.collections):
-            reach.update(collection.affected(self))
-        return reach
+    def lost(self) -> set[str]:
+        """The files and folders that are no longer there."""
+        emptied = {folder for path in self.removed for folder in paths.ancestors(path)}
+        return self.removed | (self.folders_changed & emptied)
 
-    def _changes_the_rules(self) -> bool:
-        before, after = self.before, self.after
-        return (
-            before.settings != after.settings
-            or [(c.layout, c.root) for c in before.collections] != [(c.layout, c.root) for c in after.collections]
-            or any(
-                (is_site_file(path) and before.sites != after.sites)
-                or (paths.name(path) == ".gitignore" and self._stops_ignoring(path))
-                or self._is_detour(path)
-                for path in self.paths
-            )
-        )
+    @cached_property
+    def new_pages(self) -> set[str]:
+        return set(filter(is_page, self.added))
 
-    def _is_detour(self, path: str) -> bool:
-        """A symlink or submodule came, went or turned, so paths through it mean something else."""
-        snapshots = self.before.snapshot, self.after.snapshot
-        return not all(s.is_submodule(path) for s in snapshots) and any(
-            path in s and not s.is_file(path) for s in snapshots
-        )
+    @cached_property
+    def edited_pages(self) -> list[str]:
+        return [page for page in self.after.pages_among(self.edited) if self.before.has_page(page)]
 
-    def _stops_ignoring(self, path: str) -> bool:
-        old, new = (state.file(path).text.split() for state in (self.before, self.after))
-        return not set(old) <= set(new) or any(line.startswith("!") for line in new)
+    @cached_property
+    def reshaped_pages(self) -> set[str]:
+        """The edited pages in which a heading or an anchor may have gone, or may have another id."""
+        return set(filter(self._is_reshaped, self.edited_pages))
 
-    def _lost_anchors(self, path: str) -> bool:
-        old, new = (state.file(path).facts(PAGE) for state in (self.before, self.after))
-        old_titles, new_titles = ([(title.level, title.text) for title in page.titles] for page in (old, new))
+    def _is_reshaped(self, path: str) -> bool:
+        old, new = (state.page(state.file(path)) for state in (self.before, self.after))
+        old_titles, new_titles = ([title._replace(line=0) for title in page.titles] for page in (old, new))
         return (
             old_titles != new_titles[: len(old_titles)]
             or not set(old.anchors) <= set(new.anchors)
             or old.unreadable != new.unreadable
         )
 
-    @cached_property
-    def may_strand_pages(self) -> bool:
-        """Whether a page can newly be out of reach of every chain of links."""
-        return self.reach is None or bool(self.added or self.removed) or any(map(self._drops_links, self.edited))
 
-    def _drops_links(self, path: str) -> bool:
-        if paths.name(path) in ("ascribe.toml", "MEM.config.md"):
-            return True  # these say which files are pages
-        if not is_page(path):
-            return False
-        old, new = (state.file(path).facts(PAGE) for state in (self.before, self.after))
-        old_links, new_links = ({(link.kind, link.text) for link in page.references} for page in (old, new))
-        # An index's first link counts too: until then, nothing was an orphan.
-        return old.unreadable != new.unreadable or not old_links <= new_links or bool(new_links and not old_links)
+@lru_cache(maxsize=4)
+def change_between(before: State, after: State) -> Change:
+    """The same one each time, so that relink, check and the hints of one run pair its files once."""
+    return Change(before, after)

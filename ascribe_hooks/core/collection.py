@@ -1,14 +1,15 @@
-"""What every layout provides: a kind of collection, and the rules that it brings."""
+"""A collection is a root and a layout. It says which files are its own, and what kind of page each is."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import TYPE_CHECKING
 
+from ascribe_hooks.core import roles
+from ascribe_hooks.core.references import References
 from ascribe_hooks.core.settings import CollectionSetting, RuleSetting
+from ascribe_hooks.core.syntax import Role
 from ascribe_hooks.formats.markdown.page import Suppression
-from ascribe_hooks.formats.readers import GLANCE, PAGE
-from ascribe_hooks.model.findings import Problem
-from ascribe_hooks.model.references import UNVERIFIABLE, Heading, Reference, Resolution, Target
+from ascribe_hooks.model.references import Link
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import File
 from ascribe_hooks.repo.snapshot import Snapshot
@@ -18,21 +19,10 @@ if TYPE_CHECKING:
     from ascribe_hooks.core.state import State
 
 
-class Link(NamedTuple):
-    reference: Reference
-    resolution: Resolution
-
-
 class Collection:
-    """A root and a layout, in one state of the repository."""
-
-    layout: ClassVar[str]
-    finds_by_name: ClassVar[bool] = False  # so that adding any file can change what a reference means
-
     def __init__(self, state: "State", setting: CollectionSetting) -> None:
         self.state, self.snapshot = state, state.snapshot
-        self.setting, self.root = setting, setting.root
-        self._links: dict[str, list[Link]] = {}
+        self.setting, self.root, self.layout = setting, setting.root, setting.layout
 
     # Which files are its own
 
@@ -42,12 +32,16 @@ class Collection:
         return ()
 
     def claim(self, path: str) -> int | None:
-        """How near its root is to a Markdown file that it would own, whether or not that exists."""
+        """How near its root is to a page that it would own, whether or not that exists. The nearest wins."""
         return len(self.root) if paths.within(path, self.root) else None
 
-    def is_page(self, path: str) -> bool:
+    def checks(self, path: str) -> bool:
         """Whether a file that it owns is checked and rewritten."""
         return True
+
+    def folders(self) -> Iterable[str]:
+        """Where its pages are."""
+        return [self.root]
 
     @property
     def personal_folder(self) -> str | None:
@@ -57,13 +51,13 @@ class Collection:
     def is_personal(self, path: str) -> bool:
         return False
 
-    def folders(self) -> Iterable[str]:
-        return [self.root]
-
     @cached_property
     def pages(self) -> list[str]:
         inside = {path for folder in self.folders() for path in self.snapshot.under(folder)}
-        return sorted(path for path in inside if self.state.keeper(path) is self)
+        return sorted(filter(self.has_page, inside))
+
+    def has_page(self, path: str) -> bool:
+        return self.state.is_checked_page(path) and self.state.owner(path) is self
 
     def at(self, path: str) -> str:
         return paths.child(self.root, path)
@@ -71,111 +65,53 @@ class Collection:
     def inner(self, path: str) -> str:
         return paths.below(path, self.root)
 
+    # What kind of page each is
+
+    def records_the_past(self, path: str) -> bool:
+        """A log, a report of some year, a finished task: right for its day, and not to be brought up to date."""
+        return roles.records_the_past(self.inner(path))
+
+    def is_log(self, path: str) -> bool:
+        """Whether a page may never be edited, so that a broken link in it is only worth advice."""
+        return False
+
+    def is_temporary(self, path: str) -> bool:
+        """Whether a path is scratch space, which the layout has a rule of its own about."""
+        return False
+
+    def unreadable(self, file: File) -> str:
+        """Why a page can't be read, or nothing."""
+        return self.state.why_unreadable_page(file)
+
+    def suppressions(self, file: File) -> Sequence[Suppression]:
+        return self.state.suppressions(file)
+
+    def shown_path(self, path: str) -> str:
+        """How a report names a page."""
+        return path
+
+    # Its own settings
+
+    def settings_files(self) -> Sequence[str]:
+        """The layout's own files that say which files are pages."""
+        return ()
+
+    def rule_setting(self, rule: str) -> RuleSetting:
+        return RuleSetting()
+
     def affected(self, change: "Change") -> Iterable[str]:
-        """Paths whose findings may differ, other than changed pages and pages that link to what changed."""
+        """The files whose findings may differ for a reason that no syntax knows of."""
         return ()
 
-    # References
+    # Its references
 
-    def prepare(self, pages: Sequence[str]) -> None:
-        """Read in bulk what `references` will need."""
-        self.state.prepare(GLANCE, pages)
+    @cached_property
+    def references(self) -> References:
+        return References(syntax(self) for syntax in self.state.catalog.layout(self.layout).syntaxes)
 
-    def references(self, file: File) -> Sequence[Reference]:
-        return ()
-
-    def resolve(self, path: str, reference: Reference) -> Resolution:
-        """What a reference means if it stands in the file at `path`, which need not exist."""
-        return UNVERIFIABLE
-
-    def links(self, path: str) -> list[Link]:
-        if path not in self._links:
-            found = self.references(self.state.file(path))
-            self._links[path] = [Link(reference, self.resolve(path, reference)) for reference in found]
-        return self._links[path]
+    def links(self, path: str, role: Role | None = None) -> list[Link]:
+        return self.references.links(self.state.file(path), role)
 
     def linked_paths(self, path: str) -> set[str]:
         """The paths that a page's references name, whether or not they exist."""
         return {link.resolution.target.path for link in self.links(path)}
-
-    def generated_links(self, path: str) -> Sequence[Link]:
-        """References that a tool wrote: `refs` lists them, and relink leaves them to that tool."""
-        return ()
-
-    def spellings(self, path: str, reference: Reference, was: Resolution, target: Target) -> Iterator[str]:
-        """Texts that may name the target, the nearest to the author's own first. The caller tries each."""
-        return iter(())
-
-    def written(self, file: File, reference: Reference, text: str) -> str:
-        """What replaces the reference's span so that it reads as `text`."""
-        return text
-
-    def quote(self, file: File) -> str:
-        """The words in its target that a file's reference is about, if it says."""
-        return ""
-
-    def quoted_line(self, target: Target, quote: str) -> int | None:
-        """Where in a page or section the quote stands."""
-        return None
-
-    def deciding_files(self, reference: Reference, resolution: Resolution) -> set[str]:
-        """The files whose text decides whether a reference resolves."""
-        return {resolution.target.path}
-
-    def renamed_anchor(self, old: "Collection", target: Target) -> str | None:
-        """What became of a target's anchor that isn't a heading, if this layout can tell."""
-        return None
-
-    # Pages
-
-    def outline(self, path: str) -> Sequence[Heading]:
-        """The headings that its references see in a page, whoever owns that page."""
-        return ()
-
-    def unreadable(self, file: File) -> str:
-        return self.state.why_unreadable(file.path) or file.facts(GLANCE).unreadable
-
-    def suppressions(self, file: File) -> Sequence[Suppression]:
-        return file.facts(PAGE).suppressions
-
-    def rule_setting(self, rule: str) -> RuleSetting:
-        """What the collection's own settings say about a rule."""
-        return RuleSetting()
-
-
-class Scope(NamedTuple):
-    """What a rule is asked to judge. A rule about the whole collection looks past `pages`."""
-
-    pages: Sequence[str]  # the collection's pages that may have changed their findings
-    files: Sequence[File]  # the readable ones among them
-    options: Mapping[str, int]
-    change: "Change | None"  # set on both sides of a comparison
-    before: "State | None"  # set on the newer side only
-
-
-RuleFunction = Callable[[Any, Any], Iterable[Problem]]
-
-
-class Rule(NamedTuple):
-    name: str
-    level: str
-    check: RuleFunction  # its docstring is the rule's manual page
-    options: Mapping[str, int]
-
-    @property
-    def manual(self) -> str:
-        summary, _, rest = (self.check.__doc__ or "").partition("\n")
-        return "\n".join([summary, *(line.removeprefix("    ") for line in rest.splitlines())]).strip()
-
-    @property
-    def summary(self) -> str:
-        return self.manual.partition("\n")[0]
-
-
-def rule(name: str, level: str, **options: int) -> Callable[[RuleFunction], Rule]:
-    return lambda check: Rule(name, level, check, options)
-
-
-class Layout(NamedTuple):
-    collection: type[Collection]
-    rules: Sequence[Rule]

@@ -1,29 +1,32 @@
-"""Runs the rules, and owns what they don't: levels, suppression, baselines and order."""
+"""The one runner of rules. It owns what they don't: levels, suppression, baselines and order."""
 
-from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Collection as Some
+from typing import Any
 
-from ascribe_hooks import layouts
-from ascribe_hooks.core.change import Change
-from ascribe_hooks.core.collection import Collection, Rule, Scope
+from ascribe_hooks.core.change import Change, change_between
+from ascribe_hooks.core.collection import Collection
+from ascribe_hooks.core.reach import reach_of
+from ascribe_hooks.core.rule import Context, Rule
 from ascribe_hooks.core.settings import OFF, RuleSetting
 from ascribe_hooks.core.state import State
 from ascribe_hooks.formats.markdown.page import is_suppressed
+from ascribe_hooks.formats.table import is_page
 from ascribe_hooks.model.findings import Finding, Problem, Report
 from ascribe_hooks.output.progress import tracked
 from ascribe_hooks.repo import paths
 
-Wanted = Callable[[str], bool]  # whether to run a rule
+Wanted = Callable[[Rule[Any]], bool]  # whether to run a rule
 
 
 def check(state: State, baselines: Sequence[State], wanted: Wanted) -> list[Finding]:
     """The findings of a state that none of its baselines has."""
     if not baselines:
-        return findings_in(state, None, wanted)
-    found = _introduced(Change(baselines[0], state), wanted)
+        return findings_in(state, None, wanted, Context())
+    found = _introduced(change_between(baselines[0], state), wanted)
     for baseline in baselines[1:]:
         if found:
-            also_new = {_place(finding) for finding in _introduced(Change(baseline, state), wanted)}
+            also_new = {_place(finding) for finding in _introduced(change_between(baseline, state), wanted)}
             found = [finding for finding in found if _place(finding) in also_new]
     return found
 
@@ -32,90 +35,64 @@ def _place(finding: Finding) -> Hashable:
     return finding.rule, finding.path, finding.subject
 
 
-def findings_in(state: State, reach: set[str] | None, wanted: Wanted, change: Change | None = None) -> list[Finding]:
-    """The findings on some paths, or on all. Rules about a whole collection may add others."""
-    pages = state.by_keeper(reach)
-    touched = {state.owner(path) for path in reach or ()}
+def _introduced(change: Change, wanted: Wanted) -> list[Finding]:
+    if not change.paths:
+        return []
+    reach = reach_of(change)
+    new = findings_in(change.after, reach, wanted, Context(change=change, before=change.before))
+    if not new:
+        return new
+    from ascribe_hooks.core.older_findings import without_older
+
+    concerned = {finding.rule for finding in new}
+    old = findings_in(change.before, reach, lambda rule: rule.name in concerned, Context(change=change))
+    return without_older(new, old, change)
+
+
+def findings_in(state: State, reach: Some[str] | None, wanted: Wanted, given: Context) -> list[Finding]:
+    """The findings of each layout's rules on some paths, or on all. Rules about a whole collection may add others."""
+    files = state.by_owner(reach)
+    concerned = state.collections if reach is None else {state.owner(path) for path in reach}
     found: list[Finding] = []
     for collection in state.collections:
-        if reach is not None and collection not in touched:
-            continue
-        if not (rules := [rule for rule in layouts.layout(collection.layout).rules if wanted(rule.name)]):
-            continue
-        scope = scope_of(collection, pages.get(collection, []))
-        if change:
-            scope = scope._replace(change=change, before=change.before if state is change.after else None)
-        for rule in tracked(rules, "Running rules"):
-            level, options = configured(rule, collection)
-            if level != OFF:
-                found += as_findings(state, rule.name, level, rule.check(collection, scope._replace(options=options)))
+        rules = [rule for rule in state.catalog.layout(collection.layout).rules if wanted(rule)]
+        if rules and collection in concerned:
+            found += run(rules, collection, with_files(given, collection, files.get(collection, [])))
     return found
 
 
-def scope_of(collection: Collection, pages: Sequence[str]) -> Scope:
-    collection.prepare(pages)
-    readable = [file for file in map(collection.state.file, pages) if not collection.unreadable(file)]
-    return Scope(pages, readable, {}, None, None)
+def with_files(context: Context, collection: Collection, files: Sequence[str]) -> Context:
+    state, pages = collection.state, list(filter(is_page, files))
+    state.prepare_glances(pages)
+    collection.references.prepare(files)
+    return context._replace(
+        pages=pages,
+        files=[file for file in map(state.file, pages) if not collection.unreadable(file)],
+        other_files=[state.file(path) for path in files if not is_page(path)],
+    )
 
 
-def configured(rule: Rule, collection: Collection) -> tuple[str, dict[str, int]]:
+def run(rules: Sequence[Rule[Any]], collection: Collection, context: Context) -> Iterator[Finding]:
+    for rule in tracked(rules, "Running rules"):
+        level, options = _configured(rule, collection)
+        if level != OFF and rule.can_run(context):
+            for problem in rule.check(collection, context._replace(options=options)):
+                if not collection.state.is_excluded(problem.path):
+                    yield _as_finding(collection.state, rule, level, problem)
+
+
+def _configured(rule: Rule[Any], collection: Collection) -> tuple[str, dict[str, int]]:
     """A rule's level and options: ours win over the layout's own settings, and those over the defaults."""
     ours, theirs = collection.state.settings.rules.get(rule.name, RuleSetting()), collection.rule_setting(rule.name)
     return ours.level or theirs.level or rule.level, {**rule.options, **theirs.options, **ours.options}
 
 
-def as_findings(state: State, rule: str, level: str, problems: Iterable[Problem]) -> Iterator[Finding]:
-    for problem in problems:
-        if state.is_excluded(problem.path):
-            continue
-        owner = state.owner(problem.path) if state.snapshot.is_file(problem.path) else None
-        suppressed = is_suppressed(owner.suppressions(state.file(problem.path)) if owner else (), rule, problem.line)
-        yield Finding(rule, "advice" if problem.only_advice else level, problem, suppressed)
-
-
-def _introduced(change: Change, wanted: Wanted) -> list[Finding]:
-    new = findings_in(change.after, change.reach, wanted, change) if change.paths else []
-    if not new:
-        return new
-    concerned = {finding.rule for finding in new}
-    old = findings_in(change.before, change.reach, concerned.__contains__, change)
-    return _without_twins(new, old, change)
-
-
-def _without_twins(new: list[Finding], old: list[Finding], change: Change) -> list[Finding]:
-    """Each old finding cancels one new one, the most alike first."""
-
-    def carried(path: str, state: State) -> str:
-        return (change.new_path(path) or path) if state is change.before else path
-
-    def by_line_text(finding: Finding, state: State) -> Hashable:
-        """Of two links to one missing page, the new one is the one on a new line."""
-        lines = state.file(finding.path).lines if finding.path in change.paths else []
-        return finding.subject, *lines[finding.line - 1 : finding.line]
-
-    def by_subject(finding: Finding, state: State) -> Hashable:
-        return finding.subject
-
-    def by_target(finding: Finding, state: State) -> Hashable:
-        """A broken link that was respelled because a page moved is as old as it was."""
-        target = finding.problem.target
-        return (carried(target.path, state), target.anchor, finding.subject.partition("#")[2]) if target else object()
-
-    def kind(finding: Finding, state: State) -> Hashable:
-        return finding.rule, finding.suppressed, carried(finding.path, state)
-
-    for likeness in (by_line_text, by_subject, by_target):
-        unmatched = defaultdict(list)
-        for finding in old if new else ():
-            unmatched[kind(finding, change.before), likeness(finding, change.before)].append(finding)
-        left = []
-        for finding in new:
-            if twins := unmatched.get((kind(finding, change.after), likeness(finding, change.after))):
-                twins.pop()
-            else:
-                left.append(finding)
-        new, old = left, [finding for twins in unmatched.values() for finding in twins]
-    return new
+def _as_finding(state: State, rule: Rule[Any], level: str, problem: Problem) -> Finding:
+    path = problem.path
+    suppressions = state.owner(path).suppressions(state.file(path)) if state.snapshot.is_file(path) else ()
+    suppressed = is_suppressed(suppressions, rule.name, problem.line)
+    level = "advice" if problem.only_advice else level
+    return Finding(rule.name, level, problem, suppressed, repairable=rule.repairable)
 
 
 def report(findings: Iterable[Finding], narrowed_to: Sequence[str] = (), only_new: bool = False) -> Report:

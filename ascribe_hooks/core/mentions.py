@@ -1,46 +1,64 @@
-"""Who may point at a file, answered from each page's glance and never from its text."""
+"""Which pages may point at a file, answered from each page's glance and never from its text."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from typing import TYPE_CHECKING
 
-from ascribe_hooks.core.state import State
 from ascribe_hooks.formats.markdown.page import ANYTHING
-from ascribe_hooks.formats.readers import GLANCE
 from ascribe_hooks.repo import paths
 from ascribe_hooks.text.destinations import fold
 
-_INDEX_STEMS = ("readme", "index", "_index")
-# A link such as `../#usage` or `/` names a folder without using its name.
-_NAMELESS = r"""(?:(?<![^\n/<"'])\.\.?+|(?<![^\n<"'])/)/*+(?![\w.])"""
-_MOST_NAMES_SEARCHED = 40
+if TYPE_CHECKING:
+    from ascribe_hooks.core.state import State
+
+# A link such as `../#usage` or `/` names a folder without using its name. This word stands for all of those.
+NAMELESS = "."
+_NAMELESS_LINK = r"""(?:(?<![^\n/<"'])\.\.?+|(?<![^\n<"'])/)/*+(?![\w.])"""
+_MOST_WORDS_SEARCHED = 40
 
 
-def _names(state: State, targets: Iterable[str]) -> tuple[set[str], bool]:
-    """The words of which a reference to a target must hold one, and whether a target stands for its folder."""
-    targets = set(targets)
-    folders = {paths.parent(path) for path in targets if fold(paths.stem(path)) in _INDEX_STEMS}
-    targets |= folders
-    if targets:
-        snapshot = state.snapshot
-        targets |= {link for link in snapshot.symlinks if snapshot.locate(link) in targets}
-        aliases = (pair for setting in state.settings.collections for pair in setting.aliases.items())
-        targets |= {alias for alias, folder in aliases if folder in targets}
-    return {fold(paths.stem(path)) for path in targets if path}, bool(folders)
+def _symlinks_by_target(state: "State") -> dict[str | None, list[str]]:
+    found = defaultdict(list)
+    for link in state.snapshot.symlinks:
+        found[state.snapshot.locate(link)].append(link)
+    return dict(found)
+
+
+def places_of(state: "State", path: str) -> set[str]:
+    """The paths that lead to a file or folder: its own, its symlinks', and an index page's folder."""
+    symlinks = state.shared(_symlinks_by_target)
+    places = {path, *symlinks.get(path, ())}
+    for folder in [paths.parent(place) for place in places if paths.is_index(place)]:
+        places.update([folder, *symlinks.get(folder, ())])
+    return places
+
+
+def names_of(places: Collection[str]) -> set[str]:
+    """The words of which a path to one of the places holds one."""
+    names = {fold(paths.stem(place)) for place in places if place}
+    return names | {NAMELESS} if any(map(paths.is_index, places)) else names
 
 
 def mentioning(
-    state: State, targets: Iterable[str], by_fragment: bool = False, among: Sequence[str] | None = None
+    state: "State", words: Iterable[str], by_fragment: bool = False, among: Sequence[str] | None = None
 ) -> set[str]:
-    """A superset of the pages that refer to one of the targets (or, `by_fragment`, to something in one)."""
-    names, nameless = _names(state, targets)
-    if not names:
+    """The pages with a destination that holds one of the words; `by_fragment`, with a # after it."""
+    words = set(words)
+    if not words:
         return set()
-    pages = state.markdown_files if among is None else among
-    state.prepare(GLANCE, pages)
-    mentions = {path: found for path in pages if (found := state.file(path).facts(GLANCE).mentions)}
-    if len(names) > _MOST_NAMES_SEARCHED:
+    pages = state.pages if among is None else among
+    state.prepare_glances(pages)
+    mentions = {path: found for path in pages if (found := state.glance_at(state.file(path)).mentions)}
+    if len(words) > _MOST_WORDS_SEARCHED:
         return set(mentions)
     ending = r"[^\n#]*+#" if by_fragment else ""
-    patterns = [rf"{name}(?<![^\W_]{name})(?![^\W_]){ending}" for name in map(re.escape, names)]
-    searches = [re.compile(pattern).search for pattern in (*patterns, *[_NAMELESS + ending] * nameless)]
+    searches = [re.compile(_pattern(word) + ending).search for word in words]
     return {path for path, found in mentions.items() if found == ANYTHING or any(search(found) for search in searches)}
+
+
+def _pattern(word: str) -> str:
+    if word == NAMELESS:
+        return _NAMELESS_LINK
+    # The look-behind comes second, so that the pattern opens with a literal, which is found quickly.
+    return rf"{re.escape(word)}(?<![^\W_]{re.escape(word)})(?![^\W_])"

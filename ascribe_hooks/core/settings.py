@@ -48,7 +48,9 @@ def unknown(what: str, name: str, known: Collection[str]) -> str:
     return f"is not a known {what}; the nearest is `{nearest(name, known, least=0)}`"
 
 
-def load(snapshot: Snapshot, layouts: Collection[str], rule_options: RuleOptions) -> Settings:
+def load(
+    snapshot: Snapshot, layouts: Collection[str], generators: Collection[str], rule_options: RuleOptions
+) -> Settings:
     def read(name: str) -> bytes:
         path = snapshot.locate(name) if name in snapshot else name
         if path is None:
@@ -71,7 +73,7 @@ def load(snapshot: Snapshot, layouts: Collection[str], rule_options: RuleOptions
         table.get("adopted-at", str, ""),
         table.strings("exclude"),
         {name: rule_setting(rules, name, rule_options()[name]) for name in rules.values},
-        [_collection(entry, layouts, snapshot) for entry in table.tables("collections")],
+        [_collection(entry, layouts, generators, snapshot) for entry in table.tables("collections")],
     )
 
 
@@ -99,8 +101,10 @@ def _folder(table: Table, key: str) -> str:
     return folder
 
 
-def _collection(table: Table, layouts: Collection[str], snapshot: Snapshot) -> CollectionSetting:
-    _allow_only(table, ("root", "layout", "aliases", "site", "slugs", "source-root"))
+def _collection(
+    table: Table, layouts: Collection[str], generators: Collection[str], snapshot: Snapshot
+) -> CollectionSetting:
+    _allow_only(table, ("root", "layout", "aliases", "site", "slugs", "source-root", "generator"))
     if "root" not in table.values:
         raise table.error("root", "is missing")
     root, aliases = _folder(table, "root"), table.table("aliases")
@@ -114,4 +118,5 @@ def _collection(table: Table, layouts: Collection[str], snapshot: Snapshot) -> C
         table.get("site", bool, False) if "site" in table.values else None,
         table.choice("slugs", tuple(SLUGGERS)),
         _folder(table, "source-root") if "source-root" in table.values else None,
+        table.choice("generator", (*generators, "none")),
     )

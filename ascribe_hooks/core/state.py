@@ -1,41 +1,57 @@
 """One state of the repository: a snapshot with its settings and its collections."""
 
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
-from ascribe_hooks import layouts
-from ascribe_hooks.core import settings as config
+from ascribe_hooks.core import settings
 from ascribe_hooks.core.collection import Collection
-from ascribe_hooks.core.settings import CollectionSetting, RuleOptions, Settings
+from ascribe_hooks.core.layout import Catalog
+from ascribe_hooks.core.settings import CollectionSetting, Settings
+from ascribe_hooks.formats.markdown.page import Glance, Page, Suppression
+from ascribe_hooks.formats.readers import Format
 from ascribe_hooks.formats.table import is_page
 from ascribe_hooks.model.errors import CannotRun, Unreadable
+from ascribe_hooks.model.references import Reference
+from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import Facts, File, Reader, SnapshotFile
 from ascribe_hooks.repo.ignores import Ignores
 from ascribe_hooks.repo.snapshot import Snapshot
-from ascribe_hooks.sites.recognition import Site, find_sites
+
+T = TypeVar("T")
 
 
 class State:
-    def __init__(
-        self, snapshot: Snapshot, facts: Facts, rule_options: RuleOptions, judged: "State | None" = None
-    ) -> None:
-        self.snapshot, self._facts, self._rule_options = snapshot, facts, rule_options
-        # Set on a state from the past. Its broken settings can't be fixed now, so those of `judged` stand in.
-        self.judged = judged
-        self._owners: dict[str, Collection | None] = {}
+    def __init__(self, snapshot: Snapshot, facts: Facts, catalog: Catalog, present: "State | None" = None) -> None:
+        self.snapshot, self._facts, self.catalog = snapshot, facts, catalog
+        # Set on a state from the past. Its broken settings can't be fixed now, so those of the present stand in.
+        self.present = present
+        self._owners: dict[str, Collection] = {}
+        self._formats: dict[str, Format] = {}
+        self._shared: dict[Callable[[State], Any], Any] = {}
 
     def earlier(self, snapshot: Snapshot) -> "State":
-        return State(snapshot, self._facts, self._rule_options, self.judged or self)
+        return State(snapshot, self._facts, self.catalog, self.present or self)
+
+    def shared(self, make: Callable[["State"], T]) -> T:
+        """What a higher layer works out from this state, made once."""
+        if make not in self._shared:
+            self._shared[make] = make(self)
+        made: T = self._shared[make]
+        return made
+
+    # Settings
 
     @cached_property
     def settings(self) -> Settings:
+        catalog = self.catalog
         try:
-            return config.load(self.snapshot, layouts.MARKS, self._rule_options)
+            return settings.load(self.snapshot, catalog.marks, catalog.generators, catalog.rule_options)
         except CannotRun:
-            if self.judged is None:
+            if self.present is None:
                 raise
-            return self.judged.settings
+            return self.present.settings
 
     @cached_property
     def _excluded(self) -> Ignores:
@@ -45,7 +61,7 @@ class State:
         return bool(self.settings.exclude) and self._excluded.covers(path, is_folder)
 
     @cached_property
-    def ignores(self) -> Ignores:
+    def _ignores(self) -> Ignores:
         snapshot = self.snapshot
 
         def read(path: str) -> bytes:
@@ -54,77 +70,144 @@ class State:
 
         return Ignores(read, snapshot.git)
 
-    @cached_property
-    def sites(self) -> Sequence[Site]:
-        return find_sites(self.snapshot, self.settings.collections)
+    def is_ignored(self, path: str) -> bool:
+        """Whether git would ignore a path that doesn't exist. With no suffix, it may be a folder."""
+        return self._ignores.covers(path) or (not paths.suffix(path) and self._ignores.covers(path, is_folder=True))
+
+    # Collections
 
     @cached_property
     def collections(self) -> list[Collection]:
-        declared = {setting.root: setting for setting in self.settings.collections}
-        found: dict[tuple[str, str], CollectionSetting] = {}
-        for name, marks in layouts.MARKS.items():
-            if any(map(self.snapshot.containing, marks)):
-                for root in layouts.layout(name).collection.roots(self.snapshot):
-                    setting = declared.get(root, CollectionSetting(root))
-                    if setting.layout in ("", name) and not self.is_excluded(root, is_folder=True):
-                        found[name, root] = setting
+        catalog = self.catalog
+        found = {(setting.layout, setting.root): setting for setting in self._recognised()}
         for setting in self.settings.collections:
             if setting.layout:
                 found[setting.layout, setting.root] = setting
             elif all(root != setting.root for _, root in found):
-                found["markdown", setting.root] = setting
-        found.setdefault(("markdown", ""), CollectionSetting(""))
-        order = list(layouts.MARKS)
-        return [
-            layouts.layout(name).collection(self, found[name, root])
-            for name, root in sorted(found, key=lambda key: (order.index(key[0]), key[1]))
-        ]
+                found[catalog.plain_layout, setting.root] = setting._replace(layout=catalog.plain_layout)
+        found.setdefault((catalog.plain_layout, ""), CollectionSetting("", catalog.plain_layout))
+        order = list(catalog.marks)
+        in_order = sorted(found.values(), key=lambda setting: (order.index(setting.layout), setting.root))
+        return [catalog.layout(setting.layout).collection(self, setting) for setting in in_order]
+
+    def _recognised(self) -> Iterable[CollectionSetting]:
+        declared = {setting.root: setting for setting in self.settings.collections}
+        for name, marks in self.catalog.marks.items():
+            if not any(map(self.snapshot.containing, marks)):
+                continue
+            for root in self.catalog.layout(name).collection.roots(self.snapshot):
+                setting = declared.get(root, CollectionSetting(root))
+                if setting.layout in ("", name) and not self.is_excluded(root, is_folder=True):
+                    yield setting._replace(layout=name)
+
+    @cached_property
+    def _plain(self) -> Collection:
+        return next(one for one in self.collections if one.layout == self.catalog.plain_layout and not one.root)
 
     def counterpart(self, other: Collection) -> Collection | None:
         """The collection here that has the root and layout of one in another state."""
         return next((own for own in self.collections if (own.layout, own.root) == (other.layout, other.root)), None)
 
-    def owner(self, path: str) -> Collection | None:
-        """The collection with the nearest root, for a Markdown file that need not exist."""
+    def owner(self, path: str) -> Collection:
+        """For a page, the collection with the nearest root; for any other file, the plain one. It need not exist."""
         if path not in self._owners:
-            owner, nearest = None, -1
-            for collection in self.collections if is_page(path) else ():
-                if (depth := collection.claim(path)) is not None and depth > nearest:
-                    owner, nearest = collection, depth
-            self._owners[path] = owner
+            self._owners[path] = self._nearest(path) if is_page(path) else self._plain
         return self._owners[path]
 
-    def keeper(self, path: str) -> Collection | None:
-        """The owner, if the path is a page that is checked and rewritten."""
-        if not (self.snapshot.is_file(path) and (owner := self.owner(path))):
-            return None
-        return owner if owner.is_page(path) and not self.is_excluded(path) else None
+    def _nearest(self, page: str) -> Collection:
+        owner, nearest = self._plain, -1
+        for collection in self.collections:
+            if (depth := collection.claim(page)) is not None and depth > nearest:
+                owner, nearest = collection, depth
+        return owner
+
+    # Which files are checked and rewritten
+
+    def is_checked(self, path: str) -> bool:
+        return self.snapshot.is_file(path) and self.owner(path).checks(path) and not self.is_excluded(path)
+
+    def is_checked_page(self, path: str) -> bool:
+        return is_page(path) and self.is_checked(path)
+
+    def has_page(self, path: str) -> bool:
+        """Whether a page is there, checked or not."""
+        return is_page(path) and self.snapshot.is_file(path)
 
     @cached_property
-    def markdown_files(self) -> list[str]:
-        return [path for path, entry in self.snapshot.entries.items() if is_page(path) and entry[1] == "0"]
+    def pages(self) -> list[str]:
+        return list(filter(self.has_page, self.snapshot.entries))
 
-    def markdown_among(self, chosen: Iterable[str]) -> list[str]:
-        return sorted(path for path in chosen if is_page(path) and self.snapshot.is_file(path))
+    def pages_among(self, chosen: Iterable[str]) -> list[str]:
+        return sorted(filter(self.has_page, chosen))
 
-    def by_keeper(self, chosen: Iterable[str] | None) -> dict[Collection, list[str]]:
-        """The pages among the chosen paths, or all pages."""
-        pages: dict[Collection, list[str]] = {}
-        for path in sorted(self.markdown_files if chosen is None else chosen):
-            if keeper := self.keeper(path):
-                pages.setdefault(keeper, []).append(path)
-        return pages
+    @cached_property
+    def other_files(self) -> set[str]:
+        """The files that hold references and aren't pages."""
+        return self._plain.references.other_files()
+
+    def by_owner(self, chosen: Iterable[str] | None) -> dict[Collection, list[str]]:
+        """The checked files that may hold references, among the chosen paths or among all."""
+        files = defaultdict(list)
+        for path in sorted({*self.pages, *self.other_files} if chosen is None else chosen):
+            if (is_page(path) or self._plain.references.reads(path)) and self.is_checked(path):
+                files[self.owner(path)].append(path)
+        return dict(files)
+
+    # Reading
 
     def file(self, path: str) -> File:
         return SnapshotFile(path, self.snapshot, self._facts)
 
     def prepare(self, reader: Reader[Any], wanted: Iterable[str]) -> None:
+        """Read in bulk what the cache lacks."""
         self._facts.prepare(reader, self.snapshot, wanted)
 
-    def why_unreadable(self, path: str) -> str:
+    def format(self, page: str) -> Format:
+        if page not in self._formats:
+            self._formats[page] = self.catalog.format_of(self, page)
+        return self._formats[page]
+
+    def by_format(self, pages: Iterable[str]) -> dict[Format, list[str]]:
+        groups = defaultdict(list)
+        for page in pages:
+            groups[self.format(page)].append(page)
+        return groups
+
+    def prepare_glances(self, pages: Iterable[str]) -> None:
+        for page_format, group in self.by_format(pages).items():
+            self.prepare(page_format.glance, group)
+
+    def prepare_linking_pages(self, pages: Sequence[str]) -> None:
+        """Parse in bulk those of the pages that may point at something."""
+        self.prepare_glances(pages)
+        linking = [page for page in pages if self.glance_at(self.file(page)).mentions]
+        for page_format, group in self.by_format(linking).items():
+            self.prepare(page_format.page, group)
+
+    def glance_at(self, file: File) -> Glance:
+        return file.facts(self.format(file.path).glance)
+
+    def page(self, file: File) -> Page:
+        return file.facts(self.format(file.path).page)
+
+    def written_references(self, file: File, kind: str) -> list[Reference]:
+        """What the page's format found of one kind. A page that points at nothing isn't parsed."""
+        if not self.glance_at(file).mentions:
+            return []
+        return [reference for reference in self.page(file).references if reference.kind == kind]
+
+    def suppressions(self, file: File) -> Sequence[Suppression]:
+        return self.page(file).suppressions if is_page(file.path) else ()
+
+    def why_unopened(self, path: str) -> str:
         """Why the file can't be opened, or nothing."""
         try:
             self.snapshot.blob_id(path)
         except Unreadable as error:
             return str(error)
         return ""
+
+    def why_unreadable_page(self, file: File) -> str:
+        glance = self.glance_at(file)
+        cause = self.why_unopened(file.path) or glance.unreadable
+        return cause or (self.page(file).unreadable if glance.mentions else "")

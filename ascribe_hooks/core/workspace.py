@@ -1,8 +1,10 @@
 """What every command starts from: the repository, and states of it that share one cache."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Sequence
 from functools import cached_property
+from importlib import import_module
 
+from ascribe_hooks.core.layout import Catalog
 from ascribe_hooks.core.settings import CollectionSetting, Settings
 from ascribe_hooks.core.state import State
 from ascribe_hooks.model.errors import CannotRun
@@ -12,15 +14,10 @@ from ascribe_hooks.repo.repository import Repository
 from ascribe_hooks.repo.snapshot import Snapshot
 
 
-def _rule_options() -> Mapping[str, Collection[str]]:
-    from ascribe_hooks.catalog import rule_options
-
-    return rule_options()
-
-
 class Workspace:
-    def __init__(self, catalog: object = None) -> None:
-        self.catalog = catalog
+    def __init__(self, catalog: Catalog | None = None) -> None:
+        self.catalog: Catalog = catalog or import_module("ascribe_hooks.catalog").CATALOG
+        self._states: dict[tuple[Snapshot, State | None], State] = {}
 
     @cached_property
     def repository(self) -> Repository:
@@ -34,23 +31,23 @@ class Workspace:
         if "repository" in self.__dict__:
             self.repository.close()
 
-    def state(self, snapshot: Snapshot) -> State:
-        return State(snapshot, self._facts, _rule_options)
+    def state(self, snapshot: Snapshot, present: State | None = None) -> State:
+        """The same one each time, so that relink and check share their work."""
+        if (snapshot, present) not in self._states:
+            self._states[snapshot, present] = State(snapshot, self._facts, self.catalog, present)
+        return self._states[snapshot, present]
 
-    def at(self, judged: State, commits: Sequence[str]) -> list[State]:
-        """Earlier states, to compare `judged` with."""
-        return [judged.earlier(self.repository.commit(commit)) for commit in commits]
+    def at(self, present: State, commits: Sequence[str]) -> list[State]:
+        """Earlier states, to compare the present with."""
+        return [self.state(self.repository.commit(commit), present) for commit in commits]
 
-    def slate_store(self, name: str) -> State:
-        """A store alone, under the repository's rule settings. Nothing from it is cached."""
-        from ascribe_hooks.layouts.slate.store import read_store
-
-        state = State(read_store(name), Facts(Cache(None)), _rule_options)
+    def state_apart(self, snapshot: Snapshot, layout: str) -> State:
+        """Files from outside the repository, as one collection under its rule settings. Nothing of them is cached."""
+        repository = self.repository
         # Without git, finding the settings must not mean walking a whole home folder.
-        ours = self.state(
-            self.repository.work_tree if self.repository.has_git else self.repository.top_files()
-        ).settings
-        state.settings = Settings(ours.fail_on, rules=ours.rules, collections=[CollectionSetting("", "slate")])
+        ours = self.state(repository.work_tree if repository.has_git else repository.top_files()).settings
+        state = State(snapshot, Facts(Cache(None)), self.catalog)
+        state.settings = Settings(ours.fail_on, rules=ours.rules, collections=[CollectionSetting("", layout)])
         return state
 
     def narrowing(self, arguments: Sequence[str], states: Sequence[State]) -> list[str]:

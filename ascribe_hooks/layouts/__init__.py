@@ -1,10 +1,11 @@
-"""The layouts. Each is a package whose `LAYOUT` names its collection class and its rules."""
+"""The layouts. Each is a package whose `LAYOUT` names its collection class, its syntaxes and its rules."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING
+from typing import Any
 
-if TYPE_CHECKING:
-    from ascribe_hooks.core.collection import Layout
+from ascribe_hooks.core.layout import Layout
+
+PLAIN = "markdown"
 
 # Where two claim a file from the same root, the earlier wins. The marks are pieces of a path
 # (which ends with \0): a layout is imported only if the repository has one of them.
@@ -15,10 +16,10 @@ MARKS = {
     "hermes": ("/people/", "/attention/"),
     "slate": (),
     "wiki": ("/.obsidian/", "/log.md\0", "/MEMORY.md\0"),
-    "markdown": (),
+    PLAIN: (),
 }
 
 
-def layout(name: str) -> "Layout":
-    found: Layout = import_module(f"{__name__}.{name.replace('-', '_')}").LAYOUT
+def layout(name: str) -> Layout[Any]:
+    found: Layout[Any] = import_module(f"{__name__}.{name.replace('-', '_')}").LAYOUT
     return found

@@ -29,7 +29,6 @@ class Status(Enum):
     FOUND = "found"
     NO_FILE = "no file"
     NO_ANCHOR = "no anchor"
-    NO_ROUTE = "no route"  # a site may generate it
     AMBIGUOUS = "ambiguous"
     UNVERIFIABLE = "unverifiable"
 
@@ -39,8 +38,9 @@ class Resolution(NamedTuple):
     target: Target  # when not found, the place that was looked for
     fragment: str = ""  # decoded
     choices: tuple[str, ...] = ()  # when ambiguous
-    start: str = ""  # where the path was taken from, in the layout's words; a rewrite keeps it if it can
-    loosely: bool = False  # found by a fallback that not every renderer has
+    start: str = ""  # where the path was taken from, in the syntax's words; a rewrite keeps it if it can
+    by_fallback: bool = False  # found in a way that a rewrite must not come to depend on
+    doubtful: bool = False  # it may name something that we can't see, so it counts only if it held before
 
     @property
     def found(self) -> bool:
@@ -48,14 +48,21 @@ class Resolution(NamedTuple):
 
     @property
     def dangling(self) -> bool:
-        return self.status in (Status.NO_FILE, Status.NO_ANCHOR, Status.NO_ROUTE)
+        return self.status in (Status.NO_FILE, Status.NO_ANCHOR)
 
 
 UNVERIFIABLE = Resolution(Status.UNVERIFIABLE, Target(""))
 
 
+class Link(NamedTuple):
+    """A reference of any syntax, and how it resolved."""
+
+    reference: Reference
+    resolution: Resolution
+
+
 class Heading(NamedTuple):
-    """A heading as one layout sees it."""
+    """A heading as one syntax sees it."""
 
     level: int
     title: str

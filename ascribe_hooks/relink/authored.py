@@ -1,11 +1,12 @@
 """What a change's author did to references: kept them, retargeted them, or cut and pasted them."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from functools import cached_property
 
 from ascribe_hooks.core.change import Change
 from ascribe_hooks.model.references import Reference, Target
-from ascribe_hooks.relink.pairing import pair_references
+from ascribe_hooks.relink.pairing import Version, pair_references
 
 
 class Authored:
@@ -14,42 +15,47 @@ class Authored:
         self._pairs: dict[str, dict[Reference, Reference]] = {}
 
     def pairs(self, path: str) -> dict[Reference, Reference]:
-        """For a page's references, the ones that they were before the change."""
+        """For a file's references, the ones that they were before the change."""
         if path not in self._pairs:
             before, after, old_path = self.change.before, self.change.after, self.change.old_path(path)
-            old_owner, owner = before.owner(old_path) if old_path else None, after.owner(path)
             self._pairs[path] = {}
-            if old_path and old_owner and owner and before.snapshot.is_file(old_path):
-                old, new = before.file(old_path), after.file(path)
-                self._pairs[path] = pair_references(old, old_owner.references(old), new, owner.references(new))
+            if old_path and before.snapshot.is_file(old_path):
+                old = Version(before.file(old_path), before.owner(old_path).references)
+                self._pairs[path] = pair_references(old, Version(after.file(path), after.owner(path).references))
         return self._pairs[path]
+
+    def kept(self, path: str, reference: Reference) -> bool:
+        """Whether a reference was there before the change, as it is now."""
+        if path not in self.change.paths:
+            return True
+        old = self.pairs(path).get(reference)
+        return old is not None and old.text == reference.text
 
     @cached_property
     def retargeted(self) -> dict[Target, set[Target]]:
         """Where the change itself pointed references that had pointed at each target."""
         change, found = self.change, defaultdict(set)
-        for path in change.after.markdown_among(change.paths):
-            old_path, owner = change.old_path(path), change.after.keeper(path)
-            old_owner = change.before.keeper(old_path) if old_path else None
-            # A memo with a quote speaks for its quote alone.
-            if (
-                not (old_path and owner and old_owner)
-                or change.is_untouched(old_path, path)
-                or owner.quote(change.after.file(path))
-            ):
-                continue
-            for new, old in self.pairs(path).items():
-                if new.text != old.text:
-                    was, now = old_owner.resolve(old_path, old), owner.resolve(path, new)
-                    if was.found and now.found:
-                        found[was.target].add(now.target)
+        for path in filter(change.after.is_checked_page, sorted(change.paths)):
+            old_path = change.old_path(path)
+            if old_path and change.before.is_checked_page(old_path) and not change.is_untouched(old_path, path):
+                for was, now in self._retargeted_in(old_path, path):
+                    found[was].add(now)
         return found
+
+    def _retargeted_in(self, old_path: str, path: str) -> Iterator[tuple[Target, Target]]:
+        before, after = self.change.before.owner(old_path).references, self.change.after.owner(path).references
+        for new, old in self.pairs(path).items():
+            # A memo with a quote speaks for its quote alone.
+            if new.text != old.text and not after.syntax(new).quote(self.change.after.file(path)):
+                was, now = before.resolve(old_path, old), after.resolve(path, new)
+                if was.found and now.found:
+                    yield was.target, now.target
 
     @cached_property
     def _cut_lines(self) -> dict[str, set[str]]:
         """Each line that left a page, and the pages that it left."""
         change, found = self.change, defaultdict(set)
-        for path in change.before.markdown_among(change.paths):
+        for path in change.before.pages_among(change.paths):
             new_path = change.new_path(path)
             if not (new_path and change.is_untouched(path, new_path)):
                 kept = Counter(map(str.strip, change.after.file(new_path).lines if new_path else ()))

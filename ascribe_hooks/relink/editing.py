@@ -4,11 +4,12 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from ascribe_hooks.core.collection import Collection
+from ascribe_hooks.core.references import References
+from ascribe_hooks.core.syntax import Role
 from ascribe_hooks.formats.markdown.page import is_suppressed
 from ascribe_hooks.model.references import Reference
 from ascribe_hooks.relink.outcome import DECLINED, Outcome
-from ascribe_hooks.relink.pairing import pair_references
+from ascribe_hooks.relink.pairing import Version, pair_references
 from ascribe_hooks.repo.disk import read_plain_file
 from ascribe_hooks.repo.facts import File
 
@@ -47,56 +48,74 @@ def leave(outcomes: Iterable[Outcome], reason: str) -> list[Outcome]:
     return [outcome._replace(new=None, reason=reason, candidates=[outcome.new or ""]) for outcome in outcomes]
 
 
+def repaired(rewrites: Sequence[Outcome]) -> bytes | None:
+    """The bytes of the file that these rewrites were planned for, with all of them made. None if that isn't sound."""
+    return _rewritten(rewrites[0].owner.references, rewrites[0].file, sorted(rewrites, key=_position))
+
+
 def _add_file(edits: Edits, path: str, data: bytes | None, planned: list[Outcome]) -> None:
     if data is None:
         edits.left.extend(leave(planned, "the file isn't on disk, or a symlink leads to it"))
         return
     # The file on disk may have other line ends, and edits that aren't staged.
-    owner, judged = planned[0].owner, planned[0].file
-    file = judged if data == judged.data else File(path, data)
-    references = owner.references(file)
-    on_disk = {old: new for new, old in pair_references(judged, owner.references(judged), file, references).items()}
-    rewrites: list[Outcome] = []
+    owner, planned_in = planned[0].owner, planned[0].file
+    file = planned_in if data == planned_in.data else File(path, data)
+    placed = _place_on_disk(owner.references, file, planned)
+    if len(placed) < len(planned):
+        edits.unstaged.append(path)
+    suppressions = owner.suppressions(file)
+    rewrites = [one for one in placed if not is_suppressed(suppressions, DECLINED, one.reference.line)]
+    new, sound = _rewrite_what_is_sound(owner.references, file, sorted(rewrites, key=_position))
+    if len(sound) < len(rewrites):
+        unsound = [one for one in rewrites if one not in sound]
+        edits.left.extend(leave(unsound, "the new text would change how the file is read"))
+    if sound:
+        edits.files.append(FileEdit(path, data, new, sound))
+
+
+def _place_on_disk(references: References, file: File, planned: Sequence[Outcome]) -> list[Outcome]:
+    """The rewrites with their spans in the file on disk. One whose reference has been edited there is left out."""
+    pairs = pair_references(Version(planned[0].file, references), Version(file, references))
+    on_disk = {old: new for new, old in pairs.items()}
+    unpaired = [reference for reference in references.find(file) if reference not in pairs]
+    placed = []
     for outcome in planned:
-        reference = on_disk.get(outcome.reference)
+        wanted, reference = outcome.reference, on_disk.get(outcome.reference)
         if reference is None and not outcome.reaimed:
             # Its line was edited too. Any reference with the same text dangles in the same way.
-            taken = {*on_disk.values(), *(rewrite.reference for rewrite in rewrites)}
-            reference = next((one for one in references if one[:2] == outcome.reference[:2] and one not in taken), None)
-        if reference and reference.text == outcome.reference.text:
-            if not is_suppressed(owner.suppressions(file), DECLINED, reference.line):
-                rewrites.append(outcome._replace(reference=reference))
-        elif path not in edits.unstaged:
-            edits.unstaged.append(path)
-    rewrites.sort(key=_position)
-    new = _rewritten(owner, file, references, rewrites)
-    if new is None:
-        sound = [one for one in rewrites[:_MOST_SINGLE_TRIES] if _rewritten(owner, file, references, [one]) is not None]
-        new = _rewritten(owner, file, references, sound)
-        sound = sound if new is not None else []
-        edits.left.extend(
-            leave([one for one in rewrites if one not in sound], "the new text would change how the file is read")
-        )
-        rewrites = sound
-    if new is not None and rewrites:
-        edits.files.append(FileEdit(path, data, new, rewrites))
+            reference = next((one for one in unpaired if (one.kind, one.text) == (wanted.kind, wanted.text)), None)
+            if reference:
+                unpaired.remove(reference)
+        if reference and reference.text == wanted.text:
+            placed.append(outcome._replace(reference=reference))
+    return placed
 
 
-def _rewritten(
-    owner: Collection, file: File, references: Sequence[Reference], rewrites: Sequence[Outcome]
-) -> bytes | None:
+def _rewrite_what_is_sound(references: References, file: File, rewrites: list[Outcome]) -> tuple[bytes, list[Outcome]]:
+    """The new bytes, and the rewrites that they hold: all, or else those that are sound alone and together."""
+    if (new := _rewritten(references, file, rewrites)) is not None:
+        return new, rewrites
+    sound = [one for one in rewrites[:_MOST_SINGLE_TRIES] if _rewritten(references, file, [one]) is not None]
+    new = _rewritten(references, file, sound)
+    return (file.data, []) if new is None else (new, sound)
+
+
+def _rewritten(references: References, file: File, rewrites: Sequence[Outcome]) -> bytes | None:
     """The file's new bytes; None unless, parsed again, only the intended references differ."""
     pieces, reached = [], 0
     texts = {rewrite.reference: rewrite.new or "" for rewrite in rewrites}
     for reference, text in texts.items():
-        written = owner.written(file, reference, text).encode(errors="surrogateescape")
-        pieces += [file.data[reached : reference.start], written]
+        written = references.syntax(reference).written(file, reference, text)
+        pieces += [file.data[reached : reference.start], written.encode(errors="surrogateescape")]
         reached = reference.end
     result = File(file.path, b"".join([*pieces, file.data[reached:]]))
+    return result.data if _reading(references, result, {}) == _reading(references, file, texts) else None
 
-    def reading(found: Iterable[Reference], new_texts: dict[Reference, str]) -> list[tuple[str, str, int]]:
-        # A source path is plain text in a code span, and may stop looking like a path.
-        return [(one.kind, new_texts.get(one, one.text), one.line) for one in found if one.kind != "source"]
 
-    is_sound = reading(owner.references(result), {}) == reading(references, texts)
-    return result.data if is_sound and owner.quote(result) == owner.quote(file) else None
+def _reading(references: References, file: File, new_texts: dict[Reference, str]) -> list[tuple[str, str, int, str]]:
+    """What a file's references say, if some had new texts. A citation is plain text, and may stop looking like one."""
+    return [
+        (one.kind, new_texts.get(one, one.text), one.line, syntax.quote(file))
+        for one in references.find(file)
+        if (syntax := references.syntax(one)).role is not Role.CITATION
+    ]

@@ -5,15 +5,17 @@ from collections import Counter
 from collections.abc import Sequence
 
 from ascribe_hooks.core import engine
-from ascribe_hooks.core.collection import Link
+from ascribe_hooks.core.rule import Context
 from ascribe_hooks.core.state import State
+from ascribe_hooks.core.syntax import Role
 from ascribe_hooks.core.workspace import Workspace
 from ascribe_hooks.model.errors import CannotRun
 from ascribe_hooks.model.findings import Finding
+from ascribe_hooks.model.references import Link
 from ascribe_hooks.output import shell
+from ascribe_hooks.repo import paths
 from ascribe_hooks.text.secrets import without_secrets
 
-_REPAIRABLE = ("memo-detached", "memo-outdated", "link-broken", "anchor-broken", "link-ambiguous", "source-missing")
 # A hint must not make a check slow: history is searched for few findings, and not far back.
 _MOST_TRACED = 25
 _MOST_COMMITS = 300
@@ -33,17 +35,16 @@ def with_hints(workspace: Workspace, state: State, findings: Sequence[Finding]) 
 
 
 def _relink_hints(workspace: Workspace, state: State, findings: Sequence[Finding]) -> dict[int, str]:
-    repairable = {
-        at: found for at, found in enumerate(findings) if found.rule in _REPAIRABLE and found.problem.reference
+    subjects = {
+        at: (found.path, found.problem.reference)
+        for at, found in enumerate(findings)
+        if found.repairable and found.problem.reference and state.is_checked(found.path)
     }
+    # Memos come first: many broken links don't cost them their hints.
+    memos = {at for at, (path, one) in subjects.items() if state.owner(path).references.syntax(one).role is Role.ABOUT}
+    traced = next((group for group in (subjects.keys(), memos) if len(group) <= _MOST_TRACED), set[int]())
     repository = workspace.repository
-    memos = sum(found.rule == "memo-detached" for found in repairable.values())
-    traced = {
-        at
-        for at, found in repairable.items()
-        if (memos if found.rule == "memo-detached" else len(repairable)) <= _MOST_TRACED
-    }
-    if not repository.git.head or not (traced or (repairable and state.snapshot.differing(repository.head))):
+    if not repository.git.head or not (traced or (subjects and state.snapshot.differing(repository.head))):
         return {}
     from ascribe_hooks.relink.plan import Planner
     from ascribe_hooks.relink.planning import trail_of
@@ -53,18 +54,17 @@ def _relink_hints(workspace: Workspace, state: State, findings: Sequence[Finding
     trail = trail_of(repository, state, repository.git.parents_to_be(), f"--max-count={_MOST_COMMITS}")
     planner, tracer = Planner(state, head), Planner(state, head, trail, repairs_old=True)
     hints = {}
-    for at, found in repairable.items():
-        owner, reference = state.keeper(found.path), found.problem.reference
-        if owner and reference:
-            link = Link(reference, owner.resolve(found.path, reference))
-            for outcome in (tracer if at in traced else planner).plan_file(owner, state.file(found.path), [link]):
-                if outcome.new is not None:
-                    hints[at] = f"`ascribe-hooks relink` would point it at {without_secrets(outcome.new)}"
+    for at, (path, reference) in subjects.items():
+        owner = state.owner(path)
+        link = Link(reference, owner.references.resolve(path, reference))
+        for outcome in (tracer if at in traced else planner).plan_file(owner, state.file(path), [link]):
+            if outcome.new is not None:
+                hints[at] = f"`ascribe-hooks relink` would point it at {without_secrets(outcome.new)}"
     return hints
 
 
 def _staging_hints(workspace: Workspace, staged: State, findings: Sequence[Finding]) -> dict[int, str]:
-    """The exact `git add` for what is already mended on disk, so that an agent doesn't mend it again and again."""
+    """The exact `git add` for what is already fixed on disk, so that an agent doesn't fix it again and again."""
     repository = workspace.repository
     on_disk = workspace.state(repository.work_tree)
     unstaged = on_disk.snapshot.differing(staged.snapshot)
@@ -75,14 +75,14 @@ def _staging_hints(workspace: Workspace, staged: State, findings: Sequence[Findi
     }
     if not involved:
         return {}
-    rules = {findings[at].rule for at in involved}
+    rules, their_files = {findings[at].rule for at in involved}, {findings[at].path for at in involved}
     remaining = Counter(
         (found.rule, found.path, found.subject)
-        for found in engine.findings_in(on_disk, {findings[at].path for at in involved}, rules.__contains__)
+        for found in engine.findings_in(on_disk, their_files, lambda rule: rule.name in rules, Context())
         if not found.suppressed
     )
     return {
-        at: f"this is mended on disk, and not staged: {shell.command('git add', map(repository.from_here, files))}"
+        at: f"this is fixed, but not staged: {shell.command('git add', map(repository.from_here, files))}"
         for at, files in involved.items()
         if not remaining[findings[at].rule, findings[at].path, findings[at].subject]
     }
@@ -90,6 +90,5 @@ def _staging_hints(workspace: Workspace, staged: State, findings: Sequence[Findi
 
 def _bears_on(path: str, finding: Finding) -> bool:
     target = finding.problem.target
-    if path == finding.path or (target and target.path and (path == target.path or path.startswith(f"{target.path}/"))):
-        return True
-    return finding.rule == "page-unindexed" and finding.message.startswith(f"{path} ")
+    in_target = target is not None and bool(target.path) and paths.within(path, target.path)
+    return in_target or path in (finding.path, *finding.problem.also_about)

@@ -31,6 +31,5 @@ class Outcome(NamedTuple):
         """For a re-aim, the comment that declines it."""
         if not self.reaimed:
             return None
-        reference = self.reference
-        in_yaml = reference.kind == "about" or (reference.kind == "wikilink" and reference.quoting)
-        return "# ascribe-hooks: ignore relink" if in_yaml else "<!-- ascribe-hooks: ignore relink -->"
+        form = self.owner.references.syntax(self.reference).comment_form(self.file.path, self.reference)
+        return form.format(f"ascribe-hooks: ignore {DECLINED}")

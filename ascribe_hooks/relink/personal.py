@@ -4,8 +4,9 @@ import os
 from collections.abc import Iterator
 from functools import partial
 
-from ascribe_hooks.core.collection import Collection, Link
+from ascribe_hooks.core.collection import Collection
 from ascribe_hooks.core.state import State
+from ascribe_hooks.model.references import Link
 from ascribe_hooks.relink.outcome import Outcome
 from ascribe_hooks.relink.plan import Planner
 from ascribe_hooks.repo.facts import File
@@ -25,8 +26,9 @@ def personal_files(repository: Repository, state: State) -> Iterator[tuple[Colle
 def plan_personal(repository: Repository, committed: State, planner: Planner) -> list[Outcome]:
     outcomes = []
     for owner, file in personal_files(repository, committed):
-        links = [Link(reference, owner.resolve(file.path, reference)) for reference in owner.references(file)]
-        outcomes += planner.plan_file(owner, file, links, partial(_is_older, repository.root, file.path))
+        outcomes += planner.plan_file(
+            owner, file, owner.references.links(file), partial(_is_older, repository.root, file.path)
+        )
     if not outcomes:
         return []
     # A memo may be about a heading that is written and not yet committed.
@@ -36,7 +38,7 @@ def plan_personal(repository: Repository, committed: State, planner: Planner) ->
         for outcome in outcomes
         if outcome.reaimed
         or not (owner_now := on_disk_now.counterpart(outcome.owner))
-        or not owner_now.resolve(outcome.file.path, outcome.reference).found
+        or not owner_now.references.resolve(outcome.file.path, outcome.reference).found
     ]
 
 

@@ -7,18 +7,12 @@ from ascribe_hooks.model.errors import CannotRun
 from ascribe_hooks.output import rewrites as output
 from ascribe_hooks.output import screen
 from ascribe_hooks.output.progress import tracked
-from ascribe_hooks.relink.editing import FileEdit, _position, _rewritten, leave, prepare_edits
+from ascribe_hooks.relink.editing import FileEdit, leave, prepare_edits, repaired
 from ascribe_hooks.relink.outcome import NO_RECORD, TOO_SHALLOW, Outcome
 from ascribe_hooks.repo import disk
 from ascribe_hooks.repo.repository import Repository
 
 _MOST_UNTRACED_NAMED = 10
-
-
-def repaired(rewrites: Sequence[Outcome]) -> bytes | None:
-    """The bytes of the file that these rewrites were planned for, with all of them made. None if that isn't sound."""
-    owner, file = rewrites[0].owner, rewrites[0].file
-    return _rewritten(owner, file, owner.references(file), sorted(rewrites, key=_position))
 
 
 @dataclass

@@ -9,7 +9,8 @@ from ascribe_hooks.output import shell
 from ascribe_hooks.output.screen import short_list
 from ascribe_hooks.output.terminal import count, safe
 from ascribe_hooks.relink import handover
-from ascribe_hooks.relink.repairs import Repairs, repaired
+from ascribe_hooks.relink.editing import repaired
+from ascribe_hooks.relink.repairs import Repairs
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.disk import read_plain_file
 from ascribe_hooks.repo.repository import Repository

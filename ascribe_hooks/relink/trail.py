@@ -3,20 +3,21 @@
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from functools import cached_property, lru_cache
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 from ascribe_hooks.core.change import Change
-from ascribe_hooks.core.collection import Collection, Link
+from ascribe_hooks.core.mentions import NAMELESS
+from ascribe_hooks.core.outlines import Outlines
 from ascribe_hooks.core.state import State
+from ascribe_hooks.core.syntax import Syntax
 from ascribe_hooks.formats.table import is_page
-from ascribe_hooks.model.references import Resolution, Status, Target
-from ascribe_hooks.relink.step import Step, Successor, Viewers
+from ascribe_hooks.model.references import Link, Resolution, Status, Target
+from ascribe_hooks.relink.step import Step, Successor, Views
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.history import Commit, Edit, History
 from ascribe_hooks.repo.repository import Repository
-from ascribe_hooks.text.destinations import fold
 
 # Lines that can add, drop or rename an anchor. An edit that leaves them all alone isn't worth a step.
 _SHAPING_LINE = re.compile(
@@ -41,6 +42,7 @@ class Trail:
         self._history = History(repository.git, [*tips, *limits], "--no-renames", "--diff-merges=first-parent")
         self._state = lru_cache(_STATES_KEPT)(self._state_at)
         self._step = lru_cache(_STATES_KEPT // 2)(self._step_between)
+        self._by_word = cache(self._index_by_word)
         self._reshapes = lru_cache(None)(self._is_reshaping)
 
     def _state_at(self, commit: str | None) -> State:
@@ -55,36 +57,40 @@ class Trail:
         old, new = self._repository.git.blobs([edit.old_blob, edit.blob])
         return _SHAPING_LINE.findall(old or b"") != _SHAPING_LINE.findall(new or b"")
 
-    @cached_property
-    def _by_name(self) -> dict[str, list[tuple[int, Edit]]]:
-        """Edits by the names that a reference to their file may use."""
-        found = defaultdict(list)
+    def _index_by_word(self, syntax: Syntax) -> dict[str | None, list[tuple[int, Edit]]]:
+        """Edits by the words that a reference to what they touched must hold; under None where those aren't known."""
+        words_for, found = cache(syntax.words_for), defaultdict[str | None, list[tuple[int, Edit]]](list)
         for position, commit in enumerate(self._history.commits):
-            for edit in commit.edits if commit.parents else ():
-                names = {fold(paths.stem(edit.path))}
-                if not edit.blob:
-                    names.update(fold(paths.stem(folder)) for folder in paths.ancestors(edit.path))
-                elif names & {"readme", "index", "_index"}:
-                    names.add(fold(paths.stem(paths.parent(edit.path))))
-                for name in names:
-                    found[name].append((position, edit))
+            if not commit.parents:
+                continue
+            for edit in commit.edits:
+                touched = [edit.path] if edit.blob else [edit.path, *paths.ancestors(edit.path)]
+                for word in {word for place in touched for word in _or_unknown(words_for(place))} - {NAMELESS}:
+                    found[word].append((position, edit))
         return found
 
-    def _suspects(self, owner: Collection, link: Link) -> Iterator[tuple[int, Edit]]:
-        for file in owner.deciding_files(*link):
-            for position, edit in self._by_name.get(fold(paths.stem(file)), ()):
-                is_elsewhere = link.resolution.status is Status.NO_ANCHOR and edit.path != file
-                if not edit.blob or (edit.old_blob and link.resolution.fragment and not is_elsewhere):
-                    yield position, edit
+    def _suspects(self, syntax: Syntax, link: Link) -> Iterator[tuple[int, Edit]]:
+        """The edits that may have broken a reference: deletions, and for a fragment also changes of text."""
+        by_word, files, now = self._by_word(syntax), syntax.deciding_files(link), link.resolution
+        if files is None:
+            yield from (pair for edits in by_word.values() for pair in edits if pair[1].old_blob)
+            return
+        for file in files:
+            words = syntax.words_for(file)
+            for word in by_word if words is None else [*words, None]:
+                for position, edit in by_word.get(word, ()):
+                    is_elsewhere = now.status is Status.NO_ANCHOR and edit.path != file
+                    if not edit.blob or (edit.old_blob and now.fragment and not is_elsewhere):
+                        yield position, edit
 
     def _arrivals(self, source: str) -> list[tuple[int, Edit]]:
         return [(position, edit) for position, edit in self._history.touching.get(source, ()) if not edit.old_blob]
 
-    def origin(self, owner: Collection, source: str, link: Link) -> Origin | None:
+    def origin(self, syntax: Syntax, source: str, link: Link) -> Origin | None:
         """The newest commit before which the reference held; failing that, before which its page was there."""
         if self._history.commits and (tip := self._history.commits[0].id):
             source = self._step(tip, None).change.old_path(source) or source
-        waiting = sorted([*self._suspects(owner, link), *self._arrivals(source)], key=lambda pair: pair[0])
+        waiting = sorted([*self._suspects(syntax, link), *self._arrivals(source)], key=lambda pair: pair[0])
         merge, page_only = None, None
         while waiting:
             position, edit = waiting.pop(0)
@@ -129,8 +135,7 @@ class Trail:
         return None
 
     def _resolve(self, commit: str, source: str, link: Link) -> Resolution:
-        owner = self._state(commit).owner(source)
-        return owner.resolve(source, link.reference) if owner else Resolution(Status.UNVERIFIABLE, Target(""))
+        return self._state(commit).owner(source).references.resolve(source, link.reference)
 
     def last_edit(self, path: str) -> Commit | None:
         edits = [self._history.commits[at] for at, edit in self._history.touching.get(path, ()) if self._reshapes(edit)]
@@ -146,17 +151,17 @@ class Trail:
                     children[parent] = commit
         return children
 
-    def follow(self, owner: Collection, origin: Origin, quote: str) -> Successor:
+    def follow(self, syntax: Syntax, origin: Origin, quote: str) -> Successor:
         route: list[Commit | None] = [origin.commit]
         while last := route[-1]:
             route.append(self._children.get(last.id))  # None is the present
         target, reasons, previous, at = origin.was.target, list[str](), origin.commit.parents[0], 0
         while at < len(route):
             if self._concerns(route[at], previous, target):
-                found = self._cross(owner, origin, previous, route[at], target, quote)
+                found = self._cross(syntax, origin, previous, route[at], target, quote)
                 if found.target is None and not found.candidates:
                     at = min(at + _PATIENCE, len(route) - 1)
-                    later = self._cross(owner, origin, previous, route[at], target, quote)
+                    later = self._cross(syntax, origin, previous, route[at], target, quote)
                     found = later if later.target else found
                 if found.target is None:
                     return found
@@ -172,18 +177,28 @@ class Trail:
             return True
         is_whole_file = target.heading is None and not target.anchor
         if target.anchor and not is_page(target.path):
-            return any(edit.path.endswith(".toml") for edit in commit.edits)
+            return any(
+                paths.suffix(edit.path) == paths.suffix(target.path) for edit in commit.edits
+            )  # it may come from another
         return any(
             paths.within(edit.path, target.path) and (not edit.blob or (not is_whole_file and self._reshapes(edit)))
             for edit in commit.edits
         )
 
     def _cross(
-        self, owner: Collection, origin: Origin, old: str, new: Commit | None, target: Target, quote: str
+        self, syntax: Syntax, origin: Origin, old: str, new: Commit | None, target: Target, quote: str
     ) -> Successor:
         step = self._step(old, new and new.id)
-        before, after = (
-            state.counterpart(owner) or state.owner(origin.source) for state in (step.change.before, step.change.after)
-        )
-        assert before and after, "every Markdown file has an owner"
-        return step.follow(Viewers(before, after), target, quote)
+        before, after = (_view_in(state, syntax, origin.source) for state in (step.change.before, step.change.after))
+        return step.follow(Views(before, after), target, quote)
+
+
+def _view_in(state: State, syntax: Syntax, source: str) -> Outlines:
+    """How another state's instance of a syntax sees pages."""
+    owner = state.counterpart(syntax.collection) or state.owner(source)
+    same = owner.references.syntaxes.get(syntax.kind)
+    return same.outlines if same else state.shared(Outlines)
+
+
+def _or_unknown(words: set[str] | None) -> Iterable[str | None]:
+    return [None] if words is None else words

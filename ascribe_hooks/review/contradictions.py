@@ -5,16 +5,16 @@ Sentences are bucketed by their first and last words with those three masked, so
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from difflib import SequenceMatcher
 from itertools import combinations
 from typing import NamedTuple
 
 from ascribe_hooks.core.collection import Collection
+from ascribe_hooks.core.rule import Context
 from ascribe_hooks.formats.readers import PROSE
 from ascribe_hooks.model.review import Question, Region
 from ascribe_hooks.repo.facts import File
-from ascribe_hooks.review.evidence import records_the_past
 from ascribe_hooks.text.secrets import holds_secret
 
 _SENTENCE = re.compile(r"\S.*?(?:[.!?](?=\s+[A-Z])|\Z)", re.DOTALL)
@@ -93,11 +93,13 @@ def _difference(one: _Sentence, other: _Sentence) -> tuple[str, float] | None:
     return kinds[0], matcher.ratio() + (kinds[0] != "name")
 
 
-def contradictions(collection: Collection, files: Sequence[File]) -> Iterator[Question]:
+def contradictions(collection: Collection, context: Context) -> Iterator[Question]:
     buckets: dict[tuple[str, ...], dict[tuple[str, ...], _Sentence]] = defaultdict(dict)
     kinds: dict[str, str] = {}
-    for file in files:
-        for sentence in () if records_the_past(collection, file.path) else _sentences(file):
+    for file in context.files:
+        if collection.records_the_past(file.path):
+            continue
+        for sentence in _sentences(file):
             for token in set(sentence.tokens).difference(kinds):
                 kinds[token] = _kind(token, 1) or ("auxiliary" if token in _AUXILIARIES else "")
             plain = [token for token in sentence.tokens if not kinds[token]]
@@ -115,5 +117,7 @@ def contradictions(collection: Collection, files: Sequence[File]) -> Iterator[Qu
         pages = pair[0].path, pair[1].path
         is_template = max(map(versions.__getitem__, pair)) > _MOST_VERSIONS or by_pages[pages] > _MOST_PER_PAIR_OF_PAGES
         if pages[0] != pages[1] and not is_template and not any(holds_secret(region.text or "") for region in pair):
-            says = " and ".join(f'{region.path}:{region.start} says "{region.text}"' for region in pair)
+            says = " and ".join(
+                f'{collection.shown_path(region.path)}:{region.start} says "{region.text}"' for region in pair
+            )
             yield Question("contradiction", f"{says}. They differ in a {kind}: can both be right?", list(pair), rank)

@@ -1,26 +1,18 @@
 """Review rules about pages and links that should be there."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from ascribe_hooks.core.collection import Collection, rule
+from ascribe_hooks.core.collection import Collection
+from ascribe_hooks.core.rule import Context, rule
 from ascribe_hooks.formats.readers import PROSE
 from ascribe_hooks.layouts.ascribe.project import Project
-from ascribe_hooks.layouts.mem.pages import Mem, is_front_page
+from ascribe_hooks.layouts.mem.pages import Mem
 from ascribe_hooks.model.findings import Problem
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import File
-from ascribe_hooks.review.evidence import Evidence, Past, is_code, records_the_past
 
-_EXPECTED_PAGES = (
-    "architecture/system-overview.md",
-    "conventions/coding-style.md",
-    "conventions/naming.md",
-    "conventions/comments.md",
-)
-_NOT_DOCUMENTED = re.compile(r"(?:\A|/)(?:\.|(?:tests?|spec|__tests__|vendor|third_party|node_modules)(?:/|\Z))")
-_MOST_FOLDERS = 5
 _WORD = re.compile(r"`[^`]*`|\w+(?:[-'’./]\w+)*|[^\w\s]")
 _EVERYDAY_WORD = re.compile(
     "a|an|and|are|at|by|for|from|getting|guide|how|in|index|introduction|is|meeting|new|next|notes|of|on|or|overview"
@@ -28,41 +20,6 @@ _EVERYDAY_WORD = re.compile(
 )
 # A title that more pages than this use without a link is the base's common tongue, and not a reference.
 _MOST_USERS = 8
-
-
-@rule("page-wanted", "advice", commits=10)
-def page_wanted(mem: Collection, evidence: Evidence) -> Iterator[Problem]:
-    """A MEM lacks its system overview or a conventions page, or no page cites a much-changed source folder.
-
-    The pages are `architecture/system-overview.md`, and `coding-style.md`, `naming.md` and `comments.md`
-    in `conventions/`. A folder counts from `commits` commits, and the five busiest are reported.
-    """
-    if not isinstance(mem, Mem):
-        return
-    place = mem.index or mem.at("MEM.md")
-    for name in _EXPECTED_PAGES:
-        if mem.at(name) not in mem.snapshot:
-            yield Problem(place, 1, f"there is no {name}")
-    if evidence.past:
-        current = [file for file in evidence.files if not records_the_past(mem, file.path)]
-        named = {path for file in current for path in mem.linked_paths(file.path)}
-        named |= {span.text.removeprefix("./").rstrip("/") for file in current for span in file.facts(PROSE).code_spans}
-        cited = named.union(*map(paths.ancestors, named))
-        busy = [
-            (folder, count)
-            for folder, count in _commits_by_folder(evidence.past).most_common()
-            if count >= evidence.options["commits"] and folder not in cited and folder in mem.snapshot.folders
-        ]
-        for folder, count in busy[:_MOST_FOLDERS]:
-            yield Problem(place, 1, f"no page cites {folder}/, which {count} commits have changed")
-
-
-def _commits_by_folder(past: Past) -> Counter[str]:
-    counts: Counter[str] = Counter()
-    for commit in past.history.commits:
-        folders = {"/".join(edit.path.split("/")[:-1][:2]) for edit in commit.edits if is_code(edit.path)}
-        counts.update(sorted(folder for folder in folders if folder and not _NOT_DOCUMENTED.search(folder)))
-    return counts
 
 
 def _names(collection: Collection, files: Sequence[File]) -> Iterator[tuple[str, str]]:
@@ -75,9 +32,9 @@ def _names(collection: Collection, files: Sequence[File]) -> Iterator[tuple[str,
         if isinstance(collection, Mem) and collection.area(file.path) == "glossary":
             terms = [heading.text for heading in headings[1:] if heading.level <= 3]
             terms += re.findall(r"^(?:[-*] |\| *)?\*\*([^*:\n]+):?\*\*", file.text, re.MULTILINE)
-            terms = terms or [heading.text for heading in headings[:1] if not is_front_page(file.path)]
+            terms = terms or [heading.text for heading in headings[:1] if not paths.is_index(file.path)]
             yield from ((term, file.path) for term in terms if len(term) > 2 and term.lower() != "glossary")
-        elif headings and headings[0].level == 1 and not records_the_past(collection, file.path):
+        elif headings and headings[0].level == 1 and not collection.records_the_past(file.path):
             title = re.split(r" [—–] ", headings[0].text)[0].strip()
             if (
                 len(title) >= 10
@@ -86,15 +43,15 @@ def _names(collection: Collection, files: Sequence[File]) -> Iterator[tuple[str,
                 yield title, file.path
 
 
-@rule("link-suggested", "advice")
-def link_suggested(collection: Collection, evidence: Evidence) -> Iterator[Problem]:
+@rule("link-suggested", "advice", hook=None, rank=91)
+def link_suggested(collection: Collection, context: Context) -> Iterator[Problem]:
     """A page uses another's distinctive title, or a glossary term, and never links it.
 
     A title is distinctive when one page has it, it has two words that aren't everyday ones, and at most
     eight pages use it without a link. In plain Markdown, which promises no cross-references, the words must
     have the title's own letter case and stand in the same folder tree. Logs and dated pages are left out.
     """
-    files = [file for file in evidence.files if not (isinstance(collection, Project) and collection.is_memo(file.path))]
+    files = [file for file in context.files if not (isinstance(collection, Project) and collection.is_memo(file.path))]
     holders: dict[tuple[str, ...], dict[str, str]] = defaultdict(dict)
     for name, page in _names(collection, files):
         holders[tuple(_WORD.findall(name.lower()))][page] = name
@@ -104,7 +61,7 @@ def link_suggested(collection: Collection, evidence: Evidence) -> Iterator[Probl
             by_first_word[words[0]].append((words, *next(iter(pages.items()))))
     users: dict[tuple[str, str], list[Problem]] = defaultdict(list)
     for file in files if by_first_word else ():
-        if records_the_past(collection, file.path):
+        if collection.records_the_past(file.path):
             continue
         linked = {file.path, *collection.linked_paths(file.path)}
         for block in file.facts(PROSE).blocks:
@@ -114,7 +71,7 @@ def link_suggested(collection: Collection, evidence: Evidence) -> Iterator[Probl
                     if (
                         tuple(found[at : at + len(words)]) != words
                         or page in linked
-                        or (is_front_page(page) and paths.parent(page) in linked)
+                        or (paths.is_index(page) and paths.parent(page) in linked)
                     ):
                         continue
                     if collection.layout == "markdown" and not _is_plain_mention(file.path, block.text, page, name):

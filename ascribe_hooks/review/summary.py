@@ -1,13 +1,14 @@
 """The top of a review: which questions are asked, and what each collection holds."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from ascribe_hooks.core.collection import Collection
+from ascribe_hooks.core.rule import Rule
 from ascribe_hooks.layouts.memo_index.memos import MemoIndex
-from ascribe_hooks.model.findings import Finding
-from ascribe_hooks.model.review import CollectionSummary, Question
+from ascribe_hooks.model.findings import LEVELS, Finding
+from ascribe_hooks.model.review import Action, CollectionSummary, Question
 from ascribe_hooks.repo import paths
 
 MOST_QUESTIONS_OF_A_KIND = 20
@@ -44,7 +45,7 @@ def summarise(collection: Collection, pages: Sequence[str], findings: Sequence[F
         for _, resolution in collection.links(path):
             references += 1
             target = resolution.target.path
-            if resolution.found and collection.state.keeper(target) is collection and folder(path) != folder(target):
+            if resolution.found and collection.has_page(target) and folder(path) != folder(target):
                 between[folder(path), folder(target)] += 1
     anchors = None
     if isinstance(collection, MemoIndex):
@@ -54,3 +55,13 @@ def summarise(collection: Collection, pages: Sequence[str], findings: Sequence[F
     return CollectionSummary(
         collection.root, collection.layout, len(pages), references, own, anchors, Counter(map(folder, pages)), between
     )
+
+
+def actions(findings: Sequence[Finding], rules: Mapping[str, Rule[Any]]) -> list[Action]:
+    """The most pressing first: by level, then by each rule's rank."""
+    groups = defaultdict(list)
+    for finding in findings:
+        groups[finding.level, finding.rule].append(finding)
+    found = [Action(rule, level, rules[rule].summary, group) for (level, rule), group in groups.items()]
+    names = list(rules)
+    return sorted(found, key=lambda one: (-LEVELS.index(one.level), rules[one.rule].rank, names.index(one.rule)))

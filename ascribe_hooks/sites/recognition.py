@@ -1,12 +1,16 @@
 """Folders that a site generator publishes, where a link may be a route and not a file."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from ascribe_hooks.core.settings import CollectionSetting
+from ascribe_hooks.core.state import State
+from ascribe_hooks.formats.readers import MARKDOWN, Format
+from ascribe_hooks.formats.table import page_format
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.snapshot import Snapshot
+
+GENERATORS = ("mkdocs", "docusaurus", "vitepress", "mdbook", "hugo", "jekyll", "starlight", "myst", "eleventy")
 
 _MARK = re.compile(
     r"(?:^|/)(mkdocs\.ya?ml$|book\.toml$|_config\.yml$|hugo\.toml$|(?:docusaurus|astro)\.config\.\w+$|\.vitepress/)"
@@ -33,8 +37,17 @@ def is_site_file(path: str) -> bool:
     return _MARK.search(path) is not None
 
 
-def find_sites(snapshot: Snapshot, declared: Sequence[CollectionSetting]) -> list[Site]:
+def format_of(state: State, page: str) -> Format:
+    return page_format(page) or MARKDOWN
+
+
+def site_of(state: State, path: str) -> Site | None:
+    return next((site for site in state.shared(find_sites) if paths.within(path, site.source)), None)
+
+
+def find_sites(state: State) -> list[Site]:
     """The nearest source folder first."""
+    snapshot, declared = state.snapshot, state.settings.collections
     sites: dict[str, Site] = {}
     for text in _MARK_TEXTS:
         for path in snapshot.containing(text):

@@ -1,9 +1,9 @@
 import pytest
 
 from ascribe_hooks.formats.markdown.scanner import scan
-from ascribe_hooks.layouts.markdown.anchors import anchors_of
 from ascribe_hooks.relink.section_tree import sections_of
 from ascribe_hooks.relink.sections import match_sections
+from ascribe_hooks.sites.outlines import anchors_of
 from sandbox import page, prose
 
 FIRST, SECOND = prose("first half"), prose("second half")

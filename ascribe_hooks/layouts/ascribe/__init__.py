@@ -1,12 +1,15 @@
 """Ascribe projects: their pages, and the memo files about them."""
 
-from ascribe_hooks.core.collection import Layout
-from ascribe_hooks.layouts.ascribe import rules
+from ascribe_hooks.core.layout import Layout
+from ascribe_hooks.layouts.ascribe import drift, rules
+from ascribe_hooks.layouts.ascribe.abouts import Abouts
+from ascribe_hooks.layouts.ascribe.links import Includes, SourceLinks
 from ascribe_hooks.layouts.ascribe.project import Project
-from ascribe_hooks.layouts.markdown.rules import page_unreadable
+from ascribe_hooks.layouts.link_rules import page_unreadable
 
 LAYOUT = Layout(
     Project,
+    (Abouts, SourceLinks, Includes),
     (
         rules.memo_invalid,
         rules.memo_detached,
@@ -14,5 +17,6 @@ LAYOUT = Layout(
         rules.memo_long,
         rules.memo_touched,
         page_unreadable,
+        drift.memo_drifted,
     ),
 )

@@ -1,23 +1,26 @@
 """A project's pages as Ascribe sees them: ids, includes, terms and quotes."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
 
+from ascribe_hooks.core.outlines import Outlines
 from ascribe_hooks.core.state import State
 from ascribe_hooks.layouts.ascribe.model import MODEL_FILE, Model
 from ascribe_hooks.layouts.ascribe.source import Leaf, Source, collapse, source_reader
-from ascribe_hooks.model.references import Heading, Target
+from ascribe_hooks.model.references import Heading, Resolution, Status, Target
 from ascribe_hooks.repo import paths
+from ascribe_hooks.sites.outlines import PageOutlines
 from ascribe_hooks.text.destinations import percent_decode
 from ascribe_hooks.text.slugs import GitHubSlugger
 
 _PHRASE = re.compile(r"\{([^{}\s]+)\}")
 
 
-class Content:
+class Content(Outlines):
     def __init__(self, state: State, root: str, model: Model) -> None:
-        self._state, self._root, self._model = state, root, model
+        super().__init__(state)
+        self._root, self._model = root, model
         self.reader = source_reader(model.widgets)
         self._outlines: dict[str, list[Heading]] = {}
 
@@ -26,7 +29,7 @@ class Content:
         if folder is None or not path.endswith(".md") or not paths.within(path, folder):
             return False
         return not paths.has_dot_name(paths.below(path, folder)) and not any(
-            len(place) > len(folder) and place != self._root and f"{place}/{MODEL_FILE}" in self._state.snapshot
+            len(place) > len(folder) and place != self._root and f"{place}/{MODEL_FILE}" in self.state.snapshot
             for place in paths.ancestors(path)
         )
 
@@ -35,7 +38,7 @@ class Content:
 
     def find(self, path: str | None) -> str | None:
         """The real file of a source. Paths compare exactly, so only a symlink may lead elsewhere."""
-        snapshot = self._state.snapshot
+        snapshot = self.state.snapshot
         if path is None or not self.is_source(path):
             return None
         if not snapshot.is_file(path) and any(step in snapshot for step in (path, *paths.ancestors(path))):
@@ -43,9 +46,17 @@ class Content:
         return path if path and snapshot.is_file(path) and self.is_source(path) else None
 
     def source(self, page: str) -> Source:
-        return self._state.file(page).facts(self.reader)
+        return self.state.file(page).facts(self.reader)
+
+    def unreadable(self, page: str) -> str:
+        return self.state.why_unopened(page) or self.state.glance_at(self.state.file(page)).unreadable
+
+    def anchors(self, page: str) -> Collection[str]:
+        return self.state.shared(PageOutlines).anchors(page)
 
     def outline(self, page: str) -> Sequence[Heading]:
+        if not self.is_source(page):
+            return self.state.shared(PageOutlines).outline(page)
         if page not in self._outlines:
             slug, outline = GitHubSlugger(), []
             for section in self.source(page).sections:
@@ -80,7 +91,7 @@ class Content:
             seen.add(part)
             file, position, with_heading = part
             outline = self.outline(file)
-            first, last = (1, float("inf")) if position is None else outline[position][2:4]
+            first, last = self._lines_of(Target(file, position))
             for index, heading in enumerate(outline):
                 if first <= heading.line <= last and (with_heading or index != position):
                     yield Target(file, index), heading
@@ -95,7 +106,7 @@ class Content:
         folder, found = self._model.content_root or "", []
         for name in self._model.glossary:
             wanted = paths.join(folder, name) or ""
-            pages = self._state.snapshot.under(folder) if "*" in name else [wanted]
+            pages = self.state.snapshot.under(folder) if "*" in name else [wanted]
             found += [self.find(page) for page in pages if page == wanted or fnmatchcase(page, wanted)]
         return [page for page in found if page]
 
@@ -107,7 +118,55 @@ class Content:
 
     def find_quote(self, target: Target, quote: str) -> Leaf | None:
         """The first block of a page or section that holds the quote."""
-        first, last = (1, float("inf")) if target.heading is None else self.outline(target.path)[target.heading][2:4]
+        first, last = self._lines_of(target)
         words = collapse(quote)
         leaves = self.source(target.path).leaves
         return next((leaf for leaf in leaves if first <= leaf.line <= last and words in leaf.text), None)
+
+    def _lines_of(self, target: Target) -> tuple[int, float]:
+        if target.heading is None:
+            return 1, float("inf")
+        heading = self.outline(target.path)[target.heading]
+        return heading.line, heading.last_line
+
+    def quoted_line(self, target: Target, quote: str) -> int | None:
+        leaf = self.find_quote(target, quote) if self.is_source(target.path) else None
+        return leaf.line if leaf else None
+
+    def find_id(self, headings: Iterable[tuple[Target, Heading]], found: Resolution) -> Resolution:
+        """Narrow a page that was found to the one of some headings that its fragment names."""
+        has_unknown_phrase = False
+        for target, heading in headings:
+            if heading.id == found.fragment:
+                return found._replace(target=target)
+            has_unknown_phrase |= "{" in heading.title and not self._model.complete
+        page = found.target.path
+        is_unknowable = has_unknown_phrase or (self.state.has_page(page) and self.unreadable(page))
+        return found._replace(status=Status.UNVERIFIABLE if is_unknowable else Status.NO_ANCHOR)
+
+    def deciding_files(self, place: str, pages: Iterable[str] = ()) -> set[str]:
+        """A place, some more pages, the model, and all that those pages include."""
+        waiting = [*pages, *filter(None, [self.find(place)])]
+        files = {place, *waiting, *self._model.files}
+        while waiting:
+            page = waiting.pop()
+            for include in self.source(page).includes:
+                included = self.included_path(page, include.reference.text.partition("#")[0])
+                if included and included not in files:
+                    files.add(included)
+                    waiting += filter(None, [self.find(included)])
+        return files
+
+    def renamed_anchor(self, old: Outlines, target: Target) -> str | None:
+        """The key itself if it stays; else the one new key that has the value which the one lost key had."""
+        if not isinstance(old, Content) or target.anchor not in old._model.entries:
+            return None
+        before, after = old._model.entries, self._model.entries
+        if target.anchor in after:
+            return target.anchor
+        prefix, value = target.anchor.partition(":")[0] + ":", before[target.anchor]
+        lost, gained = (
+            [key for key in own if key not in other and key.startswith(prefix) and own[key] == value]
+            for own, other in ((before, after), (after, before))
+        )
+        return gained[0] if len(lost) == len(gained) == 1 and value else None

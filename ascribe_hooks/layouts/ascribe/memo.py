@@ -14,6 +14,7 @@ class Memo(NamedTuple):
     about_line: int = 1
     quote: str = ""
     quote_line: int = 0
+    parses: bool = True  # False: its one fault gives a position, which an edit may move
     length: int = 0  # of the trimmed body, in code points
     suppressions: Sequence[Suppression] = ()
 

@@ -21,7 +21,7 @@ def read_memo(data: bytes) -> Memo:
     try:
         text = decode(data)
     except Unreadable as error:
-        return Memo([(1, f"this memo {error}")])
+        return Memo([(1, f"this memo {error}")], parses=False)
     ignored = [*suppressions.find(data, [(0, len(data))], b"<!--")]
     handler = StrictHandler()
     if not handler.detect(text):
@@ -34,7 +34,7 @@ def read_memo(data: bytes) -> Memo:
         root = handler.load(yaml_text)
     except YamlError as error:
         return memo._replace(
-            faults=[(1, f"the frontmatter is not YAML: {error} (line {error.line + _FIRST_YAML_LINE})")]
+            faults=[(1, f"the frontmatter is not YAML: {error} (line {error.line + _FIRST_YAML_LINE})")], parses=False
         )
     if root.type not in ("map", "null"):
         return memo._replace(faults=[(1, "the frontmatter must be keys and values, such as `about: page.md`")])

@@ -3,29 +3,29 @@
 from collections.abc import Iterator
 from functools import partial
 
-from ascribe_hooks.core.collection import Link, Scope, rule
+from ascribe_hooks.core.rule import Context, Need, rule
 from ascribe_hooks.layouts.ascribe.about import parse_about
 from ascribe_hooks.layouts.ascribe.memo import MEMO, Memo
 from ascribe_hooks.layouts.ascribe.project import Project
 from ascribe_hooks.model.findings import Problem
-from ascribe_hooks.model.references import Status, Target
+from ascribe_hooks.model.references import Link, Status, Target
 from ascribe_hooks.repo import paths
 from ascribe_hooks.text.similarity import did_you_mean
 
 
-def _memos(project: Project, scope: Scope) -> Iterator[tuple[str, Memo]]:
-    return ((file.path, file.facts(MEMO)) for file in scope.files if project.is_team_memo(file.path))
+def _memos(project: Project, context: Context) -> Iterator[tuple[str, Memo]]:
+    return ((file.path, file.facts(MEMO)) for file in context.files if project.is_team_memo(file.path))
 
 
-def placed_memos(project: Project, scope: Scope) -> Iterator[tuple[str, Memo, Link]]:
+def placed_memos(project: Project, context: Context) -> Iterator[tuple[str, Memo, Link]]:
     """The memos that Ascribe tries to place: `about` parses, and no quote is on an entry."""
-    for path, memo in _memos(project, scope):
+    for path, memo in _memos(project, context):
         if memo.about and not (memo.quote and parse_about(memo.about.text).prefix not in ("", "term")):
             yield path, memo, project.links(path)[0]
 
 
-@rule("memo-invalid", "error")
-def memo_invalid(project: Project, scope: Scope) -> Iterator[Problem]:
+@rule("memo-invalid", "error", hook="memo-invalid")
+def memo_invalid(project: Project, context: Context) -> Iterator[Problem]:
     """A file in `memos/` isn't a memo (Ascribe's ASC225).
 
     A memo starts with frontmatter that has `about`, may have `quote`, and has nothing else. Both are
@@ -39,22 +39,22 @@ def memo_invalid(project: Project, scope: Scope) -> Iterator[Problem]:
         if first:
             message = "`memos/` lies in the content root, so its files are published as pages and no memo is read"
             yield Problem(first, 1, message, hint="set `[project] content-root` to a folder beside it")
-    for path, memo in _memos(project, scope):
-        if cause := project.state.why_unreadable(path):
+    for path, memo in _memos(project, context):
+        if cause := project.state.why_unopened(path):
             yield Problem(path, 1, f"this memo {cause}")
             continue
         for line, fault in memo.faults:
-            yield Problem(path, line, fault, subject=fault.partition(" (")[0])
+            yield Problem(path, line, fault, subject=fault if memo.parses else "")
 
 
-@rule("memo-detached", "warning")
-def memo_detached(project: Project, scope: Scope) -> Iterator[Problem]:
+@rule("memo-detached", "warning", hook="memo-detached", repairable=True)
+def memo_detached(project: Project, context: Context) -> Iterator[Problem]:
     """A memo's `about` names nothing (Ascribe's ASC226).
 
     The page, heading, term or entry is gone, or was never there. If it was renamed,
     `ascribe-hooks relink` points the memo at its new name.
     """
-    for path, _, (reference, resolution) in placed_memos(project, scope):
+    for path, _, (reference, resolution) in placed_memos(project, context):
         if not resolution.dangling:
             continue
         about, content = parse_about(reference.text), project.content
@@ -82,14 +82,14 @@ def _near_page(project: Project, page: str) -> str | None:
     return did_you_mean(page, pages, 80) or did_you_mean(f"{page}.md", pages, 100)
 
 
-@rule("memo-outdated", "advice")
-def memo_outdated(project: Project, scope: Scope) -> Iterator[Problem]:
+@rule("memo-outdated", "advice", hook="memo-detached")
+def memo_outdated(project: Project, context: Context) -> Iterator[Problem]:
     """No block of the page or section holds the memo's `quote` (Ascribe's ASC227).
 
     The quote must lie within one paragraph, heading, table or code block, as written in the source.
     Letter case counts; runs of white space don't. `[checks]` in `ascribe.toml` sets the level.
     """
-    for path, memo, (reference, resolution) in placed_memos(project, scope):
+    for path, memo, (reference, resolution) in placed_memos(project, context):
         target, content = resolution.target, project.content
         if not (memo.quote and resolution.found) or content.find_quote(target, memo.quote):
             continue
@@ -110,35 +110,35 @@ def memo_outdated(project: Project, scope: Scope) -> Iterator[Problem]:
         )
 
 
-@rule("memo-long", "advice", limit=2000)
-def memo_long(project: Project, scope: Scope) -> Iterator[Problem]:
+@rule("memo-long", "advice", hook="memo-detached", limit=2000)
+def memo_long(project: Project, context: Context) -> Iterator[Problem]:
     """A memo's body has more than `limit` characters (Ascribe's ASC228).
 
     The body is trimmed and counted in code points; CRLF is two. `[checks]` in `ascribe.toml` sets
     the level and the limit.
     """
-    limit = scope.options["limit"]
-    for path, memo in _memos(project, scope):
+    limit = context.options["limit"]
+    for path, memo in _memos(project, context):
         if memo.length > limit:
             message = f"the memo has {memo.length:,} characters, and the limit is {limit:,}"
             yield Problem(path, memo.about_line, message, "", "keep the reason, and link to the long story")
 
 
-@rule("memo-touched", "advice")
-def memo_touched(project: Project, scope: Scope) -> Iterator[Problem]:
+@rule("memo-touched", "advice", needs=[Need.BASELINE], hook="memo-detached")
+def memo_touched(project: Project, context: Context) -> Iterator[Problem]:
     """A change edits what a memo is on, and not the memo.
 
     That is its quote's block; with no quote, its section; with no id, its page. Reported only against
     a baseline, at the first edited line, with the memo's path and never its text. A change that
     detaches or outdates the memo is reported as that instead.
     """
-    old = scope.before and scope.before.counterpart(project)
-    if not (scope.change and isinstance(old, Project)):
+    old = context.before and context.before.counterpart(project)
+    if not (context.change and isinstance(old, Project)):
         return
-    for path, memo, (reference, resolution) in placed_memos(project, scope):
-        if path in scope.change.paths and old.state.file(path).lines != project.state.file(path).lines:
+    for path, memo, (reference, resolution) in placed_memos(project, context):
+        if path in context.change.paths and old.state.file(path).lines != project.state.file(path).lines:
             continue
-        was = old.resolve(path, reference)
+        was = old.references.resolve(path, reference)
         if not (resolution.found and was.found) or resolution.target.anchor:
             continue
         _, old_lines = passage(old, was.target, memo.quote)
@@ -165,7 +165,8 @@ def passage(project: Project, target: Target, quote: str) -> tuple[int, list[str
         leaf = project.content.find_quote(target, quote)
         first, last = (leaf.line, leaf.last_line) if leaf else (1, 0)
     elif target.heading is not None:
-        first, last = project.outline(target.path)[target.heading][2:4]
+        heading = project.content.outline(target.path)[target.heading]
+        first, last = heading.line, heading.last_line
     found = [line.rstrip() for line in lines[first - 1 : last]]
     while found and not found[-1]:
         found.pop()

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ascribe_hooks.core.collection import Scope, rule
+from ascribe_hooks.core.rule import Context, rule
 from ascribe_hooks.formats.markdown.prose import entries
 from ascribe_hooks.formats.readers import PROSE
 from ascribe_hooks.layouts.hermes.index import out_of_order
@@ -22,23 +22,23 @@ _NOTHING_YET = re.compile(
 
 
 @rule("hermes-sections", "advice")
-def hermes_sections(hermes: Hermes, scope: Scope) -> Iterator[Problem]:
+def hermes_sections(hermes: Hermes, context: Context) -> Iterator[Problem]:
     """The known sections of a person or a project are out of order.
 
     People: Relationship, Communication Style, Key Context, Projects, Recent Interactions.
     Projects: Overview, Role, Key People, Resources, Current State.
     """
-    for file in scope.files:
+    for file in context.files:
         if order := _SECTIONS.get(hermes.type_of(file.path)):
             for heading, message in out_of_order(file.facts(PROSE).blocks, order):
                 yield Problem(file.path, heading.line, message, subject="")
 
 
 @rule("hermes-interactions", "warning", limit=30)
-def hermes_interactions(hermes: Hermes, scope: Scope) -> Iterator[Problem]:
+def hermes_interactions(hermes: Hermes, context: Context) -> Iterator[Problem]:
     """Recent Interactions has more than `limit` bullets, has one without a date, or isn't newest first."""
-    limit = scope.options["limit"]
-    for file in scope.files:
+    limit = context.options["limit"]
+    for file in context.files:
         if hermes.type_of(file.path) != "people":
             continue
         bullets = [entry[0] for entry in entries(file.facts(PROSE).under("recent interactions"))]
@@ -57,12 +57,12 @@ def hermes_interactions(hermes: Hermes, scope: Scope) -> Iterator[Problem]:
 
 
 @rule("hermes-unsourced", "advice")
-def hermes_unsourced(hermes: Hermes, scope: Scope) -> Iterator[Problem]:
+def hermes_unsourced(hermes: Hermes, context: Context) -> Iterator[Problem]:
     """A patterns page, or a person's Communication Style, says something and not how it is known.
 
     Passes: `Prefers short mail.^[source: thread of 2026-03-04]`, or `Prefers short mail (inferred).`
     """
-    for file in scope.files:
+    for file in context.files:
         if (kind := hermes.type_of(file.path)) not in ("patterns", "people"):
             continue
         blocks = file.facts(PROSE).blocks if kind == "patterns" else file.facts(PROSE).under("communication style")
@@ -74,11 +74,13 @@ def hermes_unsourced(hermes: Hermes, scope: Scope) -> Iterator[Problem]:
 
 
 @rule("hermes-log", "advice", limit=400)
-def hermes_log(hermes: Hermes, scope: Scope) -> Iterator[Problem]:
+def hermes_log(hermes: Hermes, context: Context) -> Iterator[Problem]:
     """A paragraph or bullet in the root's `log.md` has more than `limit` characters."""
-    limit = scope.options["limit"]
-    for file in scope.files:
-        for block in file.facts(PROSE).blocks if file.path == hermes.at("log.md") else ():
+    limit = context.options["limit"]
+    for file in context.files:
+        if file.path != hermes.at("log.md"):
+            continue
+        for block in file.facts(PROSE).blocks:
             if block.kind in ("paragraph", "item") and len(block.text) > limit:
                 message = f"this entry has {len(block.text):,} characters, and the limit is {limit:,}"
                 yield Problem(file.path, block.line, message, block.text[:60])

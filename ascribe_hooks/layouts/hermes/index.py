@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from ascribe_hooks.core.collection import Scope, rule
+from ascribe_hooks.core.rule import Context, rule
 from ascribe_hooks.formats.markdown.prose import Block, name_of
 from ascribe_hooks.formats.readers import PROSE
 from ascribe_hooks.layouts.hermes.pages import TYPES, Hermes
@@ -24,7 +24,7 @@ def out_of_order(blocks: Iterable[Block], order: Sequence[str]) -> Iterator[tupl
 
 
 @rule("hermes-index", "warning")
-def hermes_index(hermes: Hermes, scope: Scope) -> Iterator[Problem]:
+def hermes_index(hermes: Hermes, context: Context) -> Iterator[Problem]:
     """`index.md` is out of shape.
 
     Its sections go People, Projects, Patterns, Concepts, Goals, Attention; absent or empty ones are fine.

@@ -5,13 +5,14 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
-from ascribe_hooks.core.collection import Link
 from ascribe_hooks.formats.fields import Field, read_fields
-from ascribe_hooks.layouts.markdown.knowledge import KnowledgeBase
-from ascribe_hooks.layouts.markdown.pages import Start
+from ascribe_hooks.layouts.knowledge import KnowledgeBase
+from ascribe_hooks.model.references import Link
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import Reader
 from ascribe_hooks.repo.snapshot import Snapshot
+from ascribe_hooks.syntaxes.file_links import Start
+from ascribe_hooks.syntaxes.links import Links
 
 TYPES = ("people", "projects", "patterns", "concepts", "goals", "attention")
 PRIORITIES = "attention/current_priorities.md"
@@ -29,8 +30,6 @@ FIELDS = Reader("fields", "ascribe_hooks.formats.fields:read_fields", _restore_f
 
 
 class Hermes(KnowledgeBase):
-    layout = "hermes"
-
     @staticmethod
     def roots(snapshot: Snapshot) -> Iterable[str]:
         for index in snapshot.named("index.md"):
@@ -45,7 +44,7 @@ class Hermes(KnowledgeBase):
         depth = super().claim(path)
         return len(paths.parent(path)) if depth is not None and self.type_of(path) else depth
 
-    def is_page(self, path: str) -> bool:
+    def checks(self, path: str) -> bool:
         return not paths.has_dot_name(self.inner(path))
 
     @property
@@ -64,11 +63,6 @@ class Hermes(KnowledgeBase):
 
     def fields(self, path: str) -> Mapping[str, Field]:
         return self.state.file(path).facts(FIELDS) or {}
-
-    def starts(self, path: str, name: str) -> Iterator[Start]:
-        yield from super().starts(path, name)
-        if path == self.index and name.startswith("/"):
-            yield Start("memory", self.root, "/")  # hermes-index reports these, and once is enough
 
     @cached_property
     def entries(self) -> list[tuple[Link, bool]]:
@@ -91,3 +85,12 @@ class Hermes(KnowledgeBase):
             yield from (
                 (path, self.index) for path in self.pages if path not in self.listed and not self.is_bookkeeping(path)
             )
+
+
+class HermesLinks(Links):
+    collection: Hermes
+
+    def starts(self, path: str, name: str) -> Iterator[Start]:
+        yield from super().starts(path, name)
+        if path == self.collection.index and name.startswith("/"):
+            yield Start("memory", self.collection.root, "/")  # hermes-index reports these, and once is enough

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from ascribe_hooks.core.collection import Scope, rule
+from ascribe_hooks.core.rule import Context, Need, rule
 from ascribe_hooks.formats.readers import PROSE
 from ascribe_hooks.layouts.hermes.pages import FIELDS, PRIORITIES, Hermes
 from ascribe_hooks.model.findings import Problem
@@ -39,14 +39,14 @@ _COMMENT_OR_PROSE = re.compile(r"<!--.*?(?:-->|\Z)|\S[^<]*", re.DOTALL)
 
 
 @rule("hermes-frontmatter", "error")
-def hermes_frontmatter(hermes: Hermes, scope: Scope) -> Iterator[Problem]:
+def hermes_frontmatter(hermes: Hermes, context: Context) -> Iterator[Problem]:
     """A page has no frontmatter, lacks a key that its type requires, or has a value outside its set.
 
     Dates are real and written `YYYY-MM-DD`. Extra keys are fine.
 
     Fails: `importance: urgent`. Passes: `importance: high`.
     """
-    for file in scope.files:
+    for file in context.files:
         if not (kind := hermes.type_of(file.path)):
             continue
         if (fields := file.facts(FIELDS)) is None:
@@ -68,9 +68,9 @@ def hermes_frontmatter(hermes: Hermes, scope: Scope) -> Iterator[Problem]:
 
 
 @rule("hermes-decay", "advice")
-def hermes_decay(hermes: Hermes, scope: Scope) -> Iterator[Problem]:
+def hermes_decay(hermes: Hermes, context: Context) -> Iterator[Problem]:
     """`current_priorities.md` doesn't decay daily, or `active_threads.md` weekly."""
-    for file in scope.files:
+    for file in context.files:
         if expected := _EXPECTED_DECAY.get(hermes.inner(file.path)):
             decay = hermes.fields(file.path).get("decay")
             if decay and decay.value in DECAY_DAYS and decay.value != expected:
@@ -91,7 +91,7 @@ def _identities(hermes: Hermes) -> dict[str, dict[str, int]]:
 
 
 @rule("hermes-identity", "error")
-def hermes_identity(hermes: Hermes, scope: Scope) -> Iterator[Problem]:
+def hermes_identity(hermes: Hermes, context: Context) -> Iterator[Problem]:
     """An identity isn't `source:key`, or is on two pages.
 
     The source is lower-case letters, digits and `_`. Both pages are reported. Having none is fine.
@@ -110,7 +110,7 @@ def hermes_identity(hermes: Hermes, scope: Scope) -> Iterator[Problem]:
 def _markers(hermes: Hermes) -> list[tuple[int, str, bool]]:
     """Each `applied` marker's line and value, and whether prose follows it."""
     path = hermes.at(PRIORITIES)
-    blocks = hermes.state.file(path).facts(PROSE).blocks if hermes.state.keeper(path) is hermes else ()
+    blocks = hermes.state.file(path).facts(PROSE).blocks if hermes.has_page(path) else ()
     markers, last_prose = [], (-1, 0)
     for at, block in enumerate(blocks):
         text = "code" if block.kind == "code" else re.sub(r"`[^`\n]*`", "code", block.text)
@@ -125,7 +125,7 @@ def _markers(hermes: Hermes) -> list[tuple[int, str, bool]]:
 
 
 @rule("hermes-applied", "warning")
-def hermes_applied(hermes: Hermes, scope: Scope) -> Iterator[Problem]:
+def hermes_applied(hermes: Hermes, context: Context) -> Iterator[Problem]:
     """In `current_priorities.md`, an `applied` marker has no whole number, is repeated, or has prose after it.
 
     Passes: `<!-- applied: 41 -->` at the end of the page.
@@ -142,21 +142,21 @@ def hermes_applied(hermes: Hermes, scope: Scope) -> Iterator[Problem]:
         seen.add(value)
 
 
-@rule("hermes-record-lost", "advice")
-def hermes_record_lost(hermes: Hermes, scope: Scope) -> Iterator[Problem]:
+@rule("hermes-record-lost", "advice", needs=[Need.BASELINE])
+def hermes_record_lost(hermes: Hermes, context: Context) -> Iterator[Problem]:
     """A change leaves an identity on no page, or drops an `applied` marker.
 
     Hermes rewrites pages whole, so these get lost by accident. Reported only against a baseline.
     A deleted page that the index still lists is reported as a broken link instead.
     """
-    old = scope.before and scope.before.counterpart(hermes)
-    if not (scope.change and isinstance(old, Hermes)):
+    old = context.before and context.before.counterpart(hermes)
+    if not (context.change and isinstance(old, Hermes)):
         return
     present, listed = _identities(hermes), hermes.listed
     for identity, holders in _identities(old).items():
         if identity not in present and _IDENTITY.fullmatch(identity):
             old_path = next(iter(holders))
-            if (path := scope.change.new_path(old_path)) or old_path not in listed:
+            if (path := context.change.new_path(old_path)) or old_path not in listed:
                 yield Problem(path or old_path, 1, f"the identity `{identity}` is now on no page")
     before, after = ({value for _, value, _ in _markers(memory)} for memory in (old, hermes))
     # A marker that lost its number is hermes-applied's to report.

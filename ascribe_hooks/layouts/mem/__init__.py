@@ -1,15 +1,20 @@
 """MEM knowledge bases."""
 
-from ascribe_hooks.core.collection import Layout
-from ascribe_hooks.layouts import wiki
-from ascribe_hooks.layouts.markdown.knowledge import page_unindexed
-from ascribe_hooks.layouts.mem import extensions, items, records, structure
+from ascribe_hooks.core.layout import Layout
+from ascribe_hooks.layouts.knowledge import page_unindexed
+from ascribe_hooks.layouts.mem import ageing, credit, decisions, extensions, gaps, items, questions, records, structure
 from ascribe_hooks.layouts.mem.pages import Mem
+from ascribe_hooks.layouts.mem.sources import Sources
+from ascribe_hooks.layouts.wiki_rules import WIKI_RULES
+from ascribe_hooks.syntaxes import COMMON
+from ascribe_hooks.syntaxes.vault_links import VaultLinks
+from ascribe_hooks.syntaxes.wikilinks import Wikilinks
 
 LAYOUT = Layout(
     Mem,
+    (VaultLinks, Wikilinks, Sources, *COMMON),
     (
-        *wiki.LAYOUT.rules,
+        *WIKI_RULES,
         structure.mem_config,
         structure.mem_config_unknown,
         structure.mem_file_missing,
@@ -30,5 +35,12 @@ LAYOUT = Layout(
         structure.mem_cache_linked,
         structure.mem_link_style,
         structure.source_missing,
+        credit.mem_agent_credit,
+        decisions.decision_outdated,
+        ageing.item_done,
+        ageing.item_stale,
+        ageing.draft_stale,
+        gaps.page_wanted,
     ),
+    questions=[questions.generalizations],
 )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ascribe_hooks.core.collection import Scope, rule
+from ascribe_hooks.core.rule import Context, rule
 from ascribe_hooks.formats.fields import read_fields
 from ascribe_hooks.formats.markdown.prose import Block
 from ascribe_hooks.formats.readers import PROSE
@@ -82,11 +82,11 @@ def _own_index(mem: Mem, entry: Entry) -> str | None:
 
 
 def _is_missing(mem: Mem, entry: Entry) -> bool:
-    return not _own_index(mem, entry) and not mem.is_ignored(paths.join(mem.root, entry.value("path")) or "")
+    return not _own_index(mem, entry) and not mem.state.is_ignored(paths.join(mem.root, entry.value("path")) or "")
 
 
 @rule("mem-extension", "error")
-def mem_extension(mem: Mem, scope: Scope) -> Iterator[Problem]:
+def mem_extension(mem: Mem, context: Context) -> Iterator[Problem]:
     """An entry in `EXT.md` lacks a field, has an unknown status, or is active and its `path` is missing.
 
     The fields are `path`, `status` (active, disabled or declined), `version`, `triggers`, `summary`,
@@ -111,7 +111,7 @@ def _version(written: str) -> str:
 
 
 @rule("mem-extension-version", "warning")
-def mem_extension_version(mem: Mem, scope: Scope) -> Iterator[Problem]:
+def mem_extension_version(mem: Mem, context: Context) -> Iterator[Problem]:
     """An entry's version differs from the one in the extension's own `index.md`, or that has none.
 
     The extension's `index.md` is the authority.

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from ascribe_hooks.core.collection import Scope, rule
+from ascribe_hooks.core.rule import Context, rule
+from ascribe_hooks.core.syntax import Role
 from ascribe_hooks.formats.readers import PROSE
 from ascribe_hooks.layouts.mem.pages import ITEM_AREAS, Mem
 from ascribe_hooks.layouts.mem.status import status_of
 from ascribe_hooks.model.findings import Problem
+from ascribe_hooks.sites.outlines import PageOutlines
 
 _GROUPS = {
     "current": re.compile(r"\b(?:current|open|active|in progress|ongoing|pending|todo|blocked|unresolved|not done)\b"),
@@ -16,23 +18,23 @@ _GROUPS = {
 
 
 @rule("mem-item-misplaced", "warning")
-def mem_item_misplaced(mem: Mem, scope: Scope) -> Iterator[Problem]:
+def mem_item_misplaced(mem: Mem, context: Context) -> Iterator[Problem]:
     """A task or troubleshooting page is in neither `current/` nor `done/`."""
-    for file in scope.files:
+    for file in context.files:
         if mem.is_entry(file.path, *ITEM_AREAS) and not mem.stage(file.path):
             area = mem.area(file.path)
             yield Problem(file.path, 1, f"this page belongs in {area}/current/ or {area}/done/")
 
 
 @rule("mem-item-status", "warning")
-def mem_item_status(mem: Mem, scope: Scope) -> Iterator[Problem]:
+def mem_item_status(mem: Mem, context: Context) -> Iterator[Problem]:
     """An item's status doesn't fit its folder: closed in `current/`, or open or absent in `done/`.
 
     The status is a `status` key in frontmatter, a line such as `Status: Completed`, or the first line
     under a `Status` heading. A word that is neither open nor closed gives no finding. Closed items may
     stay in `current/` when the area's `move_completed_…_to_done` is false.
     """
-    for file in scope.files:
+    for file in context.files:
         if not (stage := mem.stage(file.path)) or not mem.is_entry(file.path, *ITEM_AREAS):
             continue
         status, area = status_of(file), mem.area(file.path)
@@ -48,10 +50,10 @@ def mem_item_status(mem: Mem, scope: Scope) -> Iterator[Problem]:
 
 
 @rule("mem-index-group", "advice")
-def mem_index_group(mem: Mem, scope: Scope) -> Iterator[Problem]:
+def mem_index_group(mem: Mem, context: Context) -> Iterator[Problem]:
     """An area's index lists a `done/` item under a heading for open ones, or the reverse."""
     for index in filter(None, map(mem.area_index, ITEM_AREAS)):
-        outline, seen_in = mem.outline(index), set()
+        outline, seen_in = mem.state.shared(PageOutlines).outline(index), set()
         blocks = mem.state.file(index).facts(PROSE).blocks
         entry_of = {
             line: block
@@ -59,14 +61,15 @@ def mem_index_group(mem: Mem, scope: Scope) -> Iterator[Problem]:
             if block.kind in ("item", "row")
             for line in range(block.line, block.last_line + 1)
         }
-        for reference, resolution in mem.links(index):
+        for reference, resolution in mem.links(index, Role.LINK):
             # Only an entry's first link lists an item; a later one mentions it.
             entry = entry_of.get(reference.line, reference.line)
-            if entry in seen_in or reference.kind == "source":
+            if entry in seen_in:
                 continue
             seen_in.add(entry)
-            stage = mem.stage(resolution.target.path) if resolution.found else ""
-            for heading in reversed(outline) if stage else ():
+            if not (resolution.found and (stage := mem.stage(resolution.target.path))):
+                continue
+            for heading in reversed(outline):
                 groups = [name for name, words in _GROUPS.items() if words.search(heading.title.lower())]
                 if groups and heading.line < reference.line <= heading.last_line:
                     if stage not in groups:
@@ -76,11 +79,11 @@ def mem_index_group(mem: Mem, scope: Scope) -> Iterator[Problem]:
 
 
 @rule("mem-archive-category", "advice")
-def mem_archive_category(mem: Mem, scope: Scope) -> Iterator[Problem]:
+def mem_archive_category(mem: Mem, context: Context) -> Iterator[Problem]:
     """An archived page lies directly in `archive/`, without the folder it came from.
 
     Fails: `archive/old-api.md`. Passes: `archive/docs/old-api.md`.
     """
-    for file in scope.files:
+    for file in context.files:
         if mem.is_entry(file.path, "archive") and mem.inner(file.path).count("/") == 1:
             yield Problem(file.path, 1, "an archived page keeps its original folder, as in archive/docs/")

@@ -1,12 +1,17 @@
 """Source references: code spans that hold a path from the repository root."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from ascribe_hooks.core.change import Change
+from ascribe_hooks.core.syntax import Role, Search, Syntax
 from ascribe_hooks.formats.markdown.prose import Prose, read_prose
-from ascribe_hooks.model.references import Reference
+from ascribe_hooks.layouts.mem.pages import Mem
+from ascribe_hooks.model.references import UNVERIFIABLE, Link, Reference, Resolution, Status, Target
 from ascribe_hooks.repo import paths
-from ascribe_hooks.repo.facts import Reader
+from ascribe_hooks.repo.facts import File, Reader
+from ascribe_hooks.syntaxes.near_misses import file_hint
+from ascribe_hooks.text.destinations import nfc
 
 LISTED = "listed"  # the form of a path that opens a bullet under `Related files`
 SOURCES = Reader("mem-sources", f"{__name__}:read_sources", lambda stored: [*map(Reference._make, stored)], slow=True)
@@ -47,3 +52,57 @@ def _source_references(prose: Prose) -> Iterator[Reference]:
         listed = bullets.get(span.line, "").lstrip().startswith(f"`{span.text}`")
         if listed or ("/" in path and " " not in path and has_extension(path)):
             yield span._replace(text=path, end=span.start + len(path.encode()), form=LISTED if listed else "")
+
+
+class Sources(Syntax):
+    kind = "source"
+    role = Role.CITATION
+    collection: Mem
+
+    def reads(self, path: str) -> bool:
+        """History is left as it was written."""
+        return super().reads(path) and not self.collection.records_the_past(path)
+
+    def prepare(self, files: Sequence[str]) -> None:
+        self.state.prepare(SOURCES, files)
+
+    def find(self, file: File) -> Sequence[Reference]:
+        return file.facts(SOURCES)
+
+    def resolve(self, path: str, reference: Reference) -> Resolution:
+        mem, snapshot, wanted = self.collection, self.snapshot, paths.join("", reference.text)
+        if not wanted or (place := snapshot.locate(wanted)) is None:
+            return UNVERIFIABLE
+        if snapshot.exists(place):
+            return Resolution(Status.FOUND, Target(place))
+        names_own_file = any(snapshot.exists(paths.child(start, wanted)) for start in (mem.root, paths.parent(path)))
+        if names_own_file or self.state.is_ignored(place):
+            return UNVERIFIABLE
+        is_plan = mem.area(path) in ("drafts", "tasks")
+        if reference.form == LISTED:
+            is_path = "/" in reference.text or has_extension(wanted)
+        else:
+            is_path = wanted.partition("/")[0] in snapshot.folders
+        return Resolution(Status.NO_FILE, Target(place), doubtful=is_plan or not is_path)
+
+    def spellings(self, path: str, reference: Reference, was: Resolution, target: Target) -> Iterator[str]:
+        if set(target.path).isdisjoint("`\r\n"):
+            opening = "./" if reference.text.startswith("./") else ""
+            ending = "/" if reference.text.endswith("/") else ""
+            yield opening + target.path + ending
+
+    def search(self, change: Change) -> Search:
+        # A new top-level folder turns code spans into citations.
+        places = change.removed | change.folders_changed
+        if not places:
+            return Search()
+        names = {nfc(paths.name(place)) for place in (*places, *self.snapshot.symlinks)}
+        pages = list(filter(self.reads, self.collection.pages))
+        self.prepare(pages)
+        return Search(files=[page for page in pages if self._cites_one_of(page, names)])
+
+    def _cites_one_of(self, page: str, names: set[str]) -> bool:
+        return any(names.intersection(nfc(source.text).split("/")) for source in self.find(self.state.file(page)))
+
+    def hint(self, path: str, link: Link) -> str | None:
+        return file_hint(self.snapshot, link.resolution.target.path)

@@ -3,18 +3,20 @@
 from collections.abc import Iterator
 from functools import partial
 
-from ascribe_hooks.core.collection import Scope, rule
-from ascribe_hooks.layouts.markdown.near_misses import file_hint
-from ascribe_hooks.layouts.markdown.rules import about_link, held_before, links_in, shown
+from ascribe_hooks.core.rule import Context, rule
+from ascribe_hooks.core.syntax import Role
+from ascribe_hooks.layouts.link_rules import about_broken_link, about_link, broken, links_in, shown
 from ascribe_hooks.layouts.mem.options import DEFAULTS, RETIRED
 from ascribe_hooks.layouts.mem.pages import CONFIG, INDEXED_AREAS, Mem
 from ascribe_hooks.model.findings import Problem
 from ascribe_hooks.model.references import Status
+from ascribe_hooks.syntaxes.vault_links import VaultLinks
+from ascribe_hooks.syntaxes.wikilinks import Wikilinks
 from ascribe_hooks.text.similarity import did_you_mean
 
 
 @rule("mem-config", "error")
-def mem_config(mem: Mem, scope: Scope) -> Iterator[Problem]:
+def mem_config(mem: Mem, context: Context) -> Iterator[Problem]:
     """MEM's settings don't parse, or an option has a wrong type or value.
 
     Also when `mem_source` is `remote` and there is no `mem_remote_url`.
@@ -26,7 +28,7 @@ def mem_config(mem: Mem, scope: Scope) -> Iterator[Problem]:
 
 
 @rule("mem-config-unknown", "advice")
-def mem_config_unknown(mem: Mem, scope: Scope) -> Iterator[Problem]:
+def mem_config_unknown(mem: Mem, context: Context) -> Iterator[Problem]:
     """An option in MEM's settings is unknown or retired.
 
     Any option that starts with `extensions_` is fine.
@@ -43,7 +45,7 @@ def mem_config_unknown(mem: Mem, scope: Scope) -> Iterator[Problem]:
 
 
 @rule("mem-file-missing", "warning")
-def mem_file_missing(mem: Mem, scope: Scope) -> Iterator[Problem]:
+def mem_file_missing(mem: Mem, context: Context) -> Iterator[Problem]:
     """A MEM with pages lacks `MEM.index.md` or `MEM.project.md`, or an area with pages lacks its `index.md`.
 
     The areas are `tasks/`, `troubleshooting/` and `archive/`. Reported on `MEM.md`.
@@ -57,57 +59,57 @@ def mem_file_missing(mem: Mem, scope: Scope) -> Iterator[Problem]:
 
 
 @rule("mem-temporary-file", "warning")
-def mem_temporary_file(mem: Mem, scope: Scope) -> Iterator[Problem]:
+def mem_temporary_file(mem: Mem, context: Context) -> Iterator[Problem]:
     """A file under `agent_tmp_dir`, which agents empty, is linked from a page or added to git.
 
     Adding counts only while that folder's `.gitignore` is `*`.
     """
     hint = "move what is worth keeping out of that folder"
-    for path, link in links_in(mem, scope, *Status):
-        if link.reference.kind != "source" and mem.is_temporary(link.resolution.target.path):
-            yield about_link(path, link, f"`{shown(link.reference)}` is a temporary file")._replace(hint=hint)
+    for path, link in links_in(mem, context):
+        if mem.is_temporary(link.resolution.target.path):
+            yield about_link(path, link, f"`{shown(mem, link)}` is a temporary file")._replace(hint=hint)
     for folder in mem.temporary_folders:
         ignore_file = f"{folder}/.gitignore"
-        files = [path for path in mem.snapshot.under(folder) if path != ignore_file]
+        if not (files := [path for path in mem.snapshot.under(folder) if path != ignore_file]):
+            continue
         # `*` ignores the .gitignore too, so it is often on disk alone.
-        patterns = mem.snapshot.read_or_empty(ignore_file) or mem.snapshot.read_from_disk(ignore_file) if files else b""
+        patterns = mem.snapshot.read_or_empty(ignore_file) or mem.snapshot.read_from_disk(ignore_file)
         if "*" in patterns.decode("utf-8-sig", errors="replace").split():
             yield from (Problem(path, 1, "this temporary file is added to git", hint=hint) for path in files)
 
 
 @rule("mem-cache-linked", "warning")
-def mem_cache_linked(mem: Mem, scope: Scope) -> Iterator[Problem]:
+def mem_cache_linked(mem: Mem, context: Context) -> Iterator[Problem]:
     """`MEM.index.md` links to the remote cache, which is a copy of MEM's instructions and not knowledge."""
-    for link in mem.links(mem.index) if mem.index else ():
-        if mem.index and link.reference.kind != "source" and link.resolution.target.path in mem.remote_caches:
+    if not mem.index:
+        return
+    for link in mem.links(mem.index, Role.LINK):
+        if link.resolution.target.path in mem.remote_caches:
             yield about_link(mem.index, link, "the index links to the remote cache; remove the link")
 
 
 @rule("mem-link-style", "advice")
-def mem_link_style(mem: Mem, scope: Scope) -> Iterator[Problem]:
+def mem_link_style(mem: Mem, context: Context) -> Iterator[Problem]:
     """A link between pages isn't in the configured `link_style`. Reported once for a page."""
     style = mem.options.value("link_style")
-    wrong_kind = "wikilink" if style == "markdown" else "link"
-    for file in scope.files:
-        for reference, resolution in mem.links(file.path):
-            page = resolution.target.path
+    wrong_kind = Wikilinks.kind if style == "markdown" else VaultLinks.kind
+    for file in context.files:
+        for link in mem.links(file.path):
+            reference, page = link.reference, link.resolution.target.path
             is_prose = reference.quoting in ("", "<")  # frontmatter and HTML leave no choice
-            if reference.kind == wrong_kind and is_prose and page != file.path and mem.state.keeper(page) is mem:
-                message = f"`{shown(reference)}` isn't in the configured link style, {style}"
+            if reference.kind == wrong_kind and is_prose and page != file.path and mem.has_page(page):
+                message = f"`{shown(mem, link)}` isn't in the configured link style, {style}"
                 yield Problem(file.path, reference.line, message, "", reference=reference)
                 break
 
 
-@rule("source-missing", "warning")
-def source_missing(mem: Mem, scope: Scope) -> Iterator[Problem]:
+@rule("source-missing", "warning", repairable=True)
+def source_missing(mem: Mem, context: Context) -> Iterator[Problem]:
     """A source file that a page cites doesn't exist.
 
     A citation is a code span with a path from the repository root: a bullet under `Related files`, or
     anywhere if it has an extension and starts with a top-level folder. Logs, decisions, the changelog,
     `archive/` and `done/` are exempt. In open tasks and drafts, only a path that the change removed counts.
     """
-    for path, link in links_in(mem, scope, Status.NO_FILE, Status.NO_ROUTE):
-        reference, resolution = link
-        if reference.kind == "source" and (resolution.status is Status.NO_FILE or held_before(scope, path, reference)):
-            hint = partial(file_hint, mem, resolution)
-            yield about_link(path, link, f"the source `{reference.text}` doesn't exist")._replace(hint=hint)
+    for path, link in broken(mem, context, Status.NO_FILE, Role.CITATION):
+        yield about_broken_link(mem, path, link, f"the source `{link.reference.text}` doesn't exist")

@@ -1,4 +1,4 @@
-"""A `.memo/` folder as a collection. Its memos are regenerated, so they hold no references to rewrite."""
+"""A `.memo/` folder as a collection. Its memos are regenerated, so their references are never rewritten."""
 
 import hashlib
 from collections import Counter
@@ -6,10 +6,10 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from ascribe_hooks.core.change import Change
-from ascribe_hooks.core.collection import Link
-from ascribe_hooks.layouts.markdown.knowledge import KnowledgeBase
+from ascribe_hooks.core.syntax import Role, Search, Syntax
+from ascribe_hooks.layouts.knowledge import KnowledgeBase
 from ascribe_hooks.layouts.memo_index.claims import CLAIMS, Claim, Claims, Verdict, plain, verdict
-from ascribe_hooks.model.references import Reference, Resolution, Status, Target
+from ascribe_hooks.model.references import UNVERIFIABLE, Reference, Resolution, Status, Target
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import File
 from ascribe_hooks.repo.snapshot import Snapshot
@@ -27,8 +27,6 @@ def has_hash(data: bytes, sha256: str) -> bool:
 
 
 class MemoIndex(KnowledgeBase):
-    layout = "memo-index"
-
     @staticmethod
     def roots(snapshot: Snapshot) -> Iterable[str]:
         return {
@@ -47,14 +45,8 @@ class MemoIndex(KnowledgeBase):
     def folders(self) -> Iterable[str]:
         return [self.folder]
 
-    def is_page(self, path: str) -> bool:
+    def checks(self, path: str) -> bool:
         return path.endswith(_ENDING) and paths.parent(path) == self.folder
-
-    def prepare(self, pages: Sequence[str]) -> None:
-        self.state.prepare(CLAIMS, pages)
-
-    def references(self, file: File) -> Sequence[Reference]:
-        return ()
 
     def unreadable(self, file: File) -> str:
         return ""  # claims-invalid says so
@@ -66,7 +58,7 @@ class MemoIndex(KnowledgeBase):
     def source_root(self) -> str:
         if self.setting.source_root is not None:
             return self.setting.source_root
-        self.prepare(self.pages)
+        self.state.prepare(CLAIMS, self.pages)
         home = paths.parent(self.folder)
         sources = {source for path in self.pages if (source := paths.join("", self.memo(path).source))}
         if all(paths.child(home, source) in self.snapshot for source in sources):
@@ -86,13 +78,7 @@ class MemoIndex(KnowledgeBase):
         is_absolute = source.startswith("/") or source[1:2] == ":"
         wanted = None if is_absolute or not source else paths.join(self.source_root, source)
         place = self.snapshot.locate(wanted) if wanted else None
-        return None if place is None or (place not in self.snapshot and self.is_ignored(place)) else place
-
-    def generated_links(self, path: str) -> Sequence[Link]:
-        if not (source := self.source_of(path)):
-            return ()
-        memo, status = self.memo(path), Status.FOUND if source in self.snapshot else Status.NO_FILE
-        return [Link(Reference("source", memo.source, memo.source_line, 1, 0, 0), Resolution(status, Target(source)))]
+        return None if place is None or (place not in self.snapshot and self.state.is_ignored(place)) else place
 
     def source_bytes(self, path: str) -> bytes | None:
         source = self.source_of(path)
@@ -109,8 +95,35 @@ class MemoIndex(KnowledgeBase):
         lines = [plain(line) for line in data.decode(errors="replace").splitlines()]
         return [(claim, verdict(claim, lines)) for claim in self.memo(path).claims if claim.snippet is not None]
 
-    def affected(self, change: Change) -> Iterable[str]:
-        if len({getattr(state.counterpart(self), "source_root", None) for state in (change.before, change.after)}) > 1:
-            return self.pages
-        self.prepare(self.pages)
-        return [path for path in self.pages if self.source_of(path) in change.paths]
+
+class MemoSources(Syntax):
+    """The `source` in a memo's header."""
+
+    kind = "source"
+    role = Role.ABOUT
+    is_rewritten = False
+    collection: MemoIndex
+
+    def prepare(self, files: Sequence[str]) -> None:
+        self.state.prepare(CLAIMS, files)
+
+    def find(self, file: File) -> Sequence[Reference]:
+        memo = file.facts(CLAIMS)
+        return [Reference(self.kind, memo.source, memo.source_line, 1, 0, 0)] if memo.source else []
+
+    def resolve(self, path: str, reference: Reference) -> Resolution:
+        if not (source := self.collection.source_of(path)):
+            return UNVERIFIABLE
+        return Resolution(Status.FOUND if source in self.snapshot else Status.NO_FILE, Target(source))
+
+    def search(self, change: Change) -> Search:
+        """A memo answers to any edit of its source."""
+        index = self.collection
+        others = (state.counterpart(index) for state in (change.before, change.after))
+        if any(not isinstance(other, MemoIndex) or other.source_root != index.source_root for other in others):
+            return Search(files=index.pages)
+        self.prepare(index.pages)
+        return Search(files=[path for path in index.pages if index.source_of(path) in change.paths])
+
+    def words_for(self, path: str) -> set[str] | None:
+        return set()  # it names nothing inside a page

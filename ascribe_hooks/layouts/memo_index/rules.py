@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 
-from ascribe_hooks.core.collection import Scope, rule
+from ascribe_hooks.core.rule import Context, rule
 from ascribe_hooks.layouts.memo_index.memos import MemoIndex, has_hash
 from ascribe_hooks.model.findings import Problem
 from ascribe_hooks.repo import paths
@@ -16,33 +16,33 @@ _MOST_FILES_HASHED = 2000
 
 
 @rule("claims-invalid", "error")
-def claims_invalid(index: MemoIndex, scope: Scope) -> Iterator[Problem]:
+def claims_invalid(index: MemoIndex, context: Context) -> Iterator[Problem]:
     """A memo has no header or `source`, a malformed hash, or a claim that doesn't parse.
 
     A repeated id and an unknown mark count too.
 
     Passes: ``- [C1] [CONFIRMED] totals are rounded @L12 `round(total, 2)` ``
     """
-    for path in scope.pages:
+    for path in context.pages:
         yield from (Problem(path, line, fault, hint=_REGENERATE) for line, fault in index.memo(path).faults)
 
 
 @rule("claims-source-missing", "warning")
-def claims_source_missing(index: MemoIndex, scope: Scope) -> Iterator[Problem]:
+def claims_source_missing(index: MemoIndex, context: Context) -> Iterator[Problem]:
     """A memo's source is gone. The finding says where it moved, if it did.
 
     A source that git ignores can't be verified, and is not reported.
     """
-    for path in scope.pages:
+    for path in context.pages:
         if (source := index.source_of(path)) and not index.snapshot.is_file(source):
             memo = index.memo(path)
-            hint = partial(_where_it_went, index, scope, source, memo.sha256)
+            hint = partial(_where_it_went, index, context, source, memo.sha256)
             yield Problem(path, memo.source_line, f"the source `{memo.source}` is gone", hint=hint)
 
 
-def _where_it_went(index: MemoIndex, scope: Scope, source: str, sha256: str) -> str:
+def _where_it_went(index: MemoIndex, context: Context, source: str, sha256: str) -> str:
     snapshot = index.snapshot
-    moved = scope.change.new_path(source) if scope.change and source in scope.change.removed else None
+    moved = context.change.new_path(source) if context.change and source in context.change.removed else None
     if not moved and sha256:
         alike = snapshot.by_name.get(paths.name(source), []) + snapshot.containing(
             f"{paths.suffix(source) or source}\0"
@@ -55,12 +55,12 @@ def _where_it_went(index: MemoIndex, scope: Scope, source: str, sha256: str) -> 
 
 
 @rule("claims-stale", "advice")
-def claims_stale(index: MemoIndex, scope: Scope) -> Iterator[Problem]:
+def claims_stale(index: MemoIndex, context: Context) -> Iterator[Problem]:
     """A memo's source has changed since it was written, line ends aside.
 
     The finding says how many anchors still hold, have drifted, and fail.
     """
-    for path in scope.pages:
+    for path in context.pages:
         if index.is_stale(path):
             counts, memo = Counter(verdict for _, verdict in index.verdicts(path)), index.memo(path)
             anchors = f"{counts['confirmed']} hold, {counts['drifted']} drifted, {counts['refuted']} fail"
@@ -70,13 +70,15 @@ def claims_stale(index: MemoIndex, scope: Scope) -> Iterator[Problem]:
 
 
 @rule("claim-unfounded", "error")
-def claim_unfounded(index: MemoIndex, scope: Scope) -> Iterator[Problem]:
+def claim_unfounded(index: MemoIndex, context: Context) -> Iterator[Problem]:
     """A memo isn't stale, yet a claim marked CONFIRMED or DRIFTED has an anchor that fails.
 
     memo-index never writes that, so someone edited the memo by hand.
     """
-    for path in scope.pages:
-        for claim, verdict in () if index.is_stale(path) else index.verdicts(path):
+    for path in context.pages:
+        if index.is_stale(path):
+            continue
+        for claim, verdict in index.verdicts(path):
             if verdict == "refuted" and claim.mark in ("CONFIRMED", "DRIFTED"):
                 place = f"line {claim.first} of {index.memo(path).source}"
                 message = f"{claim.id} is marked {claim.mark}, and its snippet isn't at or near {place}"
@@ -84,7 +86,7 @@ def claim_unfounded(index: MemoIndex, scope: Scope) -> Iterator[Problem]:
 
 
 @rule("claims-index", "advice")
-def claims_index(index: MemoIndex, scope: Scope) -> Iterator[Problem]:
+def claims_index(index: MemoIndex, context: Context) -> Iterator[Problem]:
     """`INDEX.md` lacks a memo, or lists one that is gone. Having no `INDEX.md` is fine."""
     path = paths.child(index.folder, "INDEX.md")
     if not index.snapshot.is_file(path) or index.state.owner(path) is not index:

@@ -1,13 +1,14 @@
 """Slate's memory, as files or as its own SQLite store."""
 
-from ascribe_hooks.core.collection import Layout
-from ascribe_hooks.layouts.markdown.knowledge import secret_stored
-from ascribe_hooks.layouts.markdown.rules import link_broken, page_unreadable
+from ascribe_hooks.core.layout import Layout
+from ascribe_hooks.layouts.knowledge import secret_stored
+from ascribe_hooks.layouts.link_rules import link_broken, page_unreadable
 from ascribe_hooks.layouts.slate import rules
-from ascribe_hooks.layouts.slate.pages import Slate
+from ascribe_hooks.layouts.slate.pages import KeyLinks, Slate
 
 LAYOUT = Layout(
     Slate,
+    (KeyLinks,),
     (
         link_broken,
         page_unreadable,

@@ -1,20 +1,20 @@
 """Slate pages, which name each other by key."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from ascribe_hooks.layouts.markdown.knowledge import KnowledgeBase
+from ascribe_hooks.core.syntax import Syntax
+from ascribe_hooks.layouts.knowledge import KnowledgeBase
 from ascribe_hooks.layouts.slate.store import Store
-from ascribe_hooks.model.references import UNVERIFIABLE, Reference, Resolution, Status, Target
+from ascribe_hooks.model.references import UNVERIFIABLE, Link, Reference, Resolution, Status, Target
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import File
+from ascribe_hooks.syntaxes.file_links import link_text
 from ascribe_hooks.text.destinations import unescape
 from ascribe_hooks.text.similarity import did_you_mean
 
 
 class Slate(KnowledgeBase):
-    layout = "slate"
-
     @property
     def store(self) -> Store | None:
         return self.snapshot if isinstance(self.snapshot, Store) else None
@@ -22,9 +22,28 @@ class Slate(KnowledgeBase):
     def key(self, path: str) -> str:
         return self.inner(path).removesuffix(".md")
 
+    def shown_path(self, path: str) -> str:
+        return self.key(path) if self.store else path
+
+
+class KeyLinks(Syntax):
+    """Markdown links whose destination is a page's key."""
+
+    kind = "link"
+    collection: Slate
+
+    def prepare(self, files: Sequence[str]) -> None:
+        self.state.prepare_linking_pages(files)
+
+    def find(self, file: File) -> Sequence[Reference]:
+        return self.state.written_references(file, self.kind)
+
+    def label(self, file: File, reference: Reference) -> bytes:
+        return link_text(file, reference)
+
     def _homes(self, path: str) -> dict[str, str]:
         """The folders in which a link is looked for, in order."""
-        return {"subpage": path.removesuffix(".md"), "sibling": paths.parent(path), "key": self.root}
+        return {"subpage": path.removesuffix(".md"), "sibling": paths.parent(path), "key": self.collection.root}
 
     def resolve(self, path: str, reference: Reference) -> Resolution:
         name = unescape(reference.text).removesuffix(".md")
@@ -33,11 +52,11 @@ class Slate(KnowledgeBase):
         for start, folder in self._homes(path).items():
             if self.snapshot.is_file(page := paths.child(folder, f"{name}.md")):
                 return Resolution(Status.FOUND, Target(page), start=start)
-        return Resolution(Status.NO_FILE, Target(self.at(f"{name}.md")))
+        return Resolution(Status.NO_FILE, Target(self.collection.at(f"{name}.md")))
 
-    def missing_file_hint(self, reference: Reference, resolution: Resolution) -> str | None:
-        keys = [self.key(page) for page in self.pages]
-        wanted = self.key(resolution.target.path)
+    def hint(self, path: str, link: Link) -> str | None:
+        slate = self.collection
+        keys, wanted = [slate.key(page) for page in slate.pages], slate.key(link.resolution.target.path)
         if any(key.startswith(f"{wanted}/") for key in keys):
             return f"`{wanted}` has subpages, and no page of its own"
         if re.search(r"\A\.\.?/|[#%]|\.\w+(?::\d+)?\Z", wanted):
@@ -47,7 +66,7 @@ class Slate(KnowledgeBase):
     def spellings(self, path: str, reference: Reference, was: Resolution, target: Target) -> Iterator[str]:
         yield reference.text
         homes = self._homes(path)
-        for folder in (homes.get(was.start, self.root), *homes.values()):
+        for folder in (homes.get(was.start, self.collection.root), *homes.values()):
             if paths.within(target.path, folder):
                 name = paths.below(target.path, folder).removesuffix("" if reference.text.endswith(".md") else ".md")
                 yield re.sub(r"[()<>\\]", r"\\\g<0>", name)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from datetime import date
 
-from ascribe_hooks.core.collection import Scope, rule
+from ascribe_hooks.core.rule import Context, rule
 from ascribe_hooks.formats.markdown.prose import Block, entries, name_of
 from ascribe_hooks.formats.readers import PROSE
 from ascribe_hooks.layouts.slate.pages import Slate
@@ -40,13 +40,13 @@ def tidbit_date(entry: list[Block]) -> date | None:
 
 
 @rule("slate-page-long", "error", limit=5000)
-def slate_page_long(slate: Slate, scope: Scope) -> Iterator[Problem]:
+def slate_page_long(slate: Slate, context: Context) -> Iterator[Problem]:
     """A page has more than `limit` characters, which Slate refuses to save.
 
     Counted in code points. In a file, CRLF is one and the final newline doesn't count.
     """
-    limit = scope.options["limit"]
-    for file in scope.files:
+    limit = context.options["limit"]
+    for file in context.files:
         length = len(file.text if slate.store else file.text.replace("\r\n", "\n").removesuffix("\n"))
         if length > limit:
             cut = max(length - limit, -(-length // 10))
@@ -57,14 +57,14 @@ def slate_page_long(slate: Slate, scope: Scope) -> Iterator[Problem]:
 
 
 @rule("slate-title", "warning")
-def slate_title(slate: Slate, scope: Scope) -> Iterator[Problem]:
+def slate_title(slate: Slate, context: Context) -> Iterator[Problem]:
     """A page's first line, which is its title, has markup or doesn't describe the page.
 
     Markup is a code span, emphasis, a link or double quotes. One word, or just the key, describes nothing.
 
     Fails: `# notes`. Passes: `# Website — what it serves`.
     """
-    for file in scope.files:
+    for file in context.files:
         number, line = next(((number, line) for number, line in enumerate(file.lines, 1) if line.strip()), (0, ""))
         title = line.strip().strip("#").strip()
         is_one_word = sum(any(map(str.isalnum, word)) for word in title.split()) < 2 and not _UNSPACED_SCRIPT.search(
@@ -77,21 +77,21 @@ def slate_title(slate: Slate, scope: Scope) -> Iterator[Problem]:
 
 
 @rule("slate-canvas-link", "warning")
-def slate_canvas_link(slate: Slate, scope: Scope) -> Iterator[Problem]:
+def slate_canvas_link(slate: Slate, context: Context) -> Iterator[Problem]:
     """A canvas link isn't written `[#341](#/canvas?id=341 "Its name")`.
 
     The two numbers agree, and the name has at most 60 characters. In a store, the canvas must exist,
     and a bare `#341` that names one must be a link.
     """
     canvases = slate.store.canvases if slate.store else None
-    for file in scope.files:
+    for file in context.files:
         for block in file.facts(PROSE).blocks:
             text = "" if block.kind in ("code", "html") else _source(file, block, block)
             for link in _CANVAS_LINK.finditer(text):
                 if fault := _canvas_fault(link[1], link[2], link[3] or link[4] or "", canvases):
                     yield Problem(file.path, block.line + text.count("\n", 0, link.start()), fault)
             unlinked = _ANY_LINK.sub(lambda link: "\n" * link[0].count("\n"), _CANVAS_LINK.sub(r"[](\1)", text))
-            for bare in _BARE_NUMBER.finditer(unlinked) if canvases else ():
+            for bare in _BARE_NUMBER.finditer(unlinked):
                 if canvases and int(bare[1]) in canvases:
                     message = f'`{bare[0]}` names a canvas; write it as [{bare[0]}](#/canvas?id={bare[1]} "Its name")'
                     yield Problem(file.path, block.line + unlinked.count("\n", 0, bare.start()), message)
@@ -110,14 +110,14 @@ def _canvas_fault(label: str, number: str, name: str, canvases: set[int] | None)
 
 
 @rule("slate-subpage-list", "warning")
-def slate_subpage_list(slate: Slate, scope: Scope) -> Iterator[Problem]:
+def slate_subpage_list(slate: Slate, context: Context) -> Iterator[Problem]:
     """Subpages are listed by hand, though Slate lists them itself.
 
     That is a list of two or more items that each start with a link to one, or a pasted block that
     starts `subpages (memory_get`.
     """
     message = "this lists subpages, which Slate does by itself; remove it"
-    for file in scope.files:
+    for file in context.files:
         folder = file.path.removesuffix(".md") + "/"
         opening_links = {
             reference.line
@@ -140,21 +140,21 @@ def slate_subpage_list(slate: Slate, scope: Scope) -> Iterator[Problem]:
 
 
 @rule("slate-section", "advice")
-def slate_section(slate: Slate, scope: Scope) -> Iterator[Problem]:
+def slate_section(slate: Slate, context: Context) -> Iterator[Problem]:
     """A page has a section for what stays out of memory.
 
     Those are Status, Progress, History, Changelog, TODO, Next steps and Handover.
     """
-    for file in scope.files:
+    for file in context.files:
         for block in file.facts(PROSE).blocks[1:]:
             if block.kind == "heading" and name_of(block) in _NOT_MEMORY:
                 yield Problem(file.path, block.line, f"`{block.text}` goes stale, and stays out of memory")
 
 
 @rule("slate-undated", "advice")
-def slate_undated(slate: Slate, scope: Scope) -> Iterator[Problem]:
+def slate_undated(slate: Slate, context: Context) -> Iterator[Problem]:
     """An item under Tidbits doesn't end with `(YYYY-MM-DD)`, or one under Decisions has no date at all."""
-    for file in scope.files:
+    for file in context.files:
         for entry in tidbits(file):
             if not tidbit_date(entry):
                 yield Problem(file.path, entry[0].line, "this tidbit doesn't end with (YYYY-MM-DD)", entry[0].text)
@@ -164,9 +164,9 @@ def slate_undated(slate: Slate, scope: Scope) -> Iterator[Problem]:
 
 
 @rule("slate-result-unlinked", "advice")
-def slate_result_unlinked(slate: Slate, scope: Scope) -> Iterator[Problem]:
+def slate_result_unlinked(slate: Slate, context: Context) -> Iterator[Problem]:
     """An item under Results links no canvas, so nothing shows how it is known."""
-    for file in scope.files:
+    for file in context.files:
         for entry in entries(file.facts(PROSE).under("results")):
             if "#/canvas?id=" not in _source(file, entry[0], entry[-1]):
                 yield Problem(file.path, entry[0].line, "this result links no canvas", entry[0].text)

@@ -1,9 +1,12 @@
 """Slate's SQLite store as a snapshot. It is only ever read."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
+from ascribe_hooks.core.state import State
+from ascribe_hooks.core.workspace import Workspace
 from ascribe_hooks.model.errors import CannotRun
+from ascribe_hooks.model.findings import Finding
 from ascribe_hooks.repo.snapshot import MemorySnapshot
 
 
@@ -13,6 +16,18 @@ class Store(MemorySnapshot):
     def __init__(self, pages: Mapping[str, bytes], canvases: set[int] | None) -> None:
         super().__init__({f"{key}.md": content for key, content in pages.items()})
         self.canvases = canvases  # None if the store has no such table
+
+
+def state_of_store(workspace: Workspace, name: str) -> State:
+    return workspace.state_apart(read_store(name), "slate")
+
+
+def as_shown(state: State, findings: Iterable[Finding]) -> list[Finding]:
+    """In a store, a finding's path is its page's key."""
+    return [
+        found._replace(problem=found.problem._replace(path=state.owner(found.path).shown_path(found.path)))
+        for found in findings
+    ]
 
 
 def read_store(name: str) -> Store:

@@ -1,26 +1,36 @@
-"""Rules that knowledge bases share, and that plain Markdown is spared."""
+"""What knowledge bases share, and plain Markdown is spared."""
 
 from collections.abc import Iterable, Iterator
 
-from ascribe_hooks.core.collection import Scope, rule
-from ascribe_hooks.layouts.markdown.pages import Markdown
+from ascribe_hooks.core.collection import Collection
+from ascribe_hooks.core.rule import Context, rule
 from ascribe_hooks.model.findings import Problem
+from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import Reader
 
 SECRETS = Reader("secrets", "ascribe_hooks.text.secrets:find_secrets", list)
 
 
-class KnowledgeBase(Markdown):
+class KnowledgeBase(Collection):
+    def entry_points(self) -> list[str]:
+        """The pages from which links should reach every other, the main index first."""
+        return []
+
+    def may_be_orphan(self, path: str) -> bool:
+        """The files that tell a reader or an agent about the knowledge base are found by their names."""
+        inner = self.inner(path)
+        return inner not in ("log.md", "README.md", "AGENTS.md", "CLAUDE.md") and not paths.has_dot_name(inner)
+
     def unindexed(self) -> Iterable[tuple[str, str]]:
         """Each page that an index should list and doesn't, with that index."""
         return ()
 
-    def searched_for_secrets(self, scope: Scope) -> list[str]:
-        return [file.path for file in scope.files]
+    def searched_for_secrets(self, context: Context) -> list[str]:
+        return [file.path for file in context.files]
 
 
 @rule("secret-stored", "error")
-def secret_stored(pages: KnowledgeBase, scope: Scope) -> Iterator[Problem]:
+def secret_stored(pages: KnowledgeBase, context: Context) -> Iterator[Problem]:
     """A page holds a private key, a password in a URL, or a provider's token.
 
     Tokens of AWS, GitHub, GitLab, Slack, Stripe, OpenAI, Anthropic and Google are known by their shape.
@@ -28,7 +38,7 @@ def secret_stored(pages: KnowledgeBase, scope: Scope) -> Iterator[Problem]:
 
     Passes: `postgres://app:$DB_PASSWORD@db/app`.
     """
-    searched = pages.searched_for_secrets(scope)
+    searched = pages.searched_for_secrets(context)
     pages.state.prepare(SECRETS, searched)
     for path in searched:
         for line, kind, checksum in pages.state.file(path).facts(SECRETS):
@@ -37,11 +47,11 @@ def secret_stored(pages: KnowledgeBase, scope: Scope) -> Iterator[Problem]:
 
 
 @rule("page-unindexed", "warning")
-def page_unindexed(pages: KnowledgeBase, scope: Scope) -> Iterator[Problem]:
+def page_unindexed(pages: KnowledgeBase, context: Context) -> Iterator[Problem]:
     """An index that must list a page doesn't.
 
     In Hermes that is `index.md`, for every page. In MEM it is the `index.md` of `tasks/`,
     `troubleshooting/` or `archive/`, for the pages in that area. Reported on the page.
     """
     for path, index in pages.unindexed():
-        yield Problem(path, 1, f"{index} has no entry for this page", subject="")
+        yield Problem(path, 1, f"{index} has no entry for this page", subject="", also_about=(index,))

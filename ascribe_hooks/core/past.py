@@ -1,40 +1,13 @@
-"""What a review rule may consult: today's date, and the past of each file."""
+"""The past of each file, for the rules that need history."""
 
-import re
-from collections.abc import Iterator, Mapping, Sequence
-from datetime import date
 from functools import cached_property, lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
 from ascribe_hooks.core.change import Change
-from ascribe_hooks.core.collection import Collection
 from ascribe_hooks.core.state import State
-from ascribe_hooks.layouts.mem.pages import Mem
-from ascribe_hooks.repo.facts import File
 from ascribe_hooks.repo.history import Commit, Edit, History
 from ascribe_hooks.repo.repository import Repository
-
-_CODE_SUFFIX = re.compile(
-    r"\.(?:c|cc|clj|cpp|cs|css|dart|erl|exs?|fs|go|h|hpp|hs|java|jsx?|kt|lua|m|mjs|ml|php|pl|proto|ps1|py|r|rb|rs"
-    r"|scala|sh|sql|svelte|swift|tf|tsx?|vb|vue|zig)\Z",
-    re.IGNORECASE,
-)
-_DATED_PATH = re.compile(
-    r"(?<![0-9])(?:19|20)[0-9]{2}(?![0-9])|(?:\A|/)(?:archived?|logs?|changelogs?|history|meeting.notes)(?:[/._-]|\Z)",
-    re.IGNORECASE,
-)
-
-
-def is_code(path: str) -> bool:
-    return _CODE_SUFFIX.search(path) is not None
-
-
-def records_the_past(collection: Collection, path: str) -> bool:
-    """A log, a report of some year, a finished task: right for its day, and not to be brought up to date."""
-    if isinstance(collection, Mem):
-        return not collection.cites_sources(path)
-    return _DATED_PATH.search(collection.inner(path)) is not None
 
 
 class Version(NamedTuple):
@@ -77,6 +50,10 @@ class Past:
                     break
         return versions
 
+    def since(self, path: str, other: Version) -> list[Version]:
+        """A file's versions that are newer than another file's, newest first."""
+        return [version for version in self.versions(path) if version.position < other.position]
+
     def last_change(self, path: str) -> Version | None:
         """None while a page has edits that aren't committed."""
         change, versions = self._uncommitted, self.versions(path)
@@ -94,18 +71,3 @@ class Past:
 
     def text(self, blob: str | None) -> str:
         return ((next(self.git.blobs([blob])) if blob else None) or b"").decode(errors="replace")
-
-
-class Evidence(NamedTuple):
-    files: Sequence[File]  # the collection's readable pages
-    options: Mapping[str, int]
-    today: date
-    past: Past | None  # None without git, or in a shallow clone
-
-    def aged(self, files: Iterator[File]) -> Iterator[tuple[File, Version, int]]:
-        """The files whose last change is over `days` old, with that change and its age."""
-        for file in files:
-            if self.past and (last := self.past.last_change(file.path)):
-                age = (self.today - last.commit.date).days
-                if age > self.options["days"]:
-                    yield file, last, age

@@ -1,11 +1,15 @@
 """The headings of a page, and everything that a fragment can name in it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
+from ascribe_hooks.core.outlines import Outlines
+from ascribe_hooks.core.state import State
 from ascribe_hooks.formats.markdown.page import Page
 from ascribe_hooks.model.references import Heading
+from ascribe_hooks.repo import paths
+from ascribe_hooks.sites.recognition import site_of
 from ascribe_hooks.text.destinations import fold
 from ascribe_hooks.text.slugs import SLUGGERS
 
@@ -19,8 +23,30 @@ class Anchors(NamedTuple):
     others: set[str]  # folded
 
 
+class PageOutlines(Outlines):
+    """Pages as GitHub or their site renders them. Get it with `state.shared(PageOutlines)`."""
+
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self._anchors: dict[tuple[str, Sequence[str]], Anchors] = {}
+
+    def seen_from(self, path: str, page: str) -> Anchors:
+        """A site's ids hold only for links within it. The headings' positions are the same from anywhere."""
+        site = site_of(self.state, path)
+        slugs = site.slugs if site and paths.within(page, site.source) else ("github",)
+        if (page, slugs) not in self._anchors:
+            self._anchors[page, slugs] = anchors_of(self.state.page(self.state.file(page)), slugs)
+        return self._anchors[page, slugs]
+
+    def outline(self, page: str) -> Sequence[Heading]:
+        return self.seen_from(page, page).outline
+
+    def anchors(self, page: str) -> Collection[str]:
+        return set(map(fold, self.state.page(self.state.file(page)).anchors))
+
+
 def anchors_of(page: Page, slugs: Sequence[str]) -> Anchors:
-    titles = [title.text.rpartition("{")[0].rstrip() if title.own_id else title.text for title in page.titles]
+    titles = [title.bare for title in page.titles]
     ids = [[title.own_id] if title.own_id else [] for title in page.titles]
     # GitHub doesn't know `{#id}`, and puts it in the slug; generators that know it don't.
     for texts in (titles, [title.text for title in page.titles]) if any(ids) else (titles,):

@@ -2,11 +2,17 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from ascribe_hooks.formats.table import is_page
 from ascribe_hooks.model.references import Heading
 from ascribe_hooks.repo import paths
 from ascribe_hooks.text.destinations import fold
+
+
+class Fit(NamedTuple):
+    path: str
+    spelled: str  # the path as a name would spell it: without `.md`, say
 
 
 class Names:
@@ -17,15 +23,12 @@ class Names:
         for path in files:
             self._by_stem.setdefault(fold(paths.stem(path)), []).append(path)
 
-    def fits(self, name: str) -> Iterator[list[tuple[str, str]]]:
-        """Groups of files whose own name fits the last segment, the best group first.
-
-        Each comes with its path as the name would spell it: without `.md`, say.
-        """
+    def fits(self, name: str) -> Iterator[list[Fit]]:
+        """Groups of files whose own name fits the last segment, the best group first."""
         last = fold(paths.name(name))
-        same_stem = [(path, path.removesuffix(paths.suffix(path))) for path in self._by_stem.get(last, ())]
-        yield [pair for pair in same_stem if is_page(pair[0])]
-        yield [(path, path) for path in self._by_stem.get(paths.stem(last), ()) if fold(paths.name(path)) == last]
+        same_stem = [Fit(path, path.removesuffix(paths.suffix(path))) for path in self._by_stem.get(last, ())]
+        yield [fit for fit in same_stem if is_page(fit.path)]
+        yield [Fit(path, path) for path in self._by_stem.get(paths.stem(last), ()) if fold(paths.name(path)) == last]
         yield same_stem
 
 

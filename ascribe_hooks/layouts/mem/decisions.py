@@ -4,14 +4,13 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from ascribe_hooks.core.collection import Collection, rule
-from ascribe_hooks.layouts.mem.pages import Mem, is_front_page
+from ascribe_hooks.core.rule import Context, rule
+from ascribe_hooks.layouts.mem.pages import Mem
 from ascribe_hooks.layouts.mem.records import is_superseded
 from ascribe_hooks.layouts.mem.status import status_of
 from ascribe_hooks.model.findings import Problem
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import File
-from ascribe_hooks.review.evidence import Evidence, records_the_past
 
 _SUPERSEDES = re.compile(r"(?<!not )(?<!partly )(?<!partially )\bsupersedes\b", re.IGNORECASE)
 _DECISION_NAME = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}-[\w-]+")
@@ -32,15 +31,13 @@ def _superseded_by(file: File, decisions: dict[str, str]) -> Iterator[tuple[int,
                 yield number, decisions[name]
 
 
-@rule("decision-outdated", "advice")
-def decision_outdated(mem: Collection, evidence: Evidence) -> Iterator[Problem]:
+@rule("decision-outdated", "advice", hook=None, rank=2)
+def decision_outdated(mem: Mem, context: Context) -> Iterator[Problem]:
     """A decision that another supersedes isn't marked Superseded, or a current page links only to a superseded one.
 
     The first is reported on the older decision, the second on the page.
     """
-    if not isinstance(mem, Mem):
-        return
-    files = {file.path: file for file in evidence.files if mem.is_decision(file.path)}
+    files = {file.path: file for file in context.files if mem.is_decision(file.path)}
     by_name = {paths.stem(path): path for path in files}
     superseded = {path for path, file in files.items() if is_superseded(file)}
     successors: dict[str, set[str]] = defaultdict(set)
@@ -56,8 +53,8 @@ def decision_outdated(mem: Collection, evidence: Evidence) -> Iterator[Problem]:
     for path in superseded:
         targets = mem.linked_paths(path) & files.keys()
         successors[path] |= {target for target in targets if paths.name(target)[:10] >= paths.name(path)[:10]} - {path}
-    for file in evidence.files:
-        if records_the_past(mem, file.path) or (is_front_page(file.path) and mem.area(file.path) == "decisions"):
+    for file in context.files:
+        if mem.records_the_past(file.path) or (paths.is_index(file.path) and mem.area(file.path) == "decisions"):
             continue
         links = {link.resolution.target.path: link.reference for link in reversed(mem.links(file.path))}
         for older in sorted(superseded & links.keys()):

@@ -4,11 +4,10 @@ import os
 import re
 from collections.abc import Sequence
 
-from ascribe_hooks.core.collection import Collection
 from ascribe_hooks.formats.table import is_page
-from ascribe_hooks.model.references import Resolution
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.git import on_disk
+from ascribe_hooks.repo.snapshot import Snapshot
 from ascribe_hooks.text.similarity import did_you_mean, nearest
 
 
@@ -20,8 +19,7 @@ def scheme_hint(destination: str) -> str | None:
     return None
 
 
-def file_hint(collection: Collection, resolution: Resolution) -> str | None:
-    snapshot, wanted = collection.snapshot, resolution.target.path
+def file_hint(snapshot: Snapshot, wanted: str) -> str | None:
     if same_letters := snapshot.by_folded_path.get(wanted.casefold()):
         return f"only letter case differs from `{same_letters}`"
     if snapshot.git and "\0" not in wanted and os.path.lexists(on_disk(snapshot.root, wanted)):

@@ -1,0 +1,36 @@
+"""What a reference can name inside a page."""
+
+from collections.abc import Collection, Sequence
+from typing import TYPE_CHECKING
+
+from ascribe_hooks.model.references import Heading, Target
+
+if TYPE_CHECKING:
+    from ascribe_hooks.core.state import State
+
+
+class Outlines:
+    """The pages of one state, as some syntaxes see them. This one is for those that name only whole files."""
+
+    def __init__(self, state: "State") -> None:
+        self.state = state
+
+    def outline(self, page: str) -> Sequence[Heading]:
+        return ()
+
+    def anchors(self, page: str) -> Collection[str]:
+        """The page's ids that aren't a heading's slug, folded."""
+        return ()
+
+    def quoted_line(self, target: Target, quote: str) -> int | None:
+        """Where in a page or section the quote stands."""
+        return None
+
+    def renamed_anchor(self, old: "Outlines", target: Target) -> str | None:
+        """What became of an anchor in a file that isn't a page, if that can be told."""
+        return None
+
+    def describe(self, target: Target) -> str:
+        if target.heading is not None:
+            return f"{target.path}#{self.outline(target.path)[target.heading].id}"
+        return f"{target.path}#{target.anchor}" if target.anchor else target.path

@@ -1,0 +1,79 @@
+"""The files whose findings a change may have altered. Each syntax says what to search for."""
+
+from collections.abc import Collection, Iterable, Iterator
+from functools import lru_cache
+
+from ascribe_hooks.core.change import Change
+from ascribe_hooks.core.mentions import mentioning
+from ascribe_hooks.core.state import State
+from ascribe_hooks.core.syntax import Search, Syntax
+from ascribe_hooks.repo import paths
+
+
+@lru_cache(maxsize=4)
+def reach_of(change: Change) -> frozenset[str] | None:
+    """None for every file."""
+    if not change.paths:
+        return frozenset()
+    if _alters_every_meaning(change):
+        return None
+    found = _search(change, [(syntax, syntax.search(change)) for syntax in _syntaxes(change)])
+    if found is None:
+        return None
+    for collection in (*change.before.collections, *change.after.collections):
+        found.update(collection.affected(change))
+    return frozenset(found | change.paths)
+
+
+def pointing_into(change: Change, pages: Collection[str]) -> set[str] | None:
+    """The files that may refer to something inside one of the pages; None for every file."""
+    return _search(change, [(syntax, Search(reshaped=pages)) for syntax in _syntaxes(change)])
+
+
+def _syntaxes(change: Change) -> Iterator[Syntax]:
+    for collection in (*change.before.collections, *change.after.collections):
+        yield from collection.references.syntaxes.values()
+
+
+def _search(change: Change, searches: Iterable[tuple[Syntax, Search]]) -> set[str] | None:
+    files, words, words_before_fragment = set[str](), set[str](), set[str]()
+    for syntax, search in searches:
+        if search.everything:
+            return None
+        files.update(search.files)
+        for targets, wanted in ((search.targets, words), (search.reshaped, words_before_fragment)):
+            for target in targets:
+                if (found := syntax.words_for(target)) is None:
+                    return None
+                wanted.update(found)
+    if words or words_before_fragment:
+        files |= change.after.other_files  # they are few, and have no glance
+    return files | mentioning(change.after, words) | mentioning(change.after, words_before_fragment, by_fragment=True)
+
+
+def _alters_every_meaning(change: Change) -> bool:
+    return (
+        change.before.settings != change.after.settings
+        or _collections_of(change.before) != _collections_of(change.after)
+        or any(_redirects_paths(change, path) or _stops_ignoring(change, path) for path in change.paths)
+    )
+
+
+def _collections_of(state: State) -> list[tuple[str, str]]:
+    return [(collection.layout, collection.root) for collection in state.collections]
+
+
+def _redirects_paths(change: Change, path: str) -> bool:
+    """Whether a symlink or a submodule came or went, or a symlink turned, so paths through it mean something else."""
+    snapshots = change.before.snapshot, change.after.snapshot
+    if all(snapshot.is_submodule(path) for snapshot in snapshots):
+        return False
+    return any(path in snapshot and not snapshot.is_file(path) for snapshot in snapshots)
+
+
+def _stops_ignoring(change: Change, path: str) -> bool:
+    """Whether a .gitignore may cover less than it did. Only adding plain lines is sure not to."""
+    if paths.name(path) != ".gitignore":
+        return False
+    old, new = (set(state.file(path).lines) - {""} for state in (change.before, change.after))
+    return not old <= new or any(line.startswith("!") for line in new)

@@ -1,0 +1,120 @@
+"""A syntax is one way of naming a target. Check, relink and `refs` all ask it, so none predicts another."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection as Some
+from collections.abc import Iterable, Iterator, Sequence
+from enum import Enum
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
+
+from ascribe_hooks.core import mentions
+from ascribe_hooks.core.outlines import Outlines
+from ascribe_hooks.formats.table import is_page
+from ascribe_hooks.model.references import Link, Reference, Resolution, Target
+from ascribe_hooks.repo.facts import File
+
+if TYPE_CHECKING:
+    from ascribe_hooks.core.change import Change
+    from ascribe_hooks.core.collection import Collection
+
+IN_HTML, IN_YAML = "<!-- {} -->", "# {}"
+
+
+class Role(Enum):
+    """What a reference is for, which decides the rules that report it."""
+
+    LINK = "a reader or a build follows it"
+    CITATION = "it names a file in passing, as plain text"
+    ABOUT = "it says what its whole file is about"
+
+
+class Search(NamedTuple):
+    """Where to look for the references whose meaning a change may have altered."""
+
+    targets: Some[str] = ()  # every reference to one of these
+    reshaped: Some[str] = ()  # every reference to something inside one of these
+    files: Some[str] = ()  # every reference in one of these
+    everything: bool = False
+
+
+class Syntax(ABC):
+    """One instance serves one collection, in one state."""
+
+    kind: ClassVar[str]  # the `kind` of its references; no two in a layout share one
+    role: ClassVar[Role] = Role.LINK
+    is_rewritten: ClassVar[bool] = True  # False: another tool writes these
+
+    def __init__(self, collection: "Collection") -> None:
+        self.collection, self.state, self.snapshot = collection, collection.state, collection.snapshot
+
+    # Finding
+
+    def reads(self, path: str) -> bool:
+        """Whether a file of the collection may hold such references."""
+        return is_page(path)
+
+    def other_files(self) -> Iterable[str]:
+        """The files that it reads and that aren't pages."""
+        return ()
+
+    def prepare(self, files: Sequence[str]) -> None:  # noqa: B027 - it is optional
+        """Read in bulk what `find` will need."""
+
+    @abstractmethod
+    def find(self, file: File) -> Sequence[Reference]:
+        """Its references in a file, in order."""
+
+    def label(self, file: File, reference: Reference) -> bytes:
+        """The words that stay with a reference when its destination is edited, such as a link's text."""
+        return b""
+
+    def quote(self, file: File) -> str:
+        """The words in its target that the file's reference is about, if it says."""
+        return ""
+
+    # Resolving
+
+    @abstractmethod
+    def resolve(self, path: str, reference: Reference) -> Resolution:
+        """What a reference means if it stands in the file at `path`, which need not exist."""
+
+    @property
+    def outlines(self) -> Outlines:
+        """What the headings of its targets are positions in."""
+        return self.state.shared(Outlines)
+
+    # Spelling
+
+    def spellings(self, path: str, reference: Reference, was: Resolution, target: Target) -> Iterator[str]:
+        """Texts that may name the target, the nearest to the author's own first. The caller resolves each."""
+        return iter(())
+
+    def written(self, file: File, reference: Reference, text: str) -> str:
+        """What replaces the reference's span so that it reads as `text`."""
+        return text
+
+    # Searching
+
+    def search(self, change: "Change") -> Search:
+        """A superset will do. Asked in both states of the change."""
+        return Search(change.lost | change.new_pages, change.reshaped_pages)
+
+    def words_for(self, path: str) -> set[str] | None:
+        """Folded words, of which any reference to a file or folder holds one. None when unsure."""
+        return mentions.names_of(mentions.places_of(self.state, path))
+
+    def deciding_files(self, link: Link) -> set[str] | None:
+        """The files whose presence or text decides whether a reference resolves. None when unsure."""
+        return {link.resolution.target.path}
+
+    # Reporting
+
+    def shown(self, reference: Reference) -> str:
+        return reference.text
+
+    def hint(self, path: str, link: Link) -> str | None:
+        """What a dangling reference may have meant."""
+        return None
+
+    def comment_form(self, path: str, reference: Reference) -> str:
+        """How a comment is written on the reference's line, with {} for its text."""
+        return IN_HTML if is_page(path) else IN_YAML

@@ -1,0 +1,83 @@
+"""The rules about links, for every layout that has them."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from ascribe_hooks.core.collection import Collection
+from ascribe_hooks.core.rule import Context, rule
+from ascribe_hooks.core.syntax import Role
+from ascribe_hooks.model.findings import Problem
+from ascribe_hooks.model.references import Link, Status
+
+
+def links_in(collection: Collection, context: Context, role: Role = Role.LINK) -> Iterator[tuple[str, Link]]:
+    for file in (*context.files, *context.other_files):
+        for link in collection.links(file.path, role):
+            yield file.path, link
+
+
+def broken(collection: Collection, context: Context, status: Status, role: Role) -> Iterator[tuple[str, Link]]:
+    """The references that dangle in one way, where there is proof."""
+    for path, link in links_in(collection, context, role):
+        reference, resolution = link
+        if resolution.status is status and (not resolution.doubtful or context.held_before(path, reference)):
+            yield path, link
+
+
+def shown(collection: Collection, link: Link) -> str:
+    return collection.references.syntax(link.reference).shown(link.reference)
+
+
+def about_link(path: str, link: Link, message: str) -> Problem:
+    reference = link.reference
+    return Problem(path, reference.line, message, reference.text, reference=reference, target=link.resolution.target)
+
+
+def about_broken_link(collection: Collection, path: str, link: Link, message: str) -> Problem:
+    hint = partial(collection.references.syntax(link.reference).hint, path, link)
+    return about_link(path, link, message)._replace(hint=hint, only_advice=collection.is_log(path))
+
+
+@rule("link-broken", "warning", repairable=True)
+def link_broken(collection: Collection, context: Context) -> Iterator[Problem]:
+    """A link, image or wikilink names a file or folder that doesn't exist.
+
+    Existence comes from git's list of paths, so letter case counts on every system. A path that git
+    ignores, or that lies in a submodule or above the repository, is not reported. A site's route is
+    reported only by the change that breaks it. In a MEM log this is advice, since logs are history.
+
+    Fails: `[setup](setpu.md)`. Passes: `[setup](setup.md)`.
+    """
+    for path, link in broken(collection, context, Status.NO_FILE, Role.LINK):
+        if not collection.is_temporary(link.resolution.target.path):
+            yield about_broken_link(collection, path, link, f"`{shown(collection, link)}` leads to nothing")
+
+
+@rule("anchor-broken", "warning", repairable=True)
+def anchor_broken(collection: Collection, context: Context) -> Iterator[Problem]:
+    """A link's page exists, and has no such heading, anchor or block id.
+
+    Letter case is ignored. `#top` and line ranges such as `#L3-L5` always hold.
+
+    With `## Read & write` on the page, `#read-write` fails and `#read--write` passes.
+    """
+    for path, link in broken(collection, context, Status.NO_ANCHOR, Role.LINK):
+        page, fragment = link.resolution.target.path, link.resolution.fragment
+        thing = "block" if fragment.startswith("^") else "heading or anchor"
+        message = f"{'this page' if page == path else page} has no {thing} `#{fragment}`"
+        yield about_broken_link(collection, path, link, message)
+
+
+@rule("page-unreadable", "error")
+def page_unreadable(collection: Collection, context: Context) -> Iterator[Problem]:
+    """A page isn't UTF-8, is over 8 MiB, or can't be opened.
+
+    Nothing else is reported about that page, and links to its headings are taken on trust.
+    Save it as UTF-8, or list it under `exclude`.
+    """
+    for path in context.pages:
+        if cause := collection.unreadable(collection.state.file(path)):
+            yield Problem(path, 1, f"this page {cause}", subject="")
+
+
+LINK_RULES = (link_broken, anchor_broken, page_unreadable)

@@ -1,0 +1,9 @@
+"""Plain Markdown, as GitHub renders it."""
+
+from ascribe_hooks.core.collection import Collection
+from ascribe_hooks.core.layout import Layout
+from ascribe_hooks.layouts.link_rules import LINK_RULES
+from ascribe_hooks.syntaxes import COMMON
+from ascribe_hooks.syntaxes.links import Links
+
+LAYOUT = Layout(Collection, (Links, *COMMON), LINK_RULES)

@@ -1,0 +1,47 @@
+"""What history adds to what the change at hand says of a reference that doesn't resolve."""
+
+from enum import Enum
+from typing import TYPE_CHECKING
+
+from ascribe_hooks.relink.recent import Recent
+from ascribe_hooks.relink.subject import Explanation, Subject
+
+if TYPE_CHECKING:
+    from ascribe_hooks.relink.trail import Trail
+
+
+class HistoryUse(Enum):
+    NONE = "it isn't read"
+    NAME_THE_COMMIT = "it only says which commit was the cause"
+    EXPLAIN = "it may give the successor"
+
+
+def use_of_history(recent: Recent, repairs_old: bool) -> HistoryUse:
+    """With `repairs_old`, the change at hand is uncommitted work. Without, history is the commits within the change."""
+    if repairs_old:
+        held_at_head = recent.explanation is not None and recent.explanation.held
+        return HistoryUse.NONE if held_at_head else HistoryUse.EXPLAIN
+    if recent.was_broken_before:
+        return HistoryUse.NAME_THE_COMMIT if recent.explanation else HistoryUse.NONE
+    return HistoryUse.EXPLAIN
+
+
+def is_settled(recent: Explanation, held_in_history: bool) -> bool:
+    """Whether the change's own account stands. History beats it only by knowing when the whole reference held."""
+    return recent.has_successor and (recent.held or not held_in_history)
+
+
+def with_history(
+    trail: "Trail", subject: Subject, recent: Explanation | None, use: HistoryUse, repairs_old: bool
+) -> Explanation | None:
+    origin = trail.origin(subject.syntax, subject.file.path, subject.link)
+    if not (origin and subject.had_a_target(origin.was)):
+        return recent
+    commit = origin.commit.id
+    if recent and (use is HistoryUse.NAME_THE_COMMIT or is_settled(recent, origin.was.found)):
+        return recent if repairs_old else recent._replace(commit=commit)
+    successor = trail.follow(subject.syntax, origin, subject.quote)
+    if recent and not successor.target:
+        return recent._replace(commit=commit)
+    reason = successor.reason or f"it was written in {origin.source}"
+    return Explanation(origin.was, successor._replace(reason=reason), commit)

@@ -1,0 +1,60 @@
+"""Whether the change at hand broke a reference. No history is read here."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from ascribe_hooks.model.references import Status
+from ascribe_hooks.relink.step import Step, Successor, Views
+from ascribe_hooks.relink.subject import Explanation, Subject
+
+
+class Recent(NamedTuple):
+    """What the change at hand says of a reference that doesn't resolve."""
+
+    explanation: Explanation | None
+    was_broken_before: bool = False  # it was there, and it didn't hold
+
+
+def in_the_change(steps: Sequence[Step], subject: Subject) -> Recent:
+    """The first step is from where the change starts; the others are from what it merged in."""
+    if not steps:
+        return Recent(None)
+    first = explain(steps[0], subject)
+    if not (first and first.held) and subject.predates(steps[0]):
+        return Recent(first, was_broken_before=True)
+    merged_in = (explain(step, subject) for step in steps[1:])
+    return Recent(first or next(filter(None, merged_in), None))
+
+
+def explain(step: Step, subject: Subject) -> Explanation | None:
+    """What the reference meant before a step, and what the step made of that."""
+    if not step.change.paths:
+        return None
+    path = subject.file.path
+    for home in _old_homes(step, subject):
+        old_references = step.change.before.owner(home).references
+        was = old_references.resolve(home, subject.reference)
+        if subject.had_a_target(was):
+            views = Views(old_references.syntax(subject.reference).outlines, subject.syntax.outlines)
+            successor = step.follow(views, was.target, subject.quote)
+        elif was.status is Status.UNVERIFIABLE and was.target.path and home != path and subject.now.dangling:
+            successor = Successor(was.target)  # it is out of our sight, so only the reference can have moved
+        else:
+            continue
+        if home != path and not successor.reason:
+            successor = successor._replace(reason=f"it was written in {home}")
+        return Explanation(was, successor)
+    return None
+
+
+def _old_homes(step: Step, subject: Subject) -> Iterator[str]:
+    """The files in which a reference may have been written, the likeliest first."""
+    path = subject.file.path
+    old_path = step.change.old_path(path) or path
+    yield old_path
+    if subject.now.found:
+        return
+    if path != old_path:
+        yield path  # at the page's new place, for a target's old one
+    if cut_from := step.authored.cut_from(path, subject.reference.text):
+        yield cut_from

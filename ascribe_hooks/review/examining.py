@@ -1,0 +1,29 @@
+"""Runs every rule and asks every question, on the whole of a state."""
+
+from ascribe_hooks.core import engine
+from ascribe_hooks.core.rule import Context
+from ascribe_hooks.core.state import State
+from ascribe_hooks.formats.readers import PROSE
+from ascribe_hooks.model.findings import Finding
+from ascribe_hooks.model.review import Question
+from ascribe_hooks.review.rules import QUESTIONS, RULES
+
+
+def examine(state: State, given: Context) -> tuple[list[Finding], list[Question]]:
+    findings, questions, files = list[Finding](), list[Question](), state.by_owner(None)
+    for collection in state.collections:
+        layout = state.catalog.layout(collection.layout)
+        context = engine.with_files(given, collection, files.get(collection, []))
+        rules, askers = list(layout.rules), list(layout.questions)
+        if layout.is_prose:
+            state.prepare(PROSE, context.pages)
+            rules += RULES
+            askers += QUESTIONS
+        findings += engine.run(rules, collection, context)
+        questions += (question for ask in askers for question in ask(collection, context))
+    return findings, questions
+
+
+def with_shown_paths(state: State, question: Question) -> Question:
+    regions = [region._replace(path=state.owner(region.path).shown_path(region.path)) for region in question.regions]
+    return question._replace(regions=regions)

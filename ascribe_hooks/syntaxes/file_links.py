@@ -1,0 +1,188 @@
+"""Markdown links as GitHub reads them: the destination is the path of a file."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from ascribe_hooks.core import mentions
+from ascribe_hooks.core.outlines import Outlines
+from ascribe_hooks.core.syntax import Syntax
+from ascribe_hooks.formats.table import is_page
+from ascribe_hooks.model.references import UNVERIFIABLE, Link, Reference, Resolution, Status, Target
+from ascribe_hooks.repo import paths
+from ascribe_hooks.repo.facts import File
+from ascribe_hooks.sites.outlines import ALWAYS_THERE, PageOutlines
+from ascribe_hooks.syntaxes import near_misses
+from ascribe_hooks.text import destinations
+
+_READMES = ("README.md", "readme.md", "Readme.md", "README.markdown")  # what GitHub shows for a folder
+_LONGEST_LABEL = 200
+
+
+class Start(NamedTuple):
+    """A folder that a path may be taken from, and how the path then begins."""
+
+    name: str
+    folder: str
+    prefix: str = ""
+
+
+class FileLinks(Syntax):
+    kind = "link"
+
+    def prepare(self, files: Sequence[str]) -> None:
+        self.state.prepare_linking_pages(files)
+
+    def find(self, file: File) -> Sequence[Reference]:
+        return self.state.written_references(file, self.kind)
+
+    def label(self, file: File, reference: Reference) -> bytes:
+        return link_text(file, reference)
+
+    # Resolving
+
+    @property
+    def outlines(self) -> Outlines:
+        return self.state.shared(PageOutlines)
+
+    def resolve(self, path: str, reference: Reference) -> Resolution:
+        if destinations.is_external(reference.text):
+            return UNVERIFIABLE
+        written = destinations.split(reference.text)
+        name = destinations.read(written.path)
+        found = self.find_file(path, name) if name else self.own_page(path)
+        if not written.fragment:
+            return found
+        found = found._replace(fragment=destinations.read(written.fragment))
+        return self.find_fragment(path, found) if found.found else found
+
+    def own_page(self, path: str) -> Resolution:
+        return Resolution(Status.FOUND if path in self.snapshot else Status.NO_FILE, Target(path))
+
+    def starts(self, path: str, name: str) -> Iterator[Start]:
+        """The folders in which a name is looked for, in order."""
+        yield from self.alias_starts(name)
+        yield Start("root", "", "/") if name.startswith("/") else Start("page", paths.parent(path))
+
+    def alias_starts(self, name: str) -> Iterator[Start]:
+        slash = "/" if name.startswith("/") else ""
+        first, aliases = name.removeprefix("/").partition("/")[0], self.collection.setting.aliases
+        if first in aliases:
+            yield Start("alias", aliases[first], f"{slash}{first}/")
+
+    def readings(self, path: str, name: str, place: str) -> list[str]:
+        """The files that a name may mean, where `place` is the path that it spells and is no file."""
+        return [place]
+
+    def find_file(self, path: str, name: str) -> Resolution:
+        snapshot, missing = self.snapshot, None
+        for start in self.starts(path, name):
+            wanted = paths.join(start.folder, name[len(start.prefix) :])
+            if wanted is None or (place := snapshot.locate(wanted)) is None:
+                missing = missing or Resolution(Status.UNVERIFIABLE, Target(wanted or ""), start=start.name)
+                continue
+            for option in [place] if place in snapshot else self.readings(path, name, place):
+                if (real := snapshot.locate(option)) is not None and snapshot.exists(real):
+                    return Resolution(Status.FOUND, Target(real), start=start.name)
+            missing = missing or Resolution(Status.NO_FILE, Target(place), start=start.name)
+        assert missing, "there is always a start"
+        if missing.dangling and self.state.is_ignored(missing.target.path):
+            return missing._replace(status=Status.UNVERIFIABLE)
+        return missing
+
+    def page_shown_for(self, place: str) -> str:
+        """A folder's fragments are its README's."""
+        if place in self.snapshot or not self.snapshot.exists(place):
+            return place
+        readmes = (self.snapshot.locate(paths.child(place, name)) or "" for name in _READMES)
+        return next(filter(self.snapshot.is_file, readmes), place)
+
+    def find_fragment(self, path: str, found: Resolution) -> Resolution:
+        state, fragment = self.state, destinations.fold(found.fragment)
+        page = self.page_shown_for(found.target.path)
+        if not state.has_page(page) or state.page(state.file(page)).unreadable or state.why_unopened(page):
+            return found
+        anchors = state.shared(PageOutlines).seen_from(path, page)
+        for name in (fragment, fragment.removeprefix("user-content-")):
+            if name in anchors.others:
+                return found._replace(target=Target(page, anchor=name))
+            if name in anchors.headings:
+                return found._replace(target=Target(page, anchors.headings[name]))
+        if ALWAYS_THERE.fullmatch(fragment):
+            return found
+        return found._replace(status=Status.NO_ANCHOR, target=Target(page))
+
+    # Spelling
+
+    def spellings(self, path: str, reference: Reference, was: Resolution, target: Target) -> Iterator[str]:
+        written = destinations.split(reference.text)
+        fragments = [written.fragment]
+        if target.heading is not None:
+            names = self.heading_names(path, was, target.path, target.heading)
+            fragments += [destinations.spell(name, reference.text, reference.quoting) for name in names]
+        names = self.path_names(path, destinations.read(written.path), was, target)
+        for place in (written.path, *(respell(name, written.path, reference) for name in names)):
+            for fragment in fragments:
+                yield str(written._replace(path=place, fragment=fragment))
+
+    def heading_names(self, path: str, was: Resolution, page: str, heading: int) -> Iterator[str]:
+        yield self.state.shared(PageOutlines).seen_from(path, page).outline[heading].id
+
+    def path_names(self, path: str, old: str, was: Resolution, target: Target) -> Iterator[str]:
+        starts = [start for start in self.starts(path, old) if start.name == was.start]
+        starts.append(Start("root", "", "/") if old.startswith("/") else Start("page", paths.parent(path)))
+        for start in starts:
+            for place in _short_forms(target.path, old):
+                if start.prefix and not paths.within(place, start.folder):
+                    continue
+                name = _path_from(start, place, old)
+                wants_slash = old.endswith("/") and place not in self.snapshot
+                yield f"{name.removesuffix('/')}/" if wants_slash else name
+
+    # Searching and reporting
+
+    def words_for(self, path: str) -> set[str] | None:
+        places = mentions.places_of(self.state, path)
+        aliases = {alias for alias, folder in self.collection.setting.aliases.items() if folder in places}
+        return mentions.names_of(places | aliases)
+
+    def hint(self, path: str, link: Link) -> str | None:
+        reference, resolution = link
+        page = resolution.target.path
+        if resolution.status is Status.NO_FILE:
+            return near_misses.scheme_hint(reference.text) or near_misses.file_hint(self.snapshot, page)
+        ids = [heading.id for heading in self.state.shared(PageOutlines).seen_from(path, page).outline]
+        return near_misses.fragment_hint(resolution.fragment, [*ids, *self.state.page(self.state.file(page)).anchors])
+
+
+def link_text(file: File, reference: Reference) -> bytes:
+    return file.data[max(0, reference.start - _LONGEST_LABEL) : reference.start].rpartition(b"[")[2]
+
+
+def _path_from(start: Start, place: str, old: str) -> str:
+    name = paths.relative(place, start.folder)
+    if start.prefix:
+        return start.prefix + name.removesuffix(".")
+    first = name.partition("/")[0]
+    reads_as_scheme = ":" in first
+    return f"./{name}" if reads_as_scheme or (old.startswith("./") and first not in (".", "..")) else name
+
+
+def _short_forms(page: str, old: str) -> Iterator[str]:
+    """A page's path, first without what the old link left out: its suffix, or its name in its folder."""
+    if old and is_page(page) and not is_page(old):
+        ending = ".html" if old.endswith(".html") else ""
+        if paths.is_index(page) and not ending and paths.stem(old) != paths.stem(page):
+            yield paths.parent(page)
+        yield page.removesuffix(paths.suffix(page)) + ending
+        if paths.name(page) == "README.md" and ending:
+            yield paths.child(paths.parent(page), "index.html")
+    yield page
+
+
+def respell(name: str, old_path: str, reference: Reference) -> str:
+    """Write a path, keeping the author's spelling of each segment that the old one had too."""
+    as_written = {destinations.read(segment): segment for segment in old_path.split("/")}
+    return "/".join(
+        as_written.get(segment) or destinations.spell(segment, reference.text, reference.quoting)
+        for segment in name.split("/")
+    )

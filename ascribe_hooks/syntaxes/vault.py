@@ -1,0 +1,77 @@
+"""How a wiki finds a file from its name. Wikilinks and a wiki's Markdown links share it."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from ascribe_hooks.core.collection import Collection
+from ascribe_hooks.model.references import Resolution, Status, Target
+from ascribe_hooks.repo import paths
+from ascribe_hooks.repo.snapshot import Snapshot
+from ascribe_hooks.syntaxes.file_links import Start
+from ascribe_hooks.syntaxes.names import Fit, Names
+from ascribe_hooks.text.destinations import fold
+
+
+def obsidian_vaults(snapshot: Snapshot) -> set[str]:
+    return {f"/{path}".partition("/.obsidian/")[0][1:] for path in snapshot.containing("/.obsidian/")}
+
+
+class Vault:
+    def __init__(self, collection: Collection) -> None:
+        self._collection, self._snapshot = collection, collection.snapshot
+
+    @cached_property
+    def obsidian_root(self) -> str | None:
+        """Obsidian sees its whole vault, even from a collection further in."""
+        around = (vault for vault in obsidian_vaults(self._snapshot) if paths.within(self._collection.root, vault))
+        return max(around, key=len, default=None)
+
+    @cached_property
+    def _homes(self) -> dict[str, Names]:
+        """The folders in which a bare name is looked for, in order."""
+        folders = dict.fromkeys([self._collection.root, self.obsidian_root])
+        return {folder: Names(self._snapshot.under(folder)) for folder in folders if folder is not None}
+
+    @cached_property
+    def _all_names(self) -> Names:
+        return Names(self._snapshot.entries)
+
+    def starts(self, path: str, name: str) -> Iterator[Start]:
+        slash, aliases = "/" if name.startswith("/") else "", self._collection.setting.aliases
+        if (first := name.removeprefix("/").partition("/")[0]) in aliases and "/" in name[1:]:
+            yield Start("alias", aliases[first], f"{slash}{first}/")
+        if not slash:
+            yield Start("page", paths.parent(path))
+        for rank, folder in enumerate(self._homes):
+            yield Start(f"root {rank}", folder, slash)
+        if "/" in name:
+            yield Start("repository", "", slash)
+
+    def find(self, path: str, name: str) -> Resolution:
+        places = [
+            (start.name, place)
+            for start in self.starts(path, name)
+            if (place := paths.join(start.folder, name[len(start.prefix) :])) is not None
+        ]
+        groups = zip(self._all_names.fits(name), *(names.fits(name) for names in self._homes.values()), strict=True)
+        for anywhere, *by_home in groups:
+            for start, place in places:
+                if fitting := [fit for fit in anywhere if fold(fit.spelled) == fold(place)]:
+                    return self._choose(fitting, place, start)
+            for group in by_home:
+                if fitting := [fit for fit in group if fold(f"/{fit.spelled}").endswith(fold(f"/{name}"))]:
+                    return self._choose(fitting, name, "name")
+        wanted = [place if paths.suffix(place) else f"{place}.md" for _, place in places]
+        if not wanted or any(map(self._is_out_of_sight, wanted)):
+            return Resolution(Status.UNVERIFIABLE, Target(""))
+        return Resolution(Status.NO_FILE, Target(wanted[0]))
+
+    def _is_out_of_sight(self, place: str) -> bool:
+        return self._snapshot.locate(place) is None or self._collection.state.is_ignored(place)
+
+    def _choose(self, fitting: list[Fit], written: str, start: str) -> Resolution:
+        same_case = [fit for fit in fitting if fit.spelled.endswith(written)]
+        files = sorted({self._snapshot.locate(fit.path) or fit.path for fit in same_case or fitting})
+        if len(files) > 1:
+            return Resolution(Status.AMBIGUOUS, Target(files[0]), choices=tuple(files))
+        return Resolution(Status.FOUND, Target(files[0]), start=start)

@@ -1,0 +1,55 @@
+"""Markdown links in a wiki, which may omit `.md`, name a file as a wikilink would, and a heading by its text."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from ascribe_hooks.core.change import Change
+from ascribe_hooks.core.syntax import Search
+from ascribe_hooks.model.references import Resolution, Status, Target
+from ascribe_hooks.repo import paths
+from ascribe_hooks.syntaxes.links import Links
+from ascribe_hooks.syntaxes.names import find_heading, heading_chains
+from ascribe_hooks.syntaxes.vault import Vault
+
+
+class VaultLinks(Links):
+    @cached_property
+    def vault(self) -> Vault:
+        return Vault(self.collection)
+
+    def file_readings(self, name: str, place: str) -> list[str]:
+        return [place, f"{place}.md"] if name.endswith("/") else [f"{place}.md", place]
+
+    def find_file(self, path: str, name: str) -> Resolution:
+        found = super().find_file(path, name)
+        is_missing = found.status is Status.NO_FILE and not found.doubtful
+        if is_missing and self.vault.obsidian_root is not None and not name.startswith("."):
+            # Obsidian writes Markdown links as it writes wikilinks: by name, or from the vault's root.
+            by_name = self.vault.find(path, name)
+            same_case = paths.name(name) in (paths.name(by_name.target.path), paths.stem(by_name.target.path))
+            if by_name.found and same_case:
+                return by_name._replace(by_fallback=True)
+        return found
+
+    def find_fragment(self, path: str, found: Resolution) -> Resolution:
+        by_id = super().find_fragment(path, found)
+        if by_id.found:
+            return by_id
+        return self.find_by_text(by_id._replace(status=Status.FOUND)) or by_id
+
+    def find_by_text(self, found: Resolution) -> Resolution | None:
+        page = found.target.path
+        if found.fragment.startswith("^") or not self.state.has_page(page):
+            return None
+        position = find_heading(self.outlines.outline(page), found.fragment)
+        return None if position is None else found._replace(target=Target(page, position))
+
+    def heading_names(self, path: str, was: Resolution, page: str, heading: int) -> Iterator[str]:
+        if " " in was.fragment or (self.vault.obsidian_root is not None and not was.fragment.islower()):
+            yield from heading_chains(self.outlines.outline(page), heading, 1)
+        yield from super().heading_names(path, was, page, heading)
+
+    def search(self, change: Change) -> Search:
+        """A new file of any kind can take a name from another."""
+        search = super().search(change)
+        return search._replace(targets={*search.targets, *change.added})

@@ -1,0 +1,107 @@
+"""Wikilinks: `[[page#Heading]]`."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from ascribe_hooks.core.change import Change
+from ascribe_hooks.core.outlines import Outlines
+from ascribe_hooks.core.syntax import IN_HTML, IN_YAML, Search, Syntax
+from ascribe_hooks.model.references import Link, Reference, Resolution, Status, Target
+from ascribe_hooks.repo import paths
+from ascribe_hooks.repo.facts import File
+from ascribe_hooks.syntaxes import near_misses
+from ascribe_hooks.syntaxes.names import heading_chains
+from ascribe_hooks.syntaxes.vault_links import VaultLinks
+from ascribe_hooks.text.destinations import fold
+from ascribe_hooks.text.similarity import did_you_mean
+
+_NOT_IN_A_NAME = frozenset("#|[]`\r\n")
+_ESCAPED_QUOTES = {"'": "''", '"': '\\"'}  # in frontmatter, a wikilink is a YAML string
+
+
+def _parts(reference: Reference) -> tuple[str, str | None]:
+    """A wikilink's name and fragment."""
+    text, quote = reference.text, reference.quoting
+    name, mark, fragment = (text.replace(_ESCAPED_QUOTES[quote], quote) if quote else text).partition("#")
+    return name.strip(), fragment.strip() if mark else None
+
+
+class Wikilinks(Syntax):
+    kind = "wikilink"
+
+    @cached_property
+    def _links(self) -> VaultLinks:
+        """A wikilink can name whatever a Markdown link in the same wiki can."""
+        return VaultLinks(self.collection)
+
+    def prepare(self, files: Sequence[str]) -> None:
+        self.state.prepare_linking_pages(files)
+
+    def find(self, file: File) -> Sequence[Reference]:
+        return self.state.written_references(file, self.kind)
+
+    @property
+    def outlines(self) -> Outlines:
+        return self._links.outlines
+
+    def resolve(self, path: str, reference: Reference) -> Resolution:
+        links, (name, fragment) = self._links, _parts(reference)
+        found = links.vault.find(path, name) if name else links.own_page(path)
+        if not fragment:
+            return found
+        found = found._replace(fragment=fragment)
+        if not found.found:
+            return found
+        return links.find_by_text(found) or links.find_fragment(path, found)
+
+    def spellings(self, path: str, reference: Reference, was: Resolution, target: Target) -> Iterator[str]:
+        old, fragment = _parts(reference)
+        fragments = [fragment]
+        if target.heading is not None:
+            depth = (fragment or "").count("#") + 1
+            fragments += heading_chains(self.outlines.outline(target.path), target.heading, depth)
+        quote = reference.quoting
+        for name in filter(_NOT_IN_A_NAME.isdisjoint, (old, *self._names(path, old, was, target.path))):
+            for part in fragments:
+                text = name if part is None else f"{name}#{part}"
+                yield text.replace(quote, _ESCAPED_QUOTES[quote]) if quote else text
+
+    def _names(self, path: str, old: str, was: Resolution, file: str) -> Iterator[str]:
+        had_suffix = bool(old) and fold(old).endswith(fold(paths.suffix(was.target.path)))
+        for place in (file,) if had_suffix else (file.removesuffix(paths.suffix(file)), file):
+            if "/" in old:
+                yield from self._from_the_same_start(path, old, was, place)
+            segments = place.split("/")
+            for length in range(min(old.count("/") + 1, len(segments)), len(segments) + 1):
+                yield "/".join(segments[-length:])
+            yield paths.relative(place, paths.parent(path))
+
+    def _from_the_same_start(self, path: str, old: str, was: Resolution, place: str) -> Iterator[str]:
+        for start in self._links.vault.starts(path, old):
+            if start.name == was.start == "page" and old.startswith("."):
+                name = paths.relative(place, start.folder)
+                yield f"./{name}" if old.startswith("./") and not name.startswith("../") else name
+            elif start.name == was.start and paths.within(place, start.folder):
+                yield start.prefix + paths.below(place, start.folder)
+
+    def search(self, change: Change) -> Search:
+        return self._links.search(change)
+
+    def words_for(self, path: str) -> set[str] | None:
+        return self._links.words_for(path)
+
+    def shown(self, reference: Reference) -> str:
+        return f"[[{reference.text}]]"
+
+    def hint(self, path: str, link: Link) -> str | None:
+        reference, resolution = link
+        if resolution.status is Status.NO_FILE:
+            stems = {paths.stem(page) for page in self.collection.pages}
+            return did_you_mean(paths.name(_parts(reference)[0]), stems, least=80)
+        page = resolution.target.path
+        titles = [heading.title for heading in self.outlines.outline(page)]
+        anchors = self.state.page(self.state.file(page)).anchors
+        return near_misses.fragment_hint(resolution.fragment, [*titles, *anchors])
+
+    def comment_form(self, path: str, reference: Reference) -> str:
+        return IN_YAML if reference.quoting else IN_HTML
