@@ -78,6 +78,3 @@ def page_unreadable(collection: Collection, context: Context) -> Iterator[Proble
     for path in context.pages:
         if cause := collection.unreadable(collection.state.file(path)):
             yield Problem(path, 1, f"this page {cause}", subject="")
-
-
-LINK_RULES = (link_broken, anchor_broken, page_unreadable)

@@ -8,7 +8,7 @@ from ascribe_hooks.layouts.knowledge import KnowledgeBase
 from ascribe_hooks.layouts.wiki_rules import WIKI_RULES
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.snapshot import Snapshot
-from ascribe_hooks.syntaxes import COMMON
+from ascribe_hooks.syntaxes import COMMON_SYNTAXES
 from ascribe_hooks.syntaxes.vault import obsidian_vaults
 from ascribe_hooks.syntaxes.vault_links import VaultLinks
 from ascribe_hooks.syntaxes.wikilinks import Wikilinks
@@ -30,4 +30,4 @@ class Wiki(KnowledgeBase):
         return list(filter(self.snapshot.is_file, map(self.at, ("index.md", "MEMORY.md"))))[:1]
 
 
-LAYOUT = Layout(Wiki, (VaultLinks, Wikilinks, *COMMON), WIKI_RULES)
+LAYOUT = Layout(Wiki, (VaultLinks, Wikilinks, *COMMON_SYNTAXES), WIKI_RULES)

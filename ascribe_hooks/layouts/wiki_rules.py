@@ -7,8 +7,9 @@ from ascribe_hooks.core.reach import reach_of
 from ascribe_hooks.core.rule import Context, rule
 from ascribe_hooks.core.syntax import Role
 from ascribe_hooks.formats.table import is_page
+from ascribe_hooks.layouts.common import COMMON_RULES
 from ascribe_hooks.layouts.knowledge import KnowledgeBase, secret_stored
-from ascribe_hooks.layouts.link_rules import LINK_RULES, about_link, links_in, shown
+from ascribe_hooks.layouts.link_rules import about_link, links_in, shown
 from ascribe_hooks.model.findings import Problem
 from ascribe_hooks.model.references import Status
 from ascribe_hooks.repo import paths
@@ -99,4 +100,4 @@ def _drops_links(change: Change, path: str) -> bool:
     return old.unreadable != new.unreadable or not old_links <= new_links or bool(new_links and not old_links)
 
 
-WIKI_RULES = (*LINK_RULES, link_ambiguous, frontmatter_invalid, page_orphan, secret_stored)
+WIKI_RULES = (*COMMON_RULES, link_ambiguous, frontmatter_invalid, page_orphan, secret_stored)

@@ -1,17 +1,17 @@
 """The memory of the Hermes assistant."""
 
 from ascribe_hooks.core.layout import Layout
+from ascribe_hooks.layouts.common import COMMON_RULES
 from ascribe_hooks.layouts.hermes import body, index, records
 from ascribe_hooks.layouts.hermes.pages import Hermes, HermesLinks
 from ascribe_hooks.layouts.knowledge import page_unindexed, secret_stored
-from ascribe_hooks.layouts.link_rules import LINK_RULES
-from ascribe_hooks.syntaxes import COMMON
+from ascribe_hooks.syntaxes import COMMON_SYNTAXES
 
 LAYOUT = Layout(
     Hermes,
-    (HermesLinks, *COMMON),
+    (HermesLinks, *COMMON_SYNTAXES),
     (
-        *LINK_RULES,
+        *COMMON_RULES,
         secret_stored,
         records.hermes_frontmatter,
         records.hermes_decay,

@@ -6,13 +6,13 @@ from ascribe_hooks.layouts.mem import ageing, credit, decisions, extensions, gap
 from ascribe_hooks.layouts.mem.pages import Mem
 from ascribe_hooks.layouts.mem.sources import Sources
 from ascribe_hooks.layouts.wiki_rules import WIKI_RULES
-from ascribe_hooks.syntaxes import COMMON
+from ascribe_hooks.syntaxes import COMMON_SYNTAXES
 from ascribe_hooks.syntaxes.vault_links import VaultLinks
 from ascribe_hooks.syntaxes.wikilinks import Wikilinks
 
 LAYOUT = Layout(
     Mem,
-    (VaultLinks, Wikilinks, Sources, *COMMON),
+    (VaultLinks, Wikilinks, Sources, *COMMON_SYNTAXES),
     (
         *WIKI_RULES,
         structure.mem_config,
