@@ -3,11 +3,13 @@
 import contextlib
 import os
 import stat
+import sys
 
 from ascribe_hooks.model.errors import CannotRun
 from ascribe_hooks.repo.git import Git, on_disk
 from ascribe_hooks.text.source import MAX_BYTES
 
+LONGEST_PATH = 4096  # no file system holds a longer one
 _DRAFT_PREFIX = ".ascribe-hooks-draft-"
 
 
@@ -50,15 +52,68 @@ def _swap(git: Git, path: str, draft_folder: str, old: bytes, new: bytes) -> boo
             file.write(new)
             file.flush()
             os.fsync(descriptor)
-        original = os.stat(name)
-        if hasattr(os, "chown"):
-            with contextlib.suppress(PermissionError):
-                os.chown(draft, original.st_uid, original.st_gid)
-        os.chmod(draft, stat.S_IMODE(original.st_mode))
+        can_stand_in = _make_alike(name, draft)
         if read_plain_file(git.root, path) != old:
             return False
-        os.replace(draft, name)
+        if can_stand_in:
+            os.replace(draft, name)
+        else:
+            _overwrite(name, old, new, draft)
         return True
     finally:
         with contextlib.suppress(FileNotFoundError):
             os.unlink(draft)
+
+
+def _make_alike(name: str, draft: str) -> bool:
+    """Give the draft the file's owner, mode and extended attributes. False if a rename would lose anything."""
+    original = os.stat(name)
+    if original.st_nlink > 1:
+        return False
+    try:
+        if hasattr(os, "chown"):
+            os.chown(draft, original.st_uid, original.st_gid)
+        is_alike = _copy_extended_attributes(name, draft)
+        os.chmod(draft, stat.S_IMODE(original.st_mode))
+    except OSError:
+        return False
+    return is_alike
+
+
+def _copy_extended_attributes(name: str, draft: str) -> bool:
+    if sys.platform != "linux":
+        return False  # Python can't see them, so there may be some
+    try:
+        wanted = os.listxattr(name)
+    except OSError:  # the file system has none
+        return True
+    for attribute in set(os.listxattr(draft)).difference(wanted):
+        os.removexattr(draft, attribute)
+    for attribute in wanted:
+        os.setxattr(draft, attribute, os.getxattr(name, attribute))
+    return True
+
+
+def _overwrite(name: str, old: bytes, new: bytes, draft: str) -> None:
+    """Write into the file itself. If the process is killed meanwhile, the draft stays behind with all of the text."""
+    with open(name, "r+b") as file:
+        try:
+            # Growing comes first, so that a full disk shows before any old byte is touched.
+            _write_at(file.fileno(), len(old), new[len(old) :])
+            _write_at(file.fileno(), 0, new)
+            file.truncate(len(new))
+        except BaseException:
+            try:
+                file.truncate(len(old))
+                _write_at(file.fileno(), 0, old)
+            except OSError as error:
+                os.replace(draft, kept := f"{draft}.kept")
+                raise CannotRun(f"can't write {name}: {error.strerror}. Its whole new text is in {kept}") from None
+            raise
+
+
+def _write_at(descriptor: int, position: int, data: bytes) -> None:
+    os.lseek(descriptor, position, os.SEEK_SET)
+    while data:
+        data = data[os.write(descriptor, data) :]
+    os.fsync(descriptor)

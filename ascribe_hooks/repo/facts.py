@@ -62,6 +62,8 @@ class Facts:
         return known
 
     def _store(self, reader: Reader[T], snapshot: Snapshot, path: str, data: bytes, line: str) -> None:
+        if snapshot.is_skipped(path):
+            return
         # A file on disk may have been edited since it was hashed.
         blob = snapshot.blob_id(path) if snapshot.is_stored(path) else snapshot.id_of(data)
         self._cache.put(reader.kind, blob + reader.variant, line)

@@ -2,22 +2,19 @@
 
 import os
 import re
-import subprocess
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from ascribe_hooks.model.errors import CannotRun
-from ascribe_hooks.text.source import MAX_BYTES
+from ascribe_hooks.repo.process import BlobReader, Running
+from ascribe_hooks.repo.process import text_of as text_of
 
-# Requests are written before any answer is read, so a batch must fit the smallest pipe buffer (4 KiB).
-_BATCH = 60
-_ALWAYS_FILES = ("MERGE_HEAD", "FETCH_HEAD")  # even where the other refs are in a reftable
+if TYPE_CHECKING:
+    from ascribe_hooks.repo.partial import PartialClone
+
 RAW_DIFF = ("--raw", "-z", "--no-abbrev", "--no-renames", "--no-ext-diff", "--ignore-submodules=none")
-
-
-def text_of(output: bytes) -> str:
-    """Paths are UTF-8 whatever the locale; bytes that aren't survive the round trip."""
-    return output.decode(errors="surrogateescape")
+_ALWAYS_FILES = ("MERGE_HEAD", "FETCH_HEAD")  # even where the other refs are in a reftable
 
 
 def on_disk(root: str, path: str) -> str:
@@ -28,30 +25,6 @@ def from_disk(name: str) -> str:
     return text_of(os.fsencode(name)).replace(os.sep, "/")
 
 
-class Running:
-    """A git command that works while we do something else."""
-
-    def __init__(self, arguments: Sequence[str], folder: str | None, environment: dict[str, str] | None) -> None:
-        self._name = arguments[0]
-        try:
-            self.process = subprocess.Popen(
-                ["git", *(word.encode(errors="surrogateescape") if os.name == "posix" else word for word in arguments)],
-                cwd=folder,
-                env=environment,
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.PIPE,
-            )
-        except OSError as error:
-            raise CannotRun(f"can't run git: {error.strerror}") from None
-
-    def output(self, given: bytes = b"", allowed: Sequence[int] = (0,)) -> str:
-        output, errors = self.process.communicate(given)
-        if self.process.returncode not in allowed:
-            raise CannotRun(f"git {self._name} failed: {text_of(errors).strip()}")
-        return text_of(output)
-
-
 class Git:
     def __init__(self, root: str, own_dir: str, common_dir: str, hash_name: str, shallow: bool, head: str | None):
         self.root, self.own_dir, self.common_dir = root, own_dir, common_dir
@@ -60,6 +33,10 @@ class Git:
         if "GIT_DIR" in os.environ:
             # Commands run from the root, where a relative value would mean something else.
             self.environment |= {"GIT_DIR": own_dir, "GIT_WORK_TREE": root}
+        self._reader: BlobReader | None = None
+        self.skipped: set[str] = set()  # the objects that a partial clone needed, and couldn't fetch
+        # Set by whoever has read the log: the blobs that may be asked for after some of its blobs.
+        self.versions_like: Callable[[Sequence[str]], Iterable[str]] = lambda ids: ()
 
     @staticmethod
     def find() -> "Git | None":
@@ -136,52 +113,30 @@ class Git:
         return [commit for commit in map(self.commit_id, names) if commit]
 
     @cached_property
-    def is_partial(self) -> bool:
-        """Whether this is a partial clone, which fetches a blob when it is first asked for."""
-        try:
-            return any(name.endswith(".promisor") for name in os.listdir(f"{self.common_dir}/objects/pack"))
-        except OSError:
-            return False
-
-    def not_fetched(self, ids: Collection[str]) -> set[str]:
-        """The blobs among these that a partial clone has yet to fetch."""
-        if not (ids and self.is_partial):
-            return set()
-        listing = self.start("rev-list", "--objects", "--ignore-missing", "--missing=allow-any", "--stdin")
-        return set(ids) - set(listing.output("\n".join(ids).encode()).split())
-
-    @cached_property
-    def _reader(self) -> "subprocess.Popen[bytes]":
-        return self.start("cat-file", "--batch").process
-
-    def blobs(self, ids: Sequence[str]) -> Iterator[bytes | None]:
-        """Each blob's bytes, cut just past the size limit; None for one that git doesn't have."""
-        for first in range(0, len(ids), _BATCH):
-            batch, requests = ids[first : first + _BATCH], self._reader.stdin
-            assert requests
-            try:
-                requests.write("".join(f"{blob}\n" for blob in batch).encode())
-                requests.flush()
-            except OSError:
-                raise CannotRun("git cat-file stopped; try `git fsck`") from None
-            yield from [self._next_blob(blob) for blob in batch]
-
-    def _next_blob(self, blob: str) -> bytes | None:
-        answers = self._reader.stdout
-        assert answers
-        header = answers.readline().split()
-        if not header:
-            raise CannotRun(f"git can't read the object {blob}; try `git fsck`")
-        if len(header) < 3:
+    def partial(self) -> "PartialClone | None":
+        """None unless this is a partial clone."""
+        packs = os.path.join(self.common_dir, "objects", "pack")
+        if not (os.path.isdir(packs) and any(name.endswith(".promisor") for name in os.listdir(packs))):
             return None
-        data = answers.read(min(int(header[2]), MAX_BYTES + 1))
-        left = int(header[2]) - len(data) + 1
-        while left and (skipped := answers.read(min(left, 1 << 20))):
-            left -= len(skipped)
-        return data
+        from ascribe_hooks.repo.partial import PartialClone
+
+        return PartialClone(self.start)
+
+    def blobs(
+        self, ids: Sequence[str], likely_next: Callable[[], Iterable[str]] | None = None
+    ) -> Iterator[bytes | None]:
+        """Each blob's bytes, cut just past the size limit; None for one that git doesn't have and can't fetch.
+
+        A partial clone may fetch `likely_next` along with them.
+        """
+        if self.partial:
+            self.skipped |= self.partial.fetch(ids, likely_next or (lambda: self.versions_like(ids)))
+        self._reader = self._reader or BlobReader(self.root, self.environment)
+        answers = self._reader.read([blob for blob in ids if blob not in self.skipped])
+        for blob in ids:
+            yield None if blob in self.skipped else next(answers)
 
     def close(self) -> None:
-        if reader := self.__dict__.pop("_reader", None):
-            reader.kill()
-            with reader:
-                pass
+        if self._reader:
+            self._reader.close()
+            self._reader = None

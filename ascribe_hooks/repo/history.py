@@ -1,13 +1,17 @@
 """The log, read once. GitPython is slow to import, so nothing on an ordinary commit's path comes here."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import date
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ascribe_hooks.model.errors import CannotRun
+from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.git import Git, text_of
+
+if TYPE_CHECKING:
+    from ascribe_hooks.repo.partial import PartialClone
 
 
 class Edit(NamedTuple):
@@ -33,10 +37,36 @@ class History:
     """Commits from newest to oldest, none before its children."""
 
     def __init__(self, git: Git, revisions: Sequence[str], *options: str) -> None:
-        self._git, self._arguments = git, (*options, *revisions)
+        self._git, self._arguments = git, [*options, *revisions]
+
+    def _fetch_trees(self, partial: "PartialClone") -> bool:
+        """In a clone without trees, the log would fetch for each commit. False if they can't be had."""
+        trees = self._git.run("log", "--no-show-signature", "--format=%T", *self._arguments, "--no-patch", "--").split()
+        skipped = partial.fetch(trees, list)
+        self._git.skipped |= skipped
+        return not skipped
+
+    def _versions_like(self, ids: Sequence[str]) -> Iterator[str]:
+        """The versions of the same files, and then of all files of their kind, newest first."""
+        wanted = set(ids)
+        edits = [edit for commit in self.commits for edit in commit.edits]
+        files = {edit.path for edit in edits if edit.blob in wanted or edit.old_blob in wanted}
+        suffixes = set(map(paths.suffix, files)) - {""}
+        alike = [edit for edit in edits if edit.path in files or paths.suffix(edit.path) in suffixes]
+        for edit in sorted(alike, key=lambda edit: edit.path not in files):
+            yield from filter(None, (edit.blob, edit.old_blob))
 
     @cached_property
     def commits(self) -> list[Commit]:
+        if partial := self._git.partial:
+            self._git.versions_like = self._versions_like
+            # To see a rename with edits, git would fetch both files, commit by commit.
+            self._arguments = ["--find-renames=100%" if word == "--find-renames" else word for word in self._arguments]
+            if partial.lacks_trees() and not self._fetch_trees(partial):
+                return []
+        return _read_commits(self._log())
+
+    def _log(self) -> str:
         # Its command layer: the object layer can't read SHA-256 repositories.
         from git import Git as GitCommand
         from git import GitCommandError
@@ -54,21 +84,7 @@ class History:
             )
         except GitCommandError as error:
             raise CannotRun(f"git log failed: {error.stderr.strip()}") from None
-        commits: list[Commit] = []
-        fields = iter(text_of(output).split("\0"))
-        for field in fields:
-            if (record := field.lstrip("\n")).startswith("\x01"):
-                ids, day, subject = record[1:].split("\x02", 2)
-                commit, *parents = ids.split()
-                commits.append(Commit(commit, parents, _day(day), subject, []))
-            elif record:
-                _, _, old_blob, blob, status = record.split(" ")
-                old_path = next(fields)
-                path = next(fields) if status[0] in "RC" else old_path
-                commits[-1].edits.append(
-                    Edit(path, old_path, None if status == "A" else old_blob, None if status == "D" else blob)
-                )
-        return commits
+        return text_of(output)
 
     @cached_property
     def touching(self) -> dict[str, list[tuple[int, Edit]]]:
@@ -78,6 +94,24 @@ class History:
             for edit in commit.edits:
                 found[edit.path].append((position, edit))
         return dict(found)
+
+
+def _read_commits(log: str) -> list[Commit]:
+    commits: list[Commit] = []
+    fields = iter(log.split("\0"))
+    for field in fields:
+        record = field.lstrip("\n")
+        if record.startswith("\x01"):
+            ids, day, subject = record.removeprefix("\x01").split("\x02", 2)
+            commit, *parents = ids.split()
+            commits.append(Commit(commit, parents, _day(day), subject, []))
+        elif record:
+            _, _, old_blob, blob, status = record.split(" ")
+            old_path = next(fields)
+            path = next(fields) if status.startswith(("R", "C")) else old_path
+            edit = Edit(path, old_path, None if status == "A" else old_blob, None if status == "D" else blob)
+            commits[-1].edits.append(edit)
+    return commits
 
 
 def _day(written: str) -> date:

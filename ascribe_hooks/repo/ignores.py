@@ -3,8 +3,11 @@
 import os
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from itertools import chain, takewhile
+from typing import NamedTuple
 
 from ascribe_hooks.repo import paths
+from ascribe_hooks.repo.disk import LONGEST_PATH
 from ascribe_hooks.repo.git import Git, text_of
 from ascribe_hooks.text.patterns import Patterns
 from ascribe_hooks.text.source import split_lines
@@ -14,17 +17,23 @@ def _patterns(data: bytes) -> Patterns:
     return Patterns(split_lines(text_of(data).removeprefix("\ufeff")))
 
 
+class _Folder(NamedTuple):
+    is_ignored: bool
+    rules: tuple[tuple[str, Patterns], ...]  # each .gitignore that applies inside it, with its folder, nearest first
+
+
 class Ignores:
+    """With `git`, the user's own exclude files count too. They are true of the work tree only, and of no commit."""
+
     def __init__(self, read: Callable[[str], bytes], git: Git | None) -> None:
         self._read, self._git = read, git
-        self._by_folder: dict[str, Patterns] = {}
-        self._folders: dict[str, bool] = {}
+        self._folders: dict[str, _Folder] = {}
 
     @staticmethod
     def of(patterns: Sequence[str]) -> "Ignores":
         """As if these were the lines of the root's .gitignore, and there were no other."""
         ignores = Ignores(lambda path: b"", None)
-        ignores._by_folder[""] = Patterns(patterns)
+        ignores._folders[""] = _Folder(False, (("", Patterns(patterns)),))
         return ignores
 
     @cached_property
@@ -41,18 +50,27 @@ class Ignores:
         return _patterns(data)
 
     def covers(self, path: str, is_folder: bool = False) -> bool:
-        folders = [folder for folder in paths.ancestors(path) if folder]
-        return any(map(self._covers_folder, folders)) or self._matches(path, is_folder)
+        if len(path) > LONGEST_PATH:
+            path, is_folder = paths.parent(path[:LONGEST_PATH]), True
+        folder = self._folder(paths.parent(path))
+        return folder.is_ignored or self._matches(folder, path, is_folder)
 
-    def _covers_folder(self, folder: str) -> bool:
-        if folder not in self._folders:
-            self._folders[folder] = self._matches(folder, is_folder=True)
-        return self._folders[folder]
+    def _folder(self, path: str) -> _Folder:
+        unknown = list(takewhile(lambda folder: folder not in self._folders, chain([path], paths.ancestors(path))))
+        for here in reversed(unknown):
+            above = self._folders[paths.parent(here)] if here else _Folder(False, ())
+            if above.is_ignored or self._matches(above, here, is_folder=True):
+                self._folders[here] = _Folder(True, ())
+            elif data := self._read(paths.child(here, ".gitignore")):
+                self._folders[here] = _Folder(False, ((here, _patterns(data)), *above.rules))
+            else:
+                self._folders[here] = above
+        return self._folders[path]
 
-    def _matches(self, path: str, is_folder: bool) -> bool:
-        for folder in paths.ancestors(path):
-            if folder not in self._by_folder:
-                self._by_folder[folder] = _patterns(self._read(paths.child(folder, ".gitignore")))
-            if (verdict := self._by_folder[folder].verdict(paths.below(path, folder), is_folder)) is not None:
+    def _matches(self, parent: _Folder, path: str, is_folder: bool) -> bool:
+        if not path:
+            return False
+        for home, patterns in parent.rules:
+            if (verdict := patterns.verdict(paths.below(path, home), is_folder)) is not None:
                 return verdict
-        return bool(path and self._personal.verdict(path, is_folder))
+        return bool(self._personal.verdict(path, is_folder))

@@ -1,51 +1,38 @@
 """Makes snapshots of the index, the work tree, a commit, or a folder without git."""
 
+import contextlib
 import os
-import stat
-from collections.abc import Iterator
+import sys
+from collections.abc import Collection
 from functools import cached_property
+from typing import NamedTuple
 
 from ascribe_hooks.model.errors import CannotRun
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.cache import Cache
 from ascribe_hooks.repo.git import RAW_DIFF, Git, from_disk, on_disk
 from ascribe_hooks.repo.ignores import Ignores
-from ascribe_hooks.repo.snapshot import FILE, SUBMODULE, SYMLINK, Listing, Snapshot
-
-_EMPTY_BLOBS = (
-    "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391",
-    "473a0f4c3be8a93681a267e3b1e9a7dcda1185436fe141f7749120a303721813",
+from ascribe_hooks.repo.listing import (
+    FILE,
+    SUBMODULE,
+    Differences,
+    LazyListing,
+    Listing,
+    between_commits,
+    entry_of,
+    list_commit,
+    read_raw_diff,
 )
+from ascribe_hooks.repo.snapshot import Snapshot
+from ascribe_hooks.repo.work_tree import WorkTree, disk_entry, walk
+
+LARGE_INDEX_BYTES = 1_000_000  # about 10,000 files
 
 
-def _raw_records(output: str) -> Iterator[tuple[str, list[str]]]:
-    """Each path of a raw diff with its old mode, new mode, old id, new id and status."""
-    fields = output.split("\0")
-    return ((path, record[1:].split(" ")) for record, path in zip(fields[::2], fields[1::2], strict=False))
-
-
-def disk_entry(root: str, path: str) -> str | None:
-    """The entry for what is on disk. Sockets, pipes and folders have none."""
-    try:
-        mode = os.lstat(on_disk(root, path)).st_mode
-    except OSError:
-        return None
-    return FILE if stat.S_ISREG(mode) else SYMLINK if stat.S_ISLNK(mode) else None
-
-
-def walk(root: str, folder: str, ignores: Ignores | None = None) -> dict[str, str]:
-    """The entries for the files on disk under a folder."""
-    entries = {}
-    for place, folders, files in os.walk(on_disk(root, folder)):
-        here = paths.join("", from_disk(os.path.relpath(place, root))) or ""
-        for name in (*folders, *files):
-            path = paths.child(here, from_disk(name))
-            if name == ".git" or (ignores and ignores.covers(path, is_folder=name in folders)):
-                if name in folders:
-                    folders.remove(name)
-            elif entry := disk_entry(root, path):
-                entries[path] = entry
-    return entries
+class _Staged(NamedTuple):
+    head: Listing
+    differences: Differences  # from HEAD to the index
+    in_conflict: set[str]
 
 
 class Repository:
@@ -58,6 +45,8 @@ class Repository:
         self.cache.save()
         if self._git:
             self._git.close()
+            if self._git.skipped:
+                _tell_skipped(len(self._git.skipped))
 
     @property
     def has_git(self) -> bool:
@@ -85,83 +74,86 @@ class Repository:
         """A path as it would be typed in the current folder."""
         return paths.relative(path, self.path_of(".") or "")
 
-    @cached_property
-    def _listed(self) -> Listing:
-        """The index's entries."""
-        output = self.git.run("ls-files", "--stage", "-z")
-        fields = output.replace(" 0\t", "\0").split("\0")[:-1]
-        if len(fields) == 2 * output.count("\0") == 2 * output.count("\t"):  # no conflict, and no tab in a name
-            return Listing(dict(zip(fields[1::2], fields[::2], strict=True)))
-        records = [record.split("\t", 1) for record in output.split("\0")[:-1]]
-        in_conflict = {path for head, path in records if head[-1] != "0"}
-        return Listing({path: head[:-2] for head, path in records}, in_conflict)
+    def _is_large(self) -> bool:
+        # A sparse or split index is small whatever the repository's size.
+        if any(name.startswith("sharedindex.") for name in os.listdir(self.git.own_dir)):
+            return True
+        with contextlib.suppress(OSError):
+            size = os.path.getsize(os.path.join(self.git.own_dir, "index"))
+            return size >= LARGE_INDEX_BYTES or self.git.is_doing("info/sparse-checkout")
+        return False
 
-    def _snapshot(self, differences: dict[str, str | None]) -> Snapshot:
-        return Snapshot(self.root, self.git, self._listed, differences)
+    @cached_property
+    def _staged(self) -> _Staged:
+        """Git finds the right index itself, through GIT_INDEX_FILE."""
+        git = self.git
+        base = git.head or git.start("hash-object", "-t", "tree", "--stdin").output().strip()
+        # `git add -N` lists a file that the commit won't have.
+        comparing = git.start("diff-index", "--cached", "--ita-invisible-in-index", *RAW_DIFF, base, "--")
+        head = LazyListing(git, base, self.cache) if git.head and self._is_large() else list_commit(git, base)
+        changed = list(read_raw_diff(comparing.output()))
+        head.learn({one.path: one.old for one in changed if not one.is_in_conflict})
+        differences = {one.path: one.new for one in changed}
+        in_conflict = {one.path for one in changed if one.is_in_conflict}
+        if in_conflict:
+            differences |= self._last_sides()
+        return _Staged(head, differences, in_conflict)
+
+    def _last_sides(self) -> Differences:
+        """For each file in conflict, the last of its versions in the index."""
+        sides = {}
+        for record in self.git.run("ls-files", "--unmerged", "-z").split("\0")[:-1]:
+            version, _, path = record.partition("\t")
+            mode, object_id, _ = version.split(" ")
+            sides[path] = entry_of(mode, object_id)
+        return sides
 
     def empty(self) -> Snapshot:
         return Snapshot(self.root, self._git, Listing({}))
 
     @cached_property
     def index(self) -> Snapshot:
-        """What a commit would hold. Git finds the right index itself, through GIT_INDEX_FILE."""
-        announced: dict[str, str | None] = {}
-        head, listing = self.head, self._listed
-        candidates = head.differences if self.git.head and not listing.in_conflict else listing.entries
-        if any(path not in head and listing.entries[path].endswith(_EMPTY_BLOBS) for path in candidates):
-            # `git add -N` lists an empty file that the commit won't have.
-            output = self.git.run("diff-files", *RAW_DIFF, "--ita-invisible-in-index", "--diff-filter=A")
-            announced = {path: None for path, _ in _raw_records(output)}
-        snapshot = self._snapshot(announced)
-        snapshot.is_index = True
+        """What a commit would hold."""
+        snapshot = Snapshot(self.root, self.git, self._staged.head, self._staged.differences)
+        snapshot.is_index, snapshot.in_conflict = True, self._staged.in_conflict
         return snapshot
 
     @cached_property
     def head(self) -> Snapshot:
-        return self._read_commit(self.git.head) if self.git.head else self.empty()
-
-    def commit(self, commit: str) -> Snapshot:
-        return self.head if commit == self.git.head else self._read_commit(commit)
-
-    def _read_commit(self, commit: str) -> Snapshot:
-        snapshot = self._list_commit(commit)
-        snapshot.commit = commit
+        snapshot = Snapshot(self.root, self.git, self._staged.head)
+        snapshot.commit = self.git.head
         return snapshot
 
-    def _list_commit(self, commit: str) -> Snapshot:
-        comparing = self.git.start("diff-index", "--cached", *RAW_DIFF, commit, "--")
-        in_conflict = self._listed.in_conflict
-        records = _raw_records(comparing.output())
-        if in_conflict:
-            tree = (record.split("\t", 1) for record in self.git.run("ls-tree", "-rz", commit).split("\0")[:-1])
-            return Snapshot(
-                self.root, self.git, Listing({path: f"{head[:6]} {head.split()[2]}" for head, path in tree})
-            )
-        return self._snapshot({path: f"{old} {blob}" if int(old) else None for path, (old, _, blob, *_) in records})
+    def commit(self, commit: str) -> Snapshot:
+        if commit == self.git.head:
+            return self.head
+        if self.git.head:
+            differences = between_commits(self.git, self.git.head, commit)
+            snapshot = Snapshot(self.root, self.git, self._staged.head, differences)
+        else:
+            snapshot = Snapshot(self.root, self.git, list_commit(self.git, commit))
+        snapshot.commit = commit
+        return snapshot
 
     @cached_property
     def work_tree(self) -> Snapshot:
         """Tracked files, and untracked ones that git doesn't ignore. Unedited and sparse files are read from git."""
         if self._git is None:
-            snapshot = self._on_disk(walk(self.root, "", Ignores(self.empty().read_from_disk, None)))
-        else:
-            snapshot = self._snapshot(self._unstaged())
-        snapshot.is_work_tree = True
+            entries = walk(self.root, "", Ignores(self.empty().read_from_disk, None))
+            return WorkTree(self.root, None, Listing(entries))
+        listing = self.git.start("ls-files", "-z", "--modified", "--others", "--exclude-standard")
+        differences = self._staged.differences.copy()
+        for path in (*listing.output().split("\0")[:-1], *self._staged.in_conflict):
+            if path.endswith("/"):
+                differences[path.removesuffix("/")] = SUBMODULE  # a repository inside this one
+            elif not (os.path.isdir(on_disk(self.root, path)) and self.index.is_submodule(path)):
+                differences[path] = None if self._is_behind_symlink(path) else disk_entry(self.root, path)
+        snapshot = WorkTree(self.root, self.git, self._staged.head, differences)
+        snapshot.in_conflict = self._staged.in_conflict
         return snapshot
 
     def _on_disk(self, entries: dict[str, str]) -> Snapshot:
         return Snapshot(self.root, None, Listing(entries))
-
-    def _unstaged(self) -> dict[str, str | None]:
-        listing = self.git.start("ls-files", "-z", "--modified", "--others", "--exclude-standard")
-        tracked = self._listed.entries
-        differences: dict[str, str | None] = {}
-        for path in listing.output().split("\0")[:-1]:
-            if path.endswith("/"):
-                differences[path[:-1]] = SUBMODULE  # a repository inside this one
-            elif not (tracked.get(path, "").startswith(SUBMODULE) and os.path.isdir(on_disk(self.root, path))):
-                differences[path] = None if self._is_behind_symlink(path) else disk_entry(self.root, path)
-        return differences
 
     def _is_behind_symlink(self, path: str) -> bool:
         return any(os.path.islink(on_disk(self.root, folder)) for folder in paths.ancestors(path) if folder)
@@ -176,5 +168,20 @@ class Repository:
 
     def untracked_under(self, folder: str) -> Snapshot:
         """The files on disk under a folder, ignored or not."""
-        safe = not self._is_behind_symlink(paths.child(folder, "*"))
-        return self._on_disk(walk(self.root, folder) if safe else {})
+        if self._is_behind_symlink(paths.child(folder, "*")):
+            return self._on_disk({})
+        return self._on_disk(walk(self.root, folder))
+
+    def why_not_rewritable(self, wanted: Collection[str]) -> dict[str, str]:
+        """The files among these that can't usefully be rewritten or staged. Each reason ends with the way out."""
+        from ascribe_hooks.repo.rewritable import why_not_rewritable
+
+        return why_not_rewritable(self._git, wanted, self.from_here) if self._git and wanted else {}
+
+
+def _tell_skipped(amount: int) -> None:
+    from ascribe_hooks.output.terminal import count
+
+    with contextlib.suppress(OSError):
+        what = count(amount, "file version")
+        print(f"ascribe-hooks: skipped {what} that this partial clone lacks and couldn't fetch", file=sys.stderr)

@@ -1,72 +1,86 @@
 """A snapshot lists paths and reads bytes. Nothing above it knows which kind it has."""
 
 import os
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from ascribe_hooks.model.errors import CannotRun, Unreadable
 from ascribe_hooks.repo import paths
-from ascribe_hooks.repo.disk import read_plain_file
+from ascribe_hooks.repo.disk import LONGEST_PATH, read_plain_file
 from ascribe_hooks.repo.git import Git, on_disk, text_of
+from ascribe_hooks.repo.listing import ANY_FILE, FILE, SUBMODULE, SYMLINK, Differences, Listing, id_in
 from ascribe_hooks.text.destinations import nfc
 from ascribe_hooks.text.source import MAX_BYTES
 
 if TYPE_CHECKING:
     from ascribe_hooks.repo.search import Search
 
-# An entry is "<mode> <blob id>". With no id, the bytes are on disk and not in git.
-FILE, SYMLINK, SUBMODULE = "100644 ", "120000 ", "160000 "
-_MODE = len(FILE)
 _MOST_LINKS_FOLLOWED = 40
-
-
-class Listing:
-    """Entries that several snapshots have in common, with a quick search of their paths."""
-
-    def __init__(self, entries: dict[str, str], in_conflict: Collection[str] = ()) -> None:
-        self.entries, self.in_conflict = entries, in_conflict
-        self._found: dict[str, list[str]] = {}
-
-    @cached_property
-    def text(self) -> str:
-        return "\0/" + "\0/".join(self.entries) + "\0" if self.entries else ""
-
-    def containing(self, text: str) -> list[str]:
-        if text not in self._found:
-            listing, found, at = self.text, [], 0
-            while (at := listing.find(text, at)) >= 0:
-                start, at = listing.rfind("\0", 0, at + 1) + 2, listing.find("\0", at + 1)
-                found.append(listing[start:at])
-            self._found[text] = found
-        return self._found[text]
+_NOT_FETCHED = "isn't in this partial clone, and couldn't be fetched"
 
 
 class Snapshot:
-    """Held as differences from a shared listing, so that comparing two costs what they differ by."""
+    """Held as differences from a shared listing, so that comparing two costs what they differ by.
+
+    In a large repository, whatever needs every path (`entries`, `files`, `folders`, `symlinks` and the `by_` tables)
+    takes longer than all the rest of a hook. Questions about one path or folder, and `containing`, don't.
+    """
 
     is_work_tree = is_index = False
     commit: str | None = None
+    in_conflict: Collection[str] = ()
 
-    def __init__(
-        self, root: str, git: Git | None, shared: Listing, differences: Mapping[str, str | None] | None = None
-    ) -> None:
+    def __init__(self, root: str, git: Git | None, shared: Listing, differences: Differences | None = None) -> None:
         self.root, self.git = root, git
         self._shared, self.differences = shared, differences or {}
-        self.entries = shared.entries.copy() if differences else shared.entries
-        for path, entry in self.differences.items():
-            if entry is None:
-                self.entries.pop(path, None)
-            else:
-                self.entries[path] = entry
         self._own = Listing({path: entry for path, entry in self.differences.items() if entry})
         self._disk_ids: dict[str, str] = {}
 
+    # Paths
+
+    @cached_property
+    def entries(self) -> dict[str, str]:
+        """By path. What an entry says is private to this package."""
+        if not self.differences:
+            return self._shared.entries
+        entries = self._shared.entries | self._own.entries
+        for path in self.differences.keys() - self._own.entries.keys():
+            entries.pop(path, None)
+        return entries
+
+    def _entry(self, path: str) -> str:
+        """Empty if nothing is there."""
+        return (self.differences[path] if path in self.differences else self._shared.get(path)) or ""
+
     def __contains__(self, path: object) -> bool:
-        return path in self.entries
+        return isinstance(path, str) and bool(self._entry(path))
+
+    def is_file(self, path: str) -> bool:
+        """A regular file: no symlink and no submodule."""
+        return self._entry(path).startswith(ANY_FILE)
+
+    def is_symlink(self, path: str) -> bool:
+        return self._entry(path).startswith(SYMLINK)
+
+    def is_submodule(self, path: str) -> bool:
+        return self._entry(path).startswith(SUBMODULE)
 
     def is_in_conflict(self, path: str) -> bool:
-        return path in self._shared.in_conflict
+        return path in self.in_conflict
+
+    def has_folder(self, folder: str) -> bool:
+        """For a few folders. For many, `folders` is quicker."""
+        if not folder or self._own.has_folder(folder):
+            return True
+        if any(paths.within(path, folder) for path in self.differences):
+            return any(path not in self.differences for path in self._shared.under(folder))
+        return self._shared.has_folder(folder)
+
+    def exists(self, path: str) -> bool:
+        if path in self:
+            return True
+        return path in self.folders if self._shared.is_complete else self.has_folder(path)
 
     def differing(self, other: "Snapshot") -> set[str]:
         """The paths that only one of the two has, or that may hold different bytes."""
@@ -74,23 +88,35 @@ class Snapshot:
             candidates = self.differences.keys() | other.differences.keys()
         else:
             candidates = self.entries.keys() | other.entries.keys()
-        return {path for path in candidates if self.entries.get(path) != other.entries.get(path)}
+        return {path for path in candidates if self._entry(path) != other._entry(path)}
+
+    def _select(self, choose: Callable[[Listing], list[str]]) -> list[str]:
+        shared = [path for path in choose(self._shared) if path not in self.differences]
+        return sorted(shared + choose(self._own))
 
     def containing(self, text: str) -> list[str]:
         """The paths in which the text stands, where a path reads as `\\0/a/b.md\\0`."""
-        shared = [path for path in self._shared.containing(text) if path not in self.differences]
-        return sorted(shared + self._own.containing(text))
+        return self._select(lambda listing: listing.containing(text))
 
     def named(self, name: str) -> list[str]:
         return self.containing(f"/{name}\0")
 
     def under(self, folder: str) -> list[str]:
-        return self.containing(f"\0/{folder}/") if folder else sorted(self.entries)
+        return self._select(lambda listing: listing.under(folder)) if folder else sorted(self.entries)
+
+    @cached_property
+    def files(self) -> list[str]:
+        """The regular files."""
+        return [path for path, entry in self.entries.items() if entry.startswith(ANY_FILE)]
+
+    @cached_property
+    def symlinks(self) -> list[str]:
+        return [path for path, entry in self.entries.items() if entry.startswith(SYMLINK)]
 
     @cached_property
     def folders(self) -> set[str]:
         found = {""}
-        for folder in {path.rpartition("/")[0] for path in self.entries}:
+        for folder in set(map(paths.parent, self.entries)):
             if folder not in found:
                 found.update((folder, *paths.ancestors(folder)))
         return found
@@ -116,49 +142,6 @@ class Snapshot:
         return found
 
     @cached_property
-    def symlinks(self) -> list[str]:
-        return [path for path, entry in self.entries.items() if entry.startswith(SYMLINK)]
-
-    def is_file(self, path: str) -> bool:
-        """A regular file: no symlink and no submodule."""
-        return self.entries.get(path, "").startswith("100")
-
-    @cached_property
-    def files(self) -> list[str]:
-        """The regular files."""
-        return [path for path, entry in self.entries.items() if entry.startswith("100")]
-
-    def is_symlink(self, path: str) -> bool:
-        return self.entries.get(path, "").startswith(SYMLINK)
-
-    def is_submodule(self, path: str) -> bool:
-        return self.entries.get(path, "").startswith(SUBMODULE)
-
-    def submodule_round(self, path: str) -> str | None:
-        """The submodule that a path lies in."""
-        return next(filter(self.is_submodule, paths.ancestors(path)), None)
-
-    def submodule_paths(self) -> dict[str, str]:
-        """By name, as .gitmodules has them."""
-        if self.git is None:
-            return {}
-        reading = self.git.start("config", "-z", "--file", "-", "--get-regexp", r"^submodule\..*\.path$")
-        records = reading.output(self.read_or_empty(".gitmodules"), allowed=(0, 1, 128)).split("\0")[:-1]
-        return {name: path for name, _, path in (record.partition("\n") for record in records)}
-
-    def holding_blobs(self, ids: Collection[str]) -> list[str]:
-        """The paths at which git stores one of these blobs."""
-        return [path for path, entry in self.entries.items() if entry[_MODE:] in ids]
-
-    def fetched(self, wanted: Sequence[str]) -> list[str]:
-        """Those that can be read with no fetch, which is all of them unless the clone is partial."""
-        if not (self.git and self.git.is_partial):
-            return list(wanted)
-        blobs = {path: self.blob_id(path) for path in wanted if self.is_stored(path)}
-        absent = self.git.not_fetched(blobs.values())
-        return [path for path in wanted if blobs.get(path) not in absent]
-
-    @cached_property
     def _by_nfc(self) -> dict[str, str]:
         if self._shared.text.isascii() and self._own.text.isascii():
             return {}
@@ -173,29 +156,55 @@ class Snapshot:
             return path
         reached, pending, followed = "", path.split("/")[::-1], 0
         while pending:
-            step = paths.join(reached, pending.pop())
-            if step is None:
-                return None
-            if step not in self.entries and not step.isascii():
+            name = pending.pop()
+            if name in ("", "."):
+                continue
+            if name == "..":
+                if not reached:
+                    return None
+                reached = paths.parent(reached)
+                continue
+            step = paths.child(reached, name)
+            if len(step) > LONGEST_PATH:
+                return paths.join(step, "/".join(reversed(pending)))
+            if not step.isascii() and step not in self:
                 step = self._by_nfc.get(nfc(step), step)
-            entry = self.entries.get(step, "")
+            entry = self._entry(step)
             if entry.startswith(SUBMODULE) and pending:
                 return None
             if entry.startswith(SYMLINK):
                 destination = text_of(self.read_or_empty(step))
                 followed += 1
-                if destination.startswith("/") or followed > _MOST_LINKS_FOLLOWED:
+                if not destination or destination.startswith("/") or followed > _MOST_LINKS_FOLLOWED:
                     return None
-                pending += destination.split("/")[::-1]
+                pending += reversed(destination.split("/"))
             else:
                 reached = step
         return reached
 
-    def exists(self, path: str) -> bool:
-        return path in self.entries or path in self.folders
+    def submodule_round(self, path: str) -> str | None:
+        """The submodule that a path lies in."""
+        return next(filter(self.is_submodule, paths.ancestors(path[:LONGEST_PATH])), None)
+
+    def submodule_paths(self) -> dict[str, str]:
+        """By name, as .gitmodules has them."""
+        if self.git is None:
+            return {}
+        reading = self.git.start("config", "-z", "--file", "-", "--get-regexp", r"^submodule\..*\.path$")
+        records = reading.output(self.read_or_empty(".gitmodules"), allowed=(0, 1, 128)).split("\0")[:-1]
+        return {name: path for name, _, path in (record.partition("\n") for record in records)}
+
+    # Bytes
+
+    def _stored_id(self, path: str) -> str:
+        return id_in(self._entry(path))
+
+    def is_stored(self, path: str) -> bool:
+        """Whether git holds these bytes, so that they can't change under us."""
+        return bool(self._stored_id(path))
 
     def blob_id(self, path: str) -> str:
-        if known := self.entries[path][_MODE:] or self._disk_ids.get(path):
+        if known := self._stored_id(path) or self._disk_ids.get(path):
             return known
         return self._disk_ids.setdefault(path, self.id_of(self.read(path)))
 
@@ -205,37 +214,75 @@ class Snapshot:
         name = self.git.hash_name if self.git else "sha1"
         return hashlib.new(name, b"blob %d\0%s" % (len(data), data), usedforsecurity=False).hexdigest()
 
-    def is_stored(self, path: str) -> bool:
-        """Whether git holds these bytes, so that they can't change under us."""
-        return len(self.entries[path]) > _MODE
+    def holding_blobs(self, ids: Collection[str]) -> list[str]:
+        """The paths at which git stores one of these blobs."""
+        return [path for path, entry in self.entries.items() if id_in(entry) in ids]
 
     def read(self, path: str) -> bytes:
         """The bytes, cut just past the size limit."""
-        if self.git and self.is_stored(path):
-            return _held(path, next(self.git.blobs([self.blob_id(path)])))
+        if not self.is_stored(path):
+            return self._read_unstored(path)
+        if (data := next(self._read_stored([path]))) is None:
+            raise Unreadable(_NOT_FETCHED)
+        return data
+
+    def read_or_empty(self, path: str) -> bytes:
         try:
-            if self.entries[path] == SYMLINK:
+            return self.read(path) if path in self else b""
+        except Unreadable:
+            return b""
+
+    def read_each(self, wanted: Sequence[str]) -> Iterator[bytes]:
+        """`read_or_empty` for many paths, in few round trips to git."""
+        stored = self._read_stored([path for path in wanted if self.is_stored(path)])
+        for path in wanted:
+            yield (next(stored) or b"") if self.is_stored(path) else self.read_or_empty(path)
+
+    def _read_unstored(self, path: str) -> bytes:
+        try:
+            if self.is_symlink(path):
                 return os.fsencode(os.readlink(on_disk(self.root, path)))
             with open(on_disk(self.root, path), "rb") as file:
                 return file.read(min(os.fstat(file.fileno()).st_size, MAX_BYTES) + 1)
         except OSError as error:
             raise Unreadable(f"can't be opened ({error.strerror})") from None
 
-    def read_or_empty(self, path: str) -> bytes:
-        try:
-            return self.read(path) if path in self.entries else b""
-        except Unreadable:
-            return b""
+    def _read_stored(self, wanted: Sequence[str]) -> Iterator[bytes | None]:
+        """None for a file that a partial clone can't fetch."""
+        assert self.git
+        blobs = self.git.blobs([self._stored_id(path) for path in wanted], lambda: self._blobs_like(wanted))
+        for path, data in zip(wanted, blobs, strict=True):
+            if data is None and not self.is_skipped(path):
+                raise CannotRun(f"a version of {path} is missing from git's object store; try `git fsck`")
+            yield data
+
+    def _blobs_like(self, wanted: Sequence[str]) -> list[str]:
+        kinds = {paths.suffix(path) or paths.name(path) for path in wanted}
+        alike = (path for path in self.files if (paths.suffix(path) or paths.name(path)) in kinds)
+        return [blob for blob in map(self._stored_id, alike) if blob]
 
     def read_from_disk(self, path: str) -> bytes:
         """A file that no snapshot lists, such as a .gitignore that ignores itself."""
         return (read_plain_file(self.root, path) if self.root else None) or b""
 
-    def read_each(self, wanted: Sequence[str]) -> Iterator[bytes]:
-        """`read_or_empty` for many paths, in few round trips to git."""
-        stored = self.git.blobs([self.blob_id(path) for path in wanted if self.is_stored(path)]) if self.git else None
-        for path in wanted:
-            yield _held(path, next(stored)) if stored and self.is_stored(path) else self.read_or_empty(path)
+    def is_skipped(self, path: str) -> bool:
+        """Whether a file was asked for, and a partial clone couldn't fetch it. It then reads as empty."""
+        return self.git is not None and self._stored_id(path) in self.git.skipped
+
+    def why_unreadable(self, path: str) -> str:
+        """Why the file can't be opened, or nothing."""
+        try:
+            self.blob_id(path)
+        except Unreadable as error:
+            return str(error)
+        return _NOT_FETCHED if self.is_skipped(path) else ""
+
+    def fetched(self, wanted: Sequence[str]) -> list[str]:
+        """Those that can be read with no fetch, which is all of them unless the clone is partial."""
+        if not (self.git and self.git.partial):
+            return list(wanted)
+        absent = self.git.partial.absent(filter(None, map(self._stored_id, wanted)))
+        return [path for path in wanted if self._stored_id(path) not in absent]
 
     def files_holding(self, words: Collection[str]) -> set[str]:
         """The text files that hold any of the words, whatever the letter case.
@@ -251,21 +298,14 @@ class Snapshot:
         return {path for path, data in zip(candidates, self.read_each(candidates), strict=True) if search.matches(data)}
 
     def _may_match(self, search: "Search") -> Collection[str]:
-        if self.git is None or not self.entries:
+        if self.git is None or not (self.commit or self.is_index or self.is_work_tree):
             return self.files
-        if self.git.is_partial:
-            blobs = {path: self.blob_id(path) for path in self.files if self.is_stored(path)}
-            if absent := self.git.not_fetched(blobs.values()):
-                return [path for path in self.files if blobs.get(path) not in absent]
+        if self.git.partial and len(here := self.fetched(self.files)) < len(self.files):
+            return here
         if self.commit:
             return search.in_commit(self.git, self.commit)
-        return search.in_index(self.git).union(self.differences, self._shared.in_conflict)
-
-
-def _held(path: str, blob: bytes | None) -> bytes:
-    if blob is None:
-        raise CannotRun(f"a version of {path} is missing from git's object store; try `git fsck`")
-    return blob
+        on_disk_only = [path for path in self.differences if not self.is_stored(path)]
+        return search.in_index(self.git).union(on_disk_only, self.in_conflict)
 
 
 class MemorySnapshot(Snapshot):

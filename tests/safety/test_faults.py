@@ -25,16 +25,17 @@ def texts(repo):
     return [files[name] for name in PAGES]
 
 
-def relink_with_a_fault(repo, event, fault):
-    """Run the real program, and a line of Python just before the fourth time that it does `event` to a draft."""
+def relink_with_a_fault(repo, event, fault, condition="'-draft-' in str(arguments[0])", times=4):
+    """Run the real program, and a line of Python just before an event: by default, the fourth on a draft."""
     script = f"""
 import os, signal, sys
 from ascribe_hooks.cli import run
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts with it ignored
 seen = []
 def watch(event, arguments):
-    if event == {event!r} and "-draft-" in str(arguments[0]):
+    if event == {event!r} and {condition}:
         seen.append(event)
-        if len(seen) == 4:
+        if len(seen) == {times}:
             {fault}
 sys.addaudithook(watch)
 run()
@@ -72,6 +73,37 @@ def test_a_full_disk(renamed):
     assert texts(renamed) == [NEW] * 3 + [OLD + padding] + [OLD] * 4
     renamed.relink()
     assert texts(renamed) == [NEW] * 3 + [NEW + padding] + [NEW] * 4
+
+
+@pytest.mark.parametrize("title", ["Install", "Go"])
+def test_a_hard_link_stays_one_file(repo, tmp_path, title):
+    repo.commit({"guide.md": page("Setup"), "a.md": OLD})
+    repo.commit({"guide.md": page(f"{title}=Setup")})
+    os.link(repo.path / "a.md", tmp_path / "twin.md")
+    repo.relink()
+    assert (tmp_path / "twin.md").samefile(repo.path / "a.md")
+    assert repo.read("a.md") == f"[a](guide.md#{title.lower()})\n"
+
+
+def test_a_hard_link_that_cannot_grow_is_left_whole(renamed, tmp_path):
+    os.link(renamed.path / PAGES[3], tmp_path / "twin.md")
+    # The disk fills once the draft is written.
+    fault = f"import resource; resource.setrlimit(resource.RLIMIT_FSIZE, ({len(OLD) + 1},) * 2)"
+    result = relink_with_a_fault(
+        renamed, "open", fault, f"arguments[:2] == ({str(renamed.path / PAGES[3])!r}, 'r+')", 1
+    )
+    assert (result.code, f"can't write {PAGES[3]}" in result.err) == (2, True)
+    assert texts(renamed) == [NEW] * 3 + [OLD] * 5
+
+
+@linux_only
+def test_extended_attributes_are_kept(renamed):
+    try:
+        os.setxattr(renamed.path / PAGES[0], "user.tag", b"red")
+    except OSError:
+        pytest.skip("this file system has no extended attributes")
+    renamed.relink()
+    assert (texts(renamed), os.getxattr(renamed.path / PAGES[0], "user.tag")) == ([NEW] * 8, b"red")
 
 
 def test_several_runs_at_once(renamed):
