@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ascribe_hooks.core.change import Change
 from ascribe_hooks.core.reach import reach_of
-from ascribe_hooks.core.rule import Context, rule
+from ascribe_hooks.core.rule import Context, Rule, rule
 from ascribe_hooks.core.syntax import Role
 from ascribe_hooks.formats.table import is_page
 from ascribe_hooks.layouts.common import COMMON_RULES
@@ -100,4 +100,10 @@ def _drops_links(change: Change, path: str) -> bool:
     return old.unreadable != new.unreadable or not old_links <= new_links or bool(new_links and not old_links)
 
 
-WIKI_RULES = (*COMMON_RULES, link_ambiguous, frontmatter_invalid, page_orphan, secret_stored)
+WIKI_RULES: tuple[Rule[KnowledgeBase], ...] = (
+    *COMMON_RULES,
+    link_ambiguous,
+    frontmatter_invalid,
+    page_orphan,
+    secret_stored,
+)
