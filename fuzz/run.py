@@ -10,9 +10,12 @@ import atheris
 with atheris.instrument_imports(include=["ascribe_hooks", "markdown_it"]):
     from ascribe_hooks.formats.fields import read_fields
     from ascribe_hooks.formats.frontmatter import frontmatter_error
+    from ascribe_hooks.formats.markdown import blocks, dialect_readers, dialect_scanner, mdx, templates  # noqa: F401
+    from ascribe_hooks.formats.markdown.dialect import Dialect
     from ascribe_hooks.formats.markdown.glance import glance
     from ascribe_hooks.formats.markdown.page import ANYTHING
     from ascribe_hooks.formats.markdown.prose import read_prose
+    from ascribe_hooks.formats.markdown.rewriting import rewrite
     from ascribe_hooks.formats.markdown.scanner import scan
     from ascribe_hooks.layouts.ascribe.about import BadAbout, parse_about, spell_page
     from ascribe_hooks.layouts.ascribe.memo_text import as_yaml, read_memo
@@ -46,6 +49,11 @@ WORDS = [
     ),
     *("- [C1] ", "[CONFIRMED] ", "@L1 `", "@semantic L1-2", "sha256: ", "ascribe-hooks: ignore a", "\u2028", "\x85"),
     *("\u00a0", "\u3000"),
+    *("{% link a %}", "{% raw %}", "{% endraw %}", "{% highlight %}", "{% endhighlight %}", "{% include ", "%}", "}}"),
+    *("{{ site.baseurl }}/", "{{ '/a' | url }}", "{{< ref ", ">}}", "{{< code >}}", "{{< /code >}}", "{{#include "),
+    *("<!--@include: ", "<<< ", '--8<-- "', "--8<--\n", "!!! a\n    ", "\n:   ", ":::", "<a markdown>", "</a>", "\n\t"),
+    *("```{note}\n", "```{toctree}\n", "{include} ", "\n:name: ", "(a)=\n", "{doc}`", "{#a}", "{: ", "{/* ", "*/}"),
+    *("import A from './", "export ", "<A to=", "<A src={", "require('./", "/>", " srcset=", "```mdx-code-block\n"),
 ]
 
 
@@ -90,12 +98,26 @@ def wikilinks(data):
         assert mentions == ANYTHING or destinations.fold(name) in mentions
 
 
+def dialects(data):
+    """The same in any dialect, which the first two bytes choose. No line is added or lost."""
+    choice, data = int.from_bytes(data[:2]), data[2:]
+    features = Dialect._make(bool(choice >> bit & 1) for bit in range(len(Dialect._fields))).name
+    page, mentions = dialect_readers.scan(data, features), dialect_readers.glance(data, features).mentions
+    for reference in (*page.references, *dialect_readers.read_prose(data, features).code_spans):
+        assert data[reference.start : reference.end].decode() == reference.text
+    for reference in page.references:
+        assert mentions == ANYTHING or destinations.fold(destinations.split(reference.text).path) in mentions
+    assert {include.start for include in page.includes} <= {reference.start for reference in page.references}
+    if not page.unreadable:
+        assert rewrite(data, Dialect.named(features)).finished().data.count(b"\n") == data.count(b"\n")
+
+
 def claims(data):
     for claim in read_claims(data).claims:
         assert verdict(claim, ["a line"]) in ("confirmed", "drifted", "refuted")
 
 
-TARGETS = {target.__name__: target for target in (about, directives, frontmatter, wikilinks, claims)}
+TARGETS = {target.__name__: target for target in (about, directives, frontmatter, wikilinks, dialects, claims)}
 
 if __name__ == "__main__":
     if sys.argv[1:2] not in ([name] for name in TARGETS):

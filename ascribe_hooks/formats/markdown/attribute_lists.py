@@ -62,10 +62,13 @@ def _trailing_list(heading: ParsedHeading, dialect: Dialect) -> str:
     if heading.code and heading.code[-1][1] > start:
         return ""
     # Some parsers take any braces for a list. To the rest, those of `GET /users/{id}` are text.
-    if dialect.vitepress or dialect.mdbook or (dialect.indented_blocks and text.endswith(" ", 0, start)):
-        return written
-    is_list = any(value or name.startswith(("#", ".")) for name, value in _attributes(written))
-    return written if is_list else ""
+    takes_any = dialect.vitepress or dialect.mdbook or (dialect.indented_blocks and text.endswith(" ", 0, start))
+    if not (takes_any or any(value or name.startswith(("#", ".")) for name, value in _attributes(written))):
+        return ""
+    # The closing marks of `## Title ## {#id}` go with it.
+    unclosed = text[:start].rstrip().rstrip("#")
+    is_closed = unclosed.endswith(" ") and not (heading.code and heading.code[-1][1] > len(unclosed))
+    return text[len(unclosed) :] if is_closed else written
 
 
 def _kramdown_id(lines: Sequence[str], first: int, last: int) -> str:

@@ -9,7 +9,11 @@ from ascribe_hooks.formats.markdown.draft import Draft
 from ascribe_hooks.formats.markdown.indentation import LIST_MARKER, Indentation, dedent, width
 from ascribe_hooks.formats.markdown.page import Unseen
 
-_LINE = re.compile(rb"(?P<margin>[ \t\xff]*+)(?P<content>[^\n]*+)\n?")
+_MARGIN_AND_CONTENT = rb"(?P<margin>[ \t\xff]*+)(?P<content>[^\n]*+)"
+_LINE = re.compile(_MARGIN_AND_CONTENT)
+_NEXT_LINE = re.compile(rb"\n" + _MARGIN_AND_CONTENT)
+_LINE_NOT_PROSE = re.compile(rb"\n(?![A-Za-z\x80-\xfe\r\n])" + _MARGIN_AND_CONTENT)
+_LINE_OF_MARKERS = re.compile(rb"\n(?=[ \t\xff>]*+[`~:]{3})" + _MARGIN_AND_CONTENT)
 _QUOTES_AND_MARKERS = re.compile(rb"(?:>[ \t]*+|" + LIST_MARKER + rb")*+")
 _FENCE = re.compile(rb"(?P<marker>`{3,}+(?![^`\n]*+`)|~{3,}+|:{3,}+)[ \t]*+(?P<info>[^\r\n]*+)")
 _CLOSING_FENCE = re.compile(rb"[> \t]*+(`{3,}+|~{3,}+|:{3,}+)[\s\xff]*+")
@@ -28,7 +32,7 @@ class _Fence(NamedTuple):
     marker: bytes
     start: int
     indent: int  # of the marker
-    removed: int = 0  # the columns that its lines lose
+    removed: int = 0  # the columns that its first line lost
     in_quote: bool = False
 
     def is_closed_by(self, marker: bytes, indent: int) -> bool:
@@ -55,28 +59,34 @@ class _Walk:
         self.elements: list[_Element] = []  # open HTML, from the outermost that holds Markdown
 
     def run(self) -> None:
-        for line in _LINE.finditer(self.data, self.draft.body):
-            margin, content = line.groups()
-            if not content or content == b"\r":
-                continue
-            indent = width(margin) if margin else 0
-            if self.code and self.code.in_quote and not content.startswith(b">"):
-                self._end_code(line.start())
-            removed = self._excess(indent, content)
-            if removed:
-                dedent(self.draft, line.start(), margin, removed)
-            if self._close_fence(line, indent) or self.code:
-                continue
-            if not content[:1].isalpha() or self.elements:
-                self._read_line(line.start("content"), line.end("content"), indent, removed)
+        line = _LINE.match(self.data, self.draft.body)
+        while line:
+            self._take_line(line)
+            line = self._next_line(line.end())
         self._end_code(len(self.data))
 
-    def _excess(self, indent: int, content: bytes) -> int:
-        if self.code:
-            return self.code.removed
+    def _next_line(self, offset: int) -> re.Match[bytes] | None:
+        """The next that can matter, after the line that ends at `offset`. Most of a page is passed over."""
+        if self.code and not self.code.in_quote:
+            return _LINE_OF_MARKERS.search(self.data, offset)
+        if self.code or self.elements or self.indentation.is_nested:
+            return _NEXT_LINE.search(self.data, offset)
+        return _LINE_NOT_PROSE.search(self.data, offset)
+
+    def _take_line(self, line: re.Match[bytes]) -> None:
+        margin, content = line.group("margin", "content")
+        indent = width(margin)
+        if self.code and self.code.in_quote and not content.startswith(b">"):
+            self._end_code(line.start())
+        if self._close_fence(line, indent) or self.code or not content.strip():
+            return
         if self.dialect.mdx or (self.elements and self.elements[-1].never_code):
-            return self.indentation.excess_where_never_code(indent, content)
-        return self.indentation.excess(indent)
+            removed = self.indentation.excess_where_never_code(indent, content)
+        else:
+            removed = self.indentation.excess(indent)
+        if removed:
+            dedent(self.draft, line.start("margin"), margin, removed)
+        self._read_line(*line.span("content"), indent, removed)
 
     def _close_fence(self, line: re.Match[bytes], indent: int) -> bool:
         if not (self.code or self.directives):
@@ -94,8 +104,9 @@ class _Walk:
         if not self.code or (line["content"].startswith(b">") and not self.code.in_quote):
             return False
         if self.code.is_closed_by(closing[1], indent):
-            if self.dialect.mdx:  # it may be indented more than the opening was
-                dedent(self.draft, line.start(), line["margin"], self.code.removed + max(0, indent - self.code.indent))
+            # It lines up with the opening. The code between keeps its indentation.
+            if removed := self.code.removed + max(0, indent - self.code.indent):
+                dedent(self.draft, line.start("margin"), line["margin"], removed)
             self._end_code(line.end("content"))
             return True
         return False

@@ -7,7 +7,7 @@ class Dialect(NamedTuple):
     """The features that a site's pages are read with. They combine freely."""
 
     mdx: bool = False  # imports, components and {expressions}; indentation is not code
-    indented_blocks: bool = False  # Python-Markdown's admonitions, tabs, definitions and footnotes
+    indented_blocks: bool = False  # Python-Markdown: its admonitions, tabs and definitions, and its looser syntax
     markdown_in_html: bool = False  # an HTML block with a `markdown` attribute
     containers: bool = False  # ::: tip
     attribute_lists: bool = False  # {#id}, {: .class #id } and {id="x"}

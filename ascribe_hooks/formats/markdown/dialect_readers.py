@@ -7,6 +7,7 @@ from ascribe_hooks.formats.markdown.dialect import Dialect
 from ascribe_hooks.formats.markdown.glance import glance_at
 from ascribe_hooks.formats.markdown.page import Glance, Page
 from ascribe_hooks.formats.markdown.prose import Block, Prose, Reading
+from ascribe_hooks.formats.markdown.python_markdown import links_with_blanks
 from ascribe_hooks.formats.markdown.rewriting import rewrite
 from ascribe_hooks.model.errors import Unreadable
 from ascribe_hooks.text.source import Locator, decode, with_line_feeds
@@ -27,6 +28,8 @@ def glance(data: bytes, features: str) -> Glance:
         from ascribe_hooks.formats.markdown.myst import roles
 
         names += [text[place.start : place.end].decode() for _, place in roles(text)]
+    if dialect.indented_blocks:
+        names += [text[place.start : place.end].decode() for place in links_with_blanks(text, draft.body)]
     return glance_at(text.decode(), names)
 
 

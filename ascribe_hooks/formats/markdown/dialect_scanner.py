@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from ascribe_hooks.formats.markdown import attribute_lists, forms, markup
+from ascribe_hooks.formats.markdown import attribute_lists, forms, markup, python_markdown
 from ascribe_hooks.formats.markdown.dialect import Dialect
 from ascribe_hooks.formats.markdown.page import Include, Label, Page, Title, Unseen
 from ascribe_hooks.formats.markdown.places import Place, Spans, references_at
 from ascribe_hooks.formats.markdown.rewriting import rewrite
-from ascribe_hooks.formats.markdown.scanner import Scan, suppressions_in
+from ascribe_hooks.formats.markdown.scanner import ParsedHeading, Scan, suppressions_in
 from ascribe_hooks.model.references import Reference
 from ascribe_hooks.text.source import Locator, page_parts
 
@@ -49,7 +49,7 @@ class DialectScan:
     def _places(self) -> Iterator[Place]:
         yield from self.draft.places
         yield from (place for place in self.draft.places_unless_code if place.start not in self._code)
-        for place in (*self.scan.places, *self._roles()):
+        for place in (*self.scan.places, *self._roles(), *self._python_markdown_links()):
             start, end = self.rewritten.original_span(place.start, place.end)
             if self.data[start:end] != self.rewritten.data[place.start : place.end]:
                 continue  # a tag stands in the middle of it
@@ -64,12 +64,30 @@ class DialectScan:
         code_starts = {start for start, _ in self.scan.literal}
         return [place for code_start, place in roles(self.rewritten.data) if code_start in code_starts]
 
+    def _python_markdown_links(self) -> list[Place]:
+        if not self.dialect.indented_blocks:
+            return []
+        scan = self.scan
+        known = {place.start for place in scan.places}
+        links = [
+            *python_markdown.links_with_blanks(scan.data, scan.body),
+            *python_markdown.definitions(scan.data, scan.body),
+        ]
+        return [place for place in links if place.start not in known and place.start not in scan.not_text]
+
     def _titles(self) -> list[Title]:
         lines = Locator(self.rewritten.data)
         return [
             attribute_lists.title(heading, lines.line(heading.start), self._lines, self.dialect)
-            for heading in self.scan.headings
+            for heading in sorted([*self.scan.headings, *self._tight_headings()])
         ]
+
+    def _tight_headings(self) -> Iterator[ParsedHeading]:
+        if not self.dialect.indented_blocks:
+            return
+        for start, spelled in python_markdown.tight_headings(self.scan.data, self.scan.body):
+            if start not in self.scan.not_text:
+                yield from (heading._replace(start=start) for heading in Scan(spelled, (None, 0)).headings)
 
     def _includes(self, references: Sequence[Reference]) -> list[Include]:
         starts = {reference.start for reference in references if reference.kind == "include"}

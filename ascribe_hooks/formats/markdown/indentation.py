@@ -25,6 +25,10 @@ class Indentation:
     def __init__(self) -> None:
         self._levels = [_Level(0, 0)]
 
+    @property
+    def is_nested(self) -> bool:
+        return len(self._levels) > 1
+
     def excess(self, indent: int) -> int:
         """Leave the blocks that a line is outside of, and say how many columns it loses to the rest."""
         while indent < self._levels[-1].column:

@@ -24,7 +24,6 @@ _MOST_NESTED_LINKS = 100
 
 class ParsedHeading(NamedTuple):
     start: int
-    end: int
     level: int
     text: str
     code: tuple[Span, ...]  # slices of `text`
@@ -105,9 +104,7 @@ class Scan:
                     self.html.append((body + span["start"], body + span["end"]))
             elif tag and "Heading" in tag:
                 level = int(tag["Heading"]["level"][1])
-                self.headings.append(
-                    ParsedHeading(body + span["start"], body + span["end"], level, *self._title(stream))
-                )
+                self.headings.append(ParsedHeading(body + span["start"], level, *self._title(stream)))
             else:
                 self._note(event, body + span["start"], body + span["end"])
 
