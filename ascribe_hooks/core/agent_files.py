@@ -1,10 +1,23 @@
 """Which files are a coding agent's instructions or memory."""
 
+from functools import lru_cache
+
 from ascribe_hooks.formats.table import is_page
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.snapshot import Snapshot
 
-_NAMES = ("AGENTS.md", "AGENTS.override.md", "CLAUDE.md", "GEMINI.md", "SKILL.md", "copilot-instructions.md")
+SKILL = "SKILL.md"
+CLINE_RULES = ".clinerules"  # a folder of pages, or one page with no suffix
+_NAMES = (
+    "AGENTS.md",
+    "AGENTS.override.md",
+    "CLAUDE.md",
+    "CLAUDE.local.md",
+    "GEMINI.md",
+    "copilot-instructions.md",
+    SKILL,
+    CLINE_RULES,
+)
 _FOLDERS = (
     "/.claude/rules/",
     "/.claude/commands/",
@@ -15,17 +28,43 @@ _FOLDERS = (
     "/memory-bank/",
     "/.serena/memories/",
 )
+# Each search reads the whole list of paths, so a piece may stand for several names and folders.
+_PIECES = ("/AGENTS.", "/CLAUDE.", "/GEMINI.md\0", "instructions", "/.c", "/memory-bank/", "/.serena/memories/")
+_USUAL_HOME_OF_SKILLS = "/skills/"
+_SNAPSHOTS_KEPT = 4
+
+
+@lru_cache(maxsize=_SNAPSHOTS_KEPT)
+def _skill_folders(snapshot: Snapshot) -> frozenset[str]:
+    return frozenset(map(paths.parent, snapshot.named(SKILL)))
 
 
 def skill_folder(snapshot: Snapshot, path: str) -> str | None:
     """The nearest folder round a file that has a SKILL.md."""
-    return next((folder for folder in paths.ancestors(path) if paths.child(folder, "SKILL.md") in snapshot), None)
+    folders = _skill_folders(snapshot)
+    return next(filter(folders.__contains__, paths.ancestors(path)), None) if folders else None
 
 
 def is_agent_file(snapshot: Snapshot, path: str) -> bool:
     """The file need not exist."""
+    if paths.name(path) in _NAMES:
+        return True
     if not is_page(path):
         return False
+    is_in_a_tools_folder = "/" in path and any(map(f"/{path}".__contains__, _FOLDERS))
     # A skill at the root doesn't make every page of the repository its own.
-    is_in_folder = any(folder in f"/{path}" for folder in _FOLDERS) or bool(skill_folder(snapshot, path))
-    return paths.name(path) in _NAMES or is_in_folder
+    return is_in_a_tools_folder or bool(skill_folder(snapshot, path))
+
+
+def agent_files(snapshot: Snapshot) -> list[str]:
+    """In order, with no walk over every path. Symlinks are left out: their text is checked where it stands."""
+    return list(_agent_files(snapshot))
+
+
+@lru_cache(maxsize=_SNAPSHOTS_KEPT)
+def _agent_files(snapshot: Snapshot) -> list[str]:
+    pieces = {*_PIECES, f"/{SKILL}\0"}
+    for folder in _skill_folders(snapshot) - {""}:
+        pieces.add(_USUAL_HOME_OF_SKILLS if _USUAL_HOME_OF_SKILLS in f"/{folder}/" else f"\0/{folder}/")
+    candidates = {path for piece in pieces for path in snapshot.containing(piece)}
+    return sorted(path for path in candidates if is_agent_file(snapshot, path) and snapshot.is_file(path))
