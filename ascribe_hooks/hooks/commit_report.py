@@ -69,7 +69,7 @@ def _next_steps(repository: Repository, hook: str, repairs: Repairs, is_committi
         yield "A commit that names its paths leaves the repairs out: `git add` those paths, and commit with none named."
     if repairs.waiting:
         yield frameworks.why_waiting(repairs.waiting, frameworks.name())
-        yield f"To rewrite the rest and keep your edits: {frameworks.run_by_hand(hook)}"
+        yield f"To make the repairs, and keep your edits: {frameworks.run_by_hand(hook)}"
         return
     staging = Staging(repository, repairs)
     yield from staging.by_hand_lines()

@@ -1,48 +1,10 @@
 """Real git operations, with plain hooks and under the real pre-commit and prek."""
 
 import pytest
-import yaml
 
-from sandbox import PROGRAM, PROJECT, Repo, memo, page, project
-
-GUIDE, MEMO, MINE = "docs/guide.md", "memos/why.md", ".ascribe/memos/mine.md"
-OLD, NEW = memo("guide.md#setup"), memo("guide.md#install")
-REWORDED = page("Intro", "Install=Setup", "Usage")
-PUBLISHED = {hook["id"]: hook for hook in yaml.safe_load((PROJECT / ".pre-commit-hooks.yaml").read_text())}
-USUAL = ("ascribe-relink", "ascribe-check", "ascribe-relink-merge")
-
-
-def framework_settings(ids):
-    """The published hooks, run from this environment; test_installing.py has pre-commit install them itself."""
-    hooks = [PUBLISHED[name] | {"language": "system"} for name in ids]
-    stages = sorted({stage for hook in hooks for stage in hook["stages"]} - {"manual"})
-    settings = {"default_install_hook_types": stages, "repos": [{"repo": "local", "hooks": hooks}]}
-    return {".pre-commit-config.yaml": yaml.safe_dump(settings)}
-
-
-def with_hooks(repo, runner, ids=USUAL):
-    repo.commit(project() | framework_settings(ids) | {".gitignore": ".ascribe/\n", "notes.txt": "base\n"})
-    assert repo.spawn(runner, "install").code == 0
-    return repo
-
-
-@pytest.fixture(params=["ascribe-hooks", "pre-commit", "prek"])
-def hooked(repo, request):
-    return with_hooks(repo, request.param)
-
-
-@pytest.fixture
-def plain(repo):
-    return with_hooks(repo, "ascribe-hooks")
-
-
-def commit(repo, *words, **options):
-    return repo.spawn("git", "commit", "--quiet", "--message", "Edit", *words, **options)
-
-
-def reword_on_a_branch(repo, files=None):
-    with repo.branch("reword"):
-        return repo.commit({GUIDE: REWORDED} | (files or {}))
+from ascribe_hooks.hooks import operations
+from hooked import GUIDE, MEMO, MINE, NEW, OLD, REWORDED, commit, follow, reword_on_a_branch, with_hooks
+from sandbox import PROGRAM, Repo, memo, page, project
 
 
 class TestCommits:
@@ -77,9 +39,22 @@ class TestCommits:
         assert (result.code, hooked.read(MEMO)) == (1, NEW)
         assert f"git add {MEMO}" in result.said
 
-    def test_skip(self, hooked):
-        assert commit(hooked.stage({GUIDE: REWORDED}), env={"SKIP": "ascribe-relink, ascribe-check"}).code == 0
-        assert hooked.read(MEMO) == OLD
+    def test_skip(self, usual):
+        usual.stage({GUIDE: REWORDED})
+        result = commit(usual, env={"SKIP": "ascribe-relink"})
+        assert (result.code, "memo-detached" in result.said, usual.read(MEMO)) == (1, True, OLD)
+        for skipped in ("ascribe", "ascribe-relink, ascribe-check", "ascribe-relink,memo-detached"):
+            assert (commit(usual, env={"SKIP": skipped}).code, usual.read(MEMO)) == (0, OLD)
+            usual.git("reset", "--soft", "HEAD~")
+        assert (commit(usual, env={"SKIP": "ascribe-check"}).code, usual.read(MEMO)) == (1, NEW)
+
+    @pytest.mark.parametrize("runner", ["pre-commit", "prek"])
+    def test_the_two_ids_of_the_first_release(self, repo, runner):
+        with_hooks(repo, runner, ["ascribe-relink", "ascribe-check"])
+        result = commit(repo.stage({GUIDE: REWORDED}))
+        assert (result.code, repo.read(MEMO), follow(repo, result, "To commit").code) == (1, NEW, 0)
+        assert commit(repo).code == 0
+        assert "memo-detached" in commit(repo.stage({GUIDE: None})).said
 
     def test_with_nothing_to_say_a_hook_prints_nothing(self, plain):
         assert commit(plain.stage({"docs/more.md": page("More")})) == (0, "", "")
@@ -144,8 +119,10 @@ class TestMerges:
     def test_report_only(self, plain):
         plain.commit({".ascribe-hooks.toml": 'after-merge = "report"\n'})
         reword_on_a_branch(plain)
-        assert "would rewrite 1 reference" in plain.git("merge", "reword").said
-        assert plain.status() == []
+        result = plain.git("merge", "reword")
+        assert ("would rewrite 1 reference" in result.said, plain.status()) == (True, [])
+        follow(plain, result, "To make the repairs")
+        assert plain.read(MEMO) == NEW
 
     def test_broken_settings_never_fail_a_git_command(self, hooked):
         reword_on_a_branch(hooked, {".ascribe-hooks.toml": "= broken"})
@@ -167,10 +144,11 @@ class TestRebasesAndPicks:
     def test_a_file_in_an_autostash_is_left_alone(self, hooked, command):
         reword_on_a_branch(hooked)
         hooked.commit({"memos/new.md": OLD})
-        said = hooked.write({MEMO: OLD + "Unsaved.\n"}).git(command, "--autostash", "reword").said
+        result = hooked.write({MEMO: OLD + "Unsaved.\n"}).git(command, "--autostash", "reword")
         assert (hooked.read(MEMO), hooked.read("memos/new.md")) == (OLD + "Unsaved.\n", NEW)
-        assert "To make the repairs" in said
         assert hooked.git("stash", "list").out == ""
+        follow(hooked, result, "To make the repairs")
+        assert hooked.read(MEMO) == NEW + "Unsaved.\n"
 
     def test_a_cherry_pick(self, hooked):
         hooked.git("cherry-pick", reword_on_a_branch(hooked))
@@ -218,10 +196,45 @@ class TestPersonalMemos:
     def test_stay_out_of_a_bisect(self, plain):
         plain.commit({GUIDE: page("Intro", "Other=Setup", "Usage")})
         plain.commit({GUIDE: REWORDED})
-        plain.write({MINE: NEW}).git("bisect", "start", "HEAD", "HEAD~2")
+        # Git ignores a later hook's exit code, so a crash shows only in what is printed.
+        assert plain.write({MINE: NEW}).git("bisect", "start", "HEAD", "HEAD~2").err == ""
         assert plain.read(MINE) == NEW
-        plain.git("bisect", "reset")
+        assert "ascribe" not in plain.git("bisect", "reset").err
         assert plain.read(MINE) == NEW
+        plain.git("switch", "--detach", "HEAD~")
+        assert plain.read(MINE) == memo("guide.md#other")
+
+
+def test_a_bug_in_a_later_hook_is_raised_only_for_debugging(repo, monkeypatch):
+    monkeypatch.setattr(operations, "just_ended", lambda *_: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        repo.run("hook", "post-merge", "0")
+    monkeypatch.delenv("ASCRIBE_HOOKS_DEBUG")
+    result = repo.run("hook", "post-merge", "0")
+    assert (result.code, "a bug in ascribe-hooks" in result.err) == (0, True)
+
+
+class TestReftable:
+    """There, CHERRY_PICK_HEAD and MERGE_AUTOSTASH are refs, and no files."""
+
+    @pytest.fixture
+    def plain(self, tmp_path):
+        repo = Repo(tmp_path / "reftable")
+        if repo.spawn("git", "init", "--quiet", "--ref-format=reftable").code:
+            pytest.skip("needs git 2.45 or later")
+        return with_hooks(repo, "ascribe-hooks")
+
+    def test_an_autostash_is_restored(self, plain):
+        reword_on_a_branch(plain)
+        plain.write({MEMO: OLD + "Unsaved.\n"}).git("merge", "--autostash", "reword")
+        assert (plain.read(MEMO), plain.git("stash", "list").out) == (OLD + "Unsaved.\n", "")
+
+    def test_a_picked_memo_follows_our_rename(self, plain):
+        with plain.branch("theirs"):
+            plain.commit({"memos/theirs.md": OLD})
+        plain.commit({GUIDE: REWORDED, MEMO: NEW})
+        plain.git("cherry-pick", "theirs")
+        assert plain.read("memos/theirs.md") == NEW
 
 
 @pytest.mark.parametrize("runner", ["pre-commit", "prek"])
