@@ -12,39 +12,67 @@ from functools import cached_property
 
 SHARDS = 64
 MAX_SHARD_BYTES = 512 * 1024
-_PARSER_FOLDERS = ("text", "formats", "layouts")
 _PARSER_LIBRARIES = ("pyromark", "markdown_it", "pyyaml")
+_PACKAGE = os.path.dirname(os.path.dirname(__file__))
+
+_Shard = tuple[str, int]  # a kind of fact, and one of its SHARDS
 
 
-def _code_stamp() -> int:
-    """Changes with anything that could change a fact: our parsers, their libraries, Python's Unicode tables."""
-    package = os.path.dirname(os.path.dirname(__file__))
-    stamp = zlib.crc32(sys.version.encode())
+def code_stamp(package: str = _PACKAGE) -> int:
+    """Changes with anything that could change a fact: our code, the parsers' libraries, Python's Unicode tables.
+
+    A version number would not do. People install from any commit, so one version has many parsers, and
+    stale facts would hide broken links or invent them.
+    """
+    libraries = []
+    for folder in sys.path:
+        if folder.endswith("-packages") and os.path.isdir(folder):
+            libraries += sorted(name for name in os.listdir(folder) if name.lower().startswith(_PARSER_LIBRARIES))
+    code = _recorded_hashes(package) or _source(package)
+    return zlib.crc32(code + os.fsencode(" ".join([sys.version, *libraries])))
+
+
+def _recorded_hashes(package: str) -> bytes:
+    """The installer's hash of each of our modules, which is ten times quicker to read than they are."""
+    home, name = os.path.split(package)
+    lines = []
+    with contextlib.suppress(OSError):
+        for folder in sorted(os.listdir(home)):
+            if folder.startswith(f"{name}-") and folder.endswith(".dist-info"):
+                with open(os.path.join(home, folder, "RECORD"), "rb") as file:
+                    lines += [line for line in file.read().splitlines() if b".py,sha256=" in line]
+    return b"".join(sorted(line for line in lines if line.startswith(f"{name}/".encode())))
+
+
+def _source(package: str) -> bytes:
+    """For a copy that runs from a clone."""
+    modules = []
     for place, folders, files in os.walk(package):
-        folders[:] = sorted(name for name in folders if name in _PARSER_FOLDERS or place != package)
+        folders[:] = sorted(set(folders) - {"__pycache__"})
         for name in sorted(files):
             if name.endswith(".py"):
                 with open(os.path.join(place, name), "rb", buffering=0) as file:
-                    stamp = zlib.crc32(file.read(), stamp)
-    for folder in sys.path:
-        if folder.endswith("-packages") and os.path.isdir(folder):
-            installed = sorted(name for name in os.listdir(folder) if name.lower().startswith(_PARSER_LIBRARIES))
-            stamp = zlib.crc32(os.fsencode(" ".join(installed)), stamp)
-    return stamp
+                    modules.append(file.read())
+    return b"".join(modules)
+
+
+def _file_of(folder: str, shard: _Shard) -> str:
+    kind, number = shard
+    return os.path.join(folder, f"{kind}-{number:02}")
 
 
 class Cache:
     def __init__(self, folder: str | None) -> None:
         self._folder = folder
-        self._shards: dict[tuple[str, str], dict[str, str]] = {}
-        self._edited: set[tuple[str, str]] = set()
+        self._shards: dict[_Shard, dict[str, str]] = {}
+        self._edited: set[_Shard] = set()
 
     @cached_property
     def _stamp(self) -> int:
-        return _code_stamp()
+        return code_stamp()
 
-    def _shard_of(self, kind: str, key: str) -> tuple[str, str]:
-        shard = kind, f"{int(key[:2], 16) % SHARDS:02}"
+    def _shard_of(self, kind: str, key: str) -> _Shard:
+        shard = kind, int(key[:2], 16) % SHARDS
         if shard not in self._shards:
             self._shards[shard] = self._load(shard)
         return shard
@@ -58,11 +86,11 @@ class Cache:
         self._shards[shard][key] = line
         self._edited.add(shard)
 
-    def _load(self, shard: tuple[str, str]) -> dict[str, str]:
+    def _load(self, shard: _Shard) -> dict[str, str]:
         if self._folder is None:
             return {}
         try:
-            with open(os.path.join(self._folder, "-".join(shard)), "rb") as file:
+            with open(_file_of(self._folder, shard), "rb") as file:
                 checksum, _, body = file.read(MAX_SHARD_BYTES + 100).partition(b"\n")
             if int(checksum) != zlib.crc32(body, self._stamp):
                 return {}
@@ -77,13 +105,14 @@ class Cache:
         with contextlib.suppress(OSError):
             os.makedirs(self._folder, exist_ok=True)
             for shard in self._edited:
-                self._write(os.path.join(self._folder, "-".join(shard)), self._shards[shard])
+                self._write(_file_of(self._folder, shard), self._shards[shard])
         self._edited.clear()
 
     def _write(self, name: str, entries: dict[str, str]) -> None:
         kept, room = [], MAX_SHARD_BYTES
         for key, line in reversed(entries.items()):  # the newest stay
-            if len(entry := f"{key}\n{line}\n") <= room:
+            entry = f"{key}\n{line}\n"
+            if len(entry) <= room:
                 kept.append(entry)
                 room -= len(entry)
         body = "".join(reversed(kept)).encode("ascii")

@@ -2,8 +2,8 @@
 
 import json
 import zlib
-from collections.abc import Callable, Iterable
-from functools import cached_property
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property, partial
 from importlib import import_module
 from typing import Any, Generic, TypeVar
 
@@ -30,12 +30,25 @@ class Reader(Generic[T]):
         self.variant = f"-{zlib.crc32(repr(arguments).encode())}" if arguments else ""
 
     def parse(self, data: bytes) -> T:
-        module, function = self.function.split(":")
-        facts: T = getattr(import_module(module), function)(data, *self.arguments)
+        facts: T = _call(self.function, self.arguments, data)
         return facts
+
+    @property
+    def parse_to_line(self) -> Callable[[bytes], str]:
+        """For the cache. Unlike the reader, it can be sent to a worker."""
+        return partial(_line_of_facts, self.function, self.arguments)
 
 
 as_line = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+
+
+def _call(function: str, arguments: Sequence[str], data: bytes) -> Any:
+    module, name = function.split(":")
+    return getattr(import_module(module), name)(data, *arguments)
+
+
+def _line_of_facts(function: str, arguments: Sequence[str], data: bytes) -> str:
+    return as_line(_call(function, arguments, data))
 
 
 class Facts:
@@ -46,20 +59,23 @@ class Facts:
         self._known: dict[tuple[str, str], Any] = {}
 
     def get(self, reader: Reader[T], snapshot: Snapshot, path: str) -> T:
+        """A file that can't be opened has the facts of an empty one."""
         try:
             key = snapshot.blob_id(path) + reader.variant
             if (reader.kind, key) not in self._known:
-                if (line := self._cache.get(reader.kind, key)) is None:
-                    data = snapshot.read(path)
-                    facts = reader.parse(data)
-                    self._store(reader, snapshot, path, data, as_line(facts))
-                else:
-                    facts = reader.restore(json.loads(line))
-                self._known[reader.kind, key] = facts
+                self._known[reader.kind, key] = self._restore_or_parse(reader, snapshot, path, key)
         except Unreadable:
             return reader.parse(b"")
         known: T = self._known[reader.kind, key]
         return known
+
+    def _restore_or_parse(self, reader: Reader[T], snapshot: Snapshot, path: str, key: str) -> T:
+        if (line := self._cache.get(reader.kind, key)) is not None:
+            return reader.restore(json.loads(line))
+        data = snapshot.read(path)
+        facts = reader.parse(data)
+        self._store(reader, snapshot, path, data, as_line(facts))
+        return facts
 
     def _store(self, reader: Reader[T], snapshot: Snapshot, path: str, data: bytes, line: str) -> None:
         if snapshot.is_skipped(path):
@@ -78,23 +94,26 @@ class Facts:
                 continue
             if self._cache.get(reader.kind, key) is None:
                 missing[key] = path
-        batch, size, unread = [], 0, list(missing.values())
+        unread = list(missing.values())
+        batch: dict[str, bytes] = {}
+        size = 0
         for path, data in zip(tracked(unread, "Reading pages"), snapshot.read_each(unread), strict=True):
-            batch.append((path, data))
+            batch[path] = data
             size += len(data)
-            if size >= _BATCH_BYTES or path == unread[-1]:
-                self._parse_batch(reader, snapshot, batch, reader.slow and size >= _WORTH_WORKERS_BYTES)
-                batch, size = [], 0
+            if size >= _BATCH_BYTES:
+                self._parse_batch(reader, snapshot, batch)
+                batch, size = {}, 0
+        self._parse_batch(reader, snapshot, batch)
 
-    def _parse_batch(self, reader: Reader[T], snapshot: Snapshot, batch: list[tuple[str, bytes]], share: bool) -> None:
-        lines: Iterable[str]
-        if share:
+    def _parse_batch(self, reader: Reader[T], snapshot: Snapshot, batch: dict[str, bytes]) -> None:
+        blobs = list(batch.values())
+        if reader.slow and sum(map(len, blobs)) >= _WORTH_WORKERS_BYTES:
             from ascribe_hooks.repo.workers import parse_shared
 
-            lines = parse_shared(reader, [data for _, data in batch])
+            lines = parse_shared(reader.parse_to_line, blobs)
         else:
-            lines = (as_line(reader.parse(data)) for _, data in batch)
-        for (path, data), line in zip(batch, lines, strict=True):
+            lines = list(map(reader.parse_to_line, blobs))
+        for (path, data), line in zip(batch.items(), lines, strict=True):
             self._store(reader, snapshot, path, data, line)
 
 

@@ -1,5 +1,7 @@
 """The cost of a run, counted in modules and parses: never in seconds."""
 
+import multiprocessing
+import os
 import sys
 
 import pytest
@@ -8,7 +10,7 @@ from ascribe_hooks.formats.readers import PAGE
 from ascribe_hooks.repo import cache
 from ascribe_hooks.repo.facts import Reader, as_line
 from ascribe_hooks.repo.workers import parse_shared
-from sandbox import page, project
+from sandbox import linux_only, page, project
 
 HEAVY = {"git", "markdown_it", "pyromark", "yaml", "frontmatter", "rapidfuzz", "pathspec"}
 COUNTING = """
@@ -66,11 +68,77 @@ def test_a_cache_from_other_code_counts_as_empty(tmp_path):
     assert cache.Cache(str(tmp_path)).get("page", "00") is None
 
 
-@pytest.mark.parametrize("python", [sys.executable, "no-such-python"])
-def test_workers_give_the_same_facts_even_if_they_cannot_start(python, monkeypatch):
-    monkeypatch.setattr(sys, "executable", python)
-    blobs = [f"# Page {number}\n".encode() + "[é](a.md)\n\n".encode() * 300 for number in range(200)]
-    assert parse_shared(PAGE, blobs) == [as_line(PAGE.parse(data)) for data in blobs]
+@pytest.mark.parametrize("changed", ["sites/hugo.py", "core/state.py", "RECORD"])
+def test_the_stamp_follows_the_code(folder, changed):
+    record = "ascribe_hooks-1.dist-info/RECORD"
+    name = record if changed == "RECORD" else f"ascribe_hooks/{changed}"
+    stamps = [
+        cache.code_stamp(str(folder.write({name: f"ascribe_hooks/a.py,sha256={text}"}).path / "ascribe_hooks"))
+        for text in ("one", "two", "one")
+    ]
+    assert stamps[0] == stamps[2] != stamps[1]
+
+
+BLOBS = [f"# Page {number}\n\n[é](a.md)\n".encode() for number in range(100)]
+
+
+def with_process_id(data):
+    return f"{os.getpid()} {PAGE.parse_to_line(data)}"
+
+
+def dying_in_a_worker(data):
+    if multiprocessing.parent_process() and data == BLOBS[50]:
+        os._exit(1)
+    return PAGE.parse_to_line(data)
+
+
+@pytest.fixture
+def two_cores(monkeypatch):
+    monkeypatch.setattr(os, "cpu_count", lambda: 2)
+    monkeypatch.setenv("PYTHONSAFEPATH", "")
+
+
+@linux_only
+def test_workers_do_the_parsing(two_cores):
+    processes, lines = zip(*(line.split(" ", 1) for line in parse_shared(with_process_id, BLOBS)), strict=True)
+    assert str(os.getpid()) not in processes
+    assert list(lines) == [as_line(PAGE.parse(data)) for data in BLOBS]
+
+
+@linux_only
+def test_a_worker_that_dies_loses_nothing(two_cores):
+    assert parse_shared(dying_in_a_worker, BLOBS) == [as_line(PAGE.parse(data)) for data in BLOBS]
+
+
+def test_spawned_workers_import_nothing_from_the_repository(repo):
+    repo.write({"multiprocessing.py": "open('ran', 'w')"})
+    script = """
+import os, sys
+from ascribe_hooks.formats.readers import PAGE
+from ascribe_hooks.repo import workers
+from types import SimpleNamespace
+workers.sys, os.cpu_count = SimpleNamespace(platform="darwin"), lambda: 2
+sys.flags = SimpleNamespace(**{name: 0 for name in dir(sys.flags) if "__" not in name})  # as if without -P
+print(len(list(workers._in_workers(PAGE.parse_to_line, [b"# A"] * 40))))
+"""
+    assert repo.spawn(sys.executable, "-P", "-c", script) == (0, "40\n", "")
+    assert not (repo.path / "ran").exists()
+
+
+@linux_only
+def test_workers_end_when_their_parent_is_killed(repo):
+    script = """
+import multiprocessing, os
+from ascribe_hooks.repo.workers import parse_shared
+os.cpu_count = lambda: 2
+def parse(data):
+    if data:
+        os.kill(multiprocessing.parent_process().pid, 9)
+    return ""
+parse_shared(parse, [b"a"])
+"""
+    # The output pipes close only when the last worker has ended.
+    assert repo.spawn(sys.executable, "-c", script, timeout=60).code == -9
 
 
 def test_readers_with_other_arguments_do_not_share_facts():
