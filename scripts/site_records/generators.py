@@ -2,7 +2,7 @@
 
 import shutil
 import tempfile
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from site_records import toolchains
@@ -37,6 +37,9 @@ class Generator:
 MKDOCS = Generator("mkdocs 1.6.1", toolchains.PYTHON, "mkdocs build --site-dir", "article")
 SPHINX = Generator(
     "sphinx 9.0.4, myst-parser 5.2.1", toolchains.PYTHON, "sphinx-build docs", "div.body", unresolved_class="xref myst"
+)
+MYST_NB = replace(
+    SPHINX, title="sphinx 9.0.4, myst-nb 1.4.0", toolchain=toolchains.NOTEBOOKS, command="sphinx-build -b dirhtml docs"
 )
 HUGO = Generator("hugo 0.162.1", toolchains.CONDA, "hugo build --destination", "main")
 MDBOOK = Generator("mdbook 0.5.2", toolchains.CONDA, "mdbook build --dest-dir", "main", digests=("print.html",))
@@ -81,15 +84,18 @@ EXAMPLES = [
     Example("hugo", HUGO),
     Example("hugo-mounts", HUGO, base="/manual/"),
     Example("hugo-languages", HUGO),
+    Example("hugo-json", HUGO),
     Example("docusaurus", DOCUSAURUS),
     Example("docusaurus-versions", DOCUSAURUS, base="/manual/"),
     Example("jekyll", JEKYLL),
     Example("jekyll-pages", JEKYLL, base="/manual/"),
+    Example("jekyll-toml", JEKYLL),
     Example("mdbook", MDBOOK),
     Example("starlight", STARLIGHT),
     Example("starlight-base", STARLIGHT, base="/manual/"),
     Example("sphinx", SPHINX),
     Example("sphinx-plain", SPHINX),
+    Example("sphinx-notebooks", MYST_NB),
     Example("eleventy", ELEVENTY),
     Example("eleventy-plugins", ELEVENTY, base="/manual/"),
 ]

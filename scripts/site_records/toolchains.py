@@ -140,9 +140,10 @@ PYTHON = PyPI(
         "sphinx-reredirects==1.1.0",
     ),
 )
+NOTEBOOKS = PyPI("notebooks", ("sphinx==9.0.4", "myst-parser==5.2.1", "myst-nb==1.4.0", "sphinxext-rediraffe==0.3.0"))
 CONDA = CondaForge("conda", ("hugo=0.162.1", "mdbook=0.5.2", "nodejs=26.10.0"))
 VITEPRESS = Npm("vitepress", ("vitepress@1.6.4",))
-ELEVENTY = Npm("eleventy", ("@11ty/eleventy@3.1.8",))
+ELEVENTY = Npm("eleventy", ("@11ty/eleventy@3.1.8", "@11ty/eleventy-navigation@1.0.5"))
 STARLIGHT = Npm("starlight", ("astro@7.5.1", "@astrojs/starlight@0.43.1"))
 DOCUSAURUS = Npm(
     "docusaurus",
@@ -150,8 +151,8 @@ DOCUSAURUS = Npm(
         "@docusaurus/core@3.10.2",
         "@docusaurus/preset-classic@3.10.2",
         "@docusaurus/plugin-client-redirects@3.10.2",
-        "react@19",
-        "react-dom@19",
+        "react@19.3.1",
+        "react-dom@19.3.1",
     ),
 )
 JEKYLL = DebianRuby(

@@ -4,7 +4,7 @@ const config = {
   baseUrl: '/manual/',
   trailingSlash: true,
   onBrokenLinks: 'warn',
-  markdown: { format: 'detect' },
+  markdown: { format: 'detect', mdx1Compat: { comments: false } },
   presets: [['classic', { docs: { path: 'content', routeBasePath: '/' }, blog: false }]],
   plugins: [
     ['@docusaurus/plugin-content-docs', { id: 'api', path: 'reference', routeBasePath: 'api' }],
