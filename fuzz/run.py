@@ -10,7 +10,7 @@ import atheris
 with atheris.instrument_imports(include=["ascribe_hooks", "markdown_it"]):
     from ascribe_hooks.formats.fields import read_fields
     from ascribe_hooks.formats.frontmatter import frontmatter_error
-    from ascribe_hooks.formats.markdown import blocks, dialect_readers, dialect_scanner, mdx, templates  # noqa: F401
+    from ascribe_hooks.formats.markdown import blocks, dialect_glance, dialect_readers, mdx, templates  # noqa: F401
     from ascribe_hooks.formats.markdown.dialect import Dialect
     from ascribe_hooks.formats.markdown.glance import glance
     from ascribe_hooks.formats.markdown.page import ANYTHING
@@ -102,7 +102,7 @@ def dialects(data):
     """The same in any dialect, which the first two bytes choose. No line is added or lost."""
     choice, data = int.from_bytes(data[:2]), data[2:]
     features = Dialect._make(bool(choice >> bit & 1) for bit in range(len(Dialect._fields))).name
-    page, mentions = dialect_readers.scan(data, features), dialect_readers.glance(data, features).mentions
+    page, mentions = dialect_readers.scan(data, features), dialect_glance.glance(data, features).mentions
     for reference in (*page.references, *dialect_readers.read_prose(data, features).code_spans):
         assert data[reference.start : reference.end].decode() == reference.text
     for reference in page.references:

@@ -31,7 +31,7 @@ def format_of(dialect: Dialect) -> Format:
     module, name = "ascribe_hooks.formats.markdown.dialect_readers", dialect.name
     return Format(
         f"markdown+{name}",
-        Reader("glance", f"{module}:glance", Glance._make, name, slow=True),
+        Reader("glance", "ascribe_hooks.formats.markdown.dialect_glance:glance", Glance._make, name),
         Reader("page", f"{module}:scan", Page.restore, name, slow=True),
         Reader("prose", f"{module}:read_prose", Prose.restore, name, slow=True),
     )

@@ -125,6 +125,7 @@ REFERENCES = [
         "{% raw %}{% link no %} [a](a){% endraw %} {% comment %}[no](no){% endcomment %}\n{% highlight md %}\n[no](no)\n{% endhighlight %}",
         ":a",
     ),
+    (MDX, "[no]<>(no) <A to = 'a b' href={ `c d` } />\n\n    [e](\n    e)", "jsx-href:a_b jsx-href:c_d :e"),
     (JEKYLL, "[no](n{% raw %}o{% endraw %})", ""),
     (
         HUGO,

@@ -15,6 +15,7 @@ _NEXT_LINE = re.compile(rb"\n" + _MARGIN_AND_CONTENT)
 _LINE_NOT_PROSE = re.compile(rb"\n(?![A-Za-z\x80-\xfe\r\n])" + _MARGIN_AND_CONTENT)
 _LINE_OF_MARKERS = re.compile(rb"\n(?=[ \t\xff>]*+[`~:]{3})" + _MARGIN_AND_CONTENT)
 _QUOTES_AND_MARKERS = re.compile(rb"(?:>[ \t]*+|" + LIST_MARKER + rb")*+")
+_MAY_OPEN_BLOCK = re.compile(_QUOTES_AND_MARKERS.pattern + rb"(?:[`~:!?=(%<]|#++ *+:)")
 _FENCE = re.compile(rb"(?P<marker>`{3,}+(?![^`\n]*+`)|~{3,}+|:{3,}+)[ \t]*+(?P<info>[^\r\n]*+)")
 _CLOSING_FENCE = re.compile(rb"[> \t]*+(`{3,}+|~{3,}+|:{3,}+)[\s\xff]*+")
 _CONTAINER_NAME = re.compile(rb"[\w-]*+[ \t]*+")
@@ -75,7 +76,7 @@ class _Walk:
 
     def _take_line(self, line: re.Match[bytes]) -> None:
         margin, content = line.group("margin", "content")
-        indent = width(margin)
+        indent = width(margin) if margin else 0
         if self.code and self.code.in_quote and not content.startswith(b">"):
             self._end_code(line.start())
         if self._close_fence(line, indent) or self.code or not content.strip():
@@ -86,7 +87,8 @@ class _Walk:
             removed = self.indentation.excess(indent)
         if removed:
             dedent(self.draft, line.start("margin"), margin, removed)
-        self._read_line(*line.span("content"), indent, removed)
+        if self.elements or _MAY_OPEN_BLOCK.match(content):
+            self._read_line(*line.span("content"), indent, removed)
 
     def _close_fence(self, line: re.Match[bytes], indent: int) -> bool:
         if not (self.code or self.directives):

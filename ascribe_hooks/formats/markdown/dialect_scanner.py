@@ -1,5 +1,6 @@
 """Joins what the rewriting of a dialect found with what the parser finds in the result."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
@@ -11,6 +12,9 @@ from ascribe_hooks.formats.markdown.rewriting import rewrite
 from ascribe_hooks.formats.markdown.scanner import ParsedHeading, Scan, suppressions_in
 from ascribe_hooks.model.references import Reference
 from ascribe_hooks.text.source import Locator, page_parts
+
+# What can lie between a cut and a destination, when the cut is within the syntax that leads to it.
+_LEAD_IN = re.compile(rb"""(?:[(:\[]|\w{0,6}+\s{0,80}+=)?[\s>]{0,80}+[<"']?\s{0,80}+""")
 
 
 class DialectScan:
@@ -53,8 +57,15 @@ class DialectScan:
             start, end = self.rewritten.original_span(place.start, place.end)
             if self.data[start:end] != self.rewritten.data[place.start : place.end]:
                 continue  # a tag stands in the middle of it
-            form = forms.BASE_URL if start in self.draft.behind_base_url else place.form
-            yield Place(start, end, place.kind, form, place.quoting)
+            if start in self.draft.behind_base_url:
+                yield Place(start, end, place.kind, forms.BASE_URL, place.quoting)
+            elif not self._is_made_by_a_cut(place):
+                yield Place(start, end, place.kind, place.form, place.quoting)
+
+    def _is_made_by_a_cut(self, place: Place) -> bool:
+        """In `[a]<>(b)`, taking out the tag makes a link where the page has none."""
+        at, (start, end) = self.rewritten.last_cut(place.start)
+        return bool(_LEAD_IN.fullmatch(self.rewritten.data, at, place.start) and self.data[start:end].strip())
 
     def _roles(self) -> list[Place]:
         if not self.dialect.myst:

@@ -120,5 +120,11 @@ class Rewritten:
     def original_offset(self, offset: int) -> int:
         return offset + self._shifts[bisect_right(self._starts, offset) - 1]
 
+    def last_cut(self, offset: int) -> tuple[int, Span]:
+        """Where the last cut up to `offset` was made, and the span of the original that it took."""
+        index = bisect_right(self._starts, offset) - 1
+        at = self._starts[index]
+        return at, (at + self._shifts[max(0, index - 1)], at + self._shifts[index])
+
     def original_span(self, start: int, end: int) -> Span:
         return self.original_offset(start), self.original_offset(end - 1) + 1

@@ -36,14 +36,14 @@ def glance(data: bytes) -> Glance:
         return Glance(str(error), "")
 
 
-def glance_at(text: str, known: Iterable[str] = ()) -> Glance:
-    """`known` are names that were found some other way."""
-    links, includes, values, wikilinks = found = [
-        list(islice(pattern.finditer(text), _MOST_MATCHES)) for pattern in (_LINK, _INCLUDE, _ATTRIBUTE, _WIKILINK)
-    ]
+def glance_at(text: str, known: Iterable[str] = (), more_patterns: Iterable[re.Pattern[str]] = ()) -> Glance:
+    """A dialect adds the names that it found some other way, and patterns whose group is a name."""
+    patterns = (_ATTRIBUTE, _WIKILINK, _LINK, _INCLUDE, *more_patterns)
+    found = [list(islice(pattern.finditer(text), _MOST_MATCHES)) for pattern in patterns]
     if _MOST_MATCHES in map(len, found):
         return Glance("", ANYTHING)
-    written = {match[1] for match in (*links, *includes)}.union(known)
+    values, wikilinks, *links = found
+    written = {match[1] for matches in links for match in matches}.union(known)
     for value in values:
         name = text[max(0, value.start() - 200) : value.start()].rstrip(" \t\n\v\f\r>")[-6:].lower()
         is_local = not destinations.is_web(value[1].lstrip("\"'"))

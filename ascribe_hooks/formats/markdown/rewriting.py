@@ -13,15 +13,7 @@ _MYST_LINE = re.compile(rb"[`~:]{3}[ \t]*+\{|\)=|%(?<![^\s>\xbf]%)")
 
 def rewrite(data: bytes, dialect: Dialect) -> Draft:
     """The steps run in the order that generators run them. The larger are imported only when needed."""
-    draft = Draft(data)
-    if (dialect.liquid or dialect.shortcodes) and (b"{{" in data or b"{%" in data):
-        from ascribe_hooks.formats.markdown import templates
-
-        if dialect.shortcodes:
-            templates.rewrite_shortcodes(draft)
-        if dialect.liquid:
-            templates.rewrite_liquid(draft)
-    _rewrite_includes(draft, dialect)
+    draft = expand_tags(data, dialect)
     if _has_blocks(data, dialect):
         from ascribe_hooks.formats.markdown.blocks import rewrite_blocks
 
@@ -33,13 +25,23 @@ def rewrite(data: bytes, dialect: Dialect) -> Draft:
     return draft
 
 
-def _rewrite_includes(draft: Draft, dialect: Dialect) -> None:
-    if dialect.snippets and b"-8<-" in draft.original:
+def expand_tags(data: bytes, dialect: Dialect) -> Draft:
+    """The steps that come before a generator reads any Markdown."""
+    draft = Draft(data)
+    if (dialect.liquid or dialect.shortcodes) and (b"{{" in data or b"{%" in data):
+        from ascribe_hooks.formats.markdown import templates
+
+        if dialect.shortcodes:
+            templates.rewrite_shortcodes(draft)
+        if dialect.liquid:
+            templates.rewrite_liquid(draft)
+    if dialect.snippets and b"-8<-" in data:
         includes.rewrite_snippets(draft)
-    if dialect.vitepress and b"@include:" in draft.original:
+    if dialect.vitepress and b"@include:" in data:
         includes.rewrite_vitepress_includes(draft)
-    if dialect.mdbook and b"{{" in draft.original:
+    if dialect.mdbook and b"{{" in data:
         includes.rewrite_mdbook_includes(draft)
+    return draft
 
 
 def _has_blocks(data: bytes, dialect: Dialect) -> bool:
