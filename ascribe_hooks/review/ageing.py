@@ -12,31 +12,55 @@ from ascribe_hooks.layouts.hermes.records import DECAY_DAYS
 from ascribe_hooks.layouts.slate.pages import Slate
 from ascribe_hooks.layouts.slate.rules import tidbit_date, tidbits
 from ascribe_hooks.model.findings import Problem
+from ascribe_hooks.repo.facts import File
 from ascribe_hooks.text.dates import as_date
 
 _FRESH_INSTALL = date(1970, 1, 1)
+_VERIFIED = re.compile(r"`[^`]*+`|\^\[verified:\s*+(?P<date>[0-9-]{10})", re.IGNORECASE)  # code spans are passed over
 _MARKER = re.compile(r"[\s>]*+(?<=[> ])[*_]*+((?i:Unverified|Needs confirmation)|TODO)(?![^\W_])")
 
 
 @rule("page-decayed", "advice", needs=[Need.DATE], hook=None, rank=6, days=90)
 def page_decayed(collection: Collection, context: Context) -> Iterator[Problem]:
-    """A Hermes page is past its decay window, or a Slate tidbit is over `days` old.
+    """A Hermes page is past its decay window, or a `verified` footnote or a Slate tidbit is over `days` old.
 
-    Hermes's windows are 1, 7, 30 and 90 days, from the page's `updated`.
+    Hermes's windows are 1, 7, 30 and 90 days, from the page's `updated`. Its footnotes read `^[verified: DATE]`.
     """
     for file in context.files:
         if isinstance(collection, Hermes) and collection.type_of(file.path):
-            updated, decay = map(collection.fields(file.path).get, ("updated", "decay"))
-            if updated and decay and (day := as_date(updated.value)) and day != _FRESH_INSTALL:
-                age = context.age(day)
-                if age > DECAY_DAYS.get(decay.value, age):
-                    message = f"this page decays {decay.value}, and was updated {age} days ago, on {day}"
-                    yield Problem(file.path, updated.line, message, hint="confirm what it says, and set `updated`")
-        for entry in tidbits(file) if isinstance(collection, Slate) else ():
-            if (day := tidbit_date(entry)) and (age := context.age(day)) > context.options["days"]:
-                yield Problem(
-                    file.path, entry[0].line, f"this tidbit is {age} days old, from {day}", hint="confirm it or cut it"
-                )
+            yield from _past_its_window(collection, file, context)
+            yield from _old_verifications(file, context)
+        elif isinstance(collection, Slate):
+            yield from _old_tidbits(file, context)
+
+
+def _past_its_window(hermes: Hermes, file: File, context: Context) -> Iterator[Problem]:
+    updated, decay = map(hermes.fields(file.path).get, ("updated", "decay"))
+    if not (updated and decay and decay.value in DECAY_DAYS):
+        return
+    day = as_date(updated.value)
+    if day and day != _FRESH_INSTALL and (age := context.age(day)) > DECAY_DAYS[decay.value]:
+        message = f"this page decays {decay.value}, and was updated {age} days ago, on {day}"
+        yield Problem(file.path, updated.line, message, hint="confirm what it says, and set `updated`")
+
+
+def _old_verifications(file: File, context: Context) -> Iterator[Problem]:
+    for block in file.facts(PROSE).blocks:
+        if block.kind == "code":
+            continue
+        for footnote in _VERIFIED.finditer(block.text):
+            day = as_date(footnote["date"] or "")
+            if day and day != _FRESH_INSTALL and (age := context.age(day)) > context.options["days"]:
+                line = block.line + block.text.count("\n", 0, footnote.start())
+                message = f"this was last verified {age} days ago, on {day}"
+                yield Problem(file.path, line, message, hint="verify it again, and set the date")
+
+
+def _old_tidbits(file: File, context: Context) -> Iterator[Problem]:
+    for entry in tidbits(file):
+        if (day := tidbit_date(entry)) and (age := context.age(day)) > context.options["days"]:
+            message = f"this tidbit is {age} days old, from {day}"
+            yield Problem(file.path, entry[0].line, message, hint="confirm it or cut it")
 
 
 @rule("marker-unresolved", "advice", needs=[Need.HISTORY], hook=None, rank=7, days=30)

@@ -1,6 +1,6 @@
 import pytest
 
-PERSON, PROJECT = "people/harbour-master.md", "projects/north-pier/north-pier.md"
+PERSON, PROJECT = "people/harbour_master.md", "projects/north_pier/north_pier.md"
 PATTERN, PRIORITIES = "patterns/mornings.md", "attention/current_priorities.md"
 ENTRY, LATEST = "- [Mornings](patterns/mornings.md)", "- 2026-03-04: agreed on the new gauge.\n"
 
@@ -50,7 +50,17 @@ def hermes(repo):
         (PERSON, "Prefers a call to a mail.^[source: call of 2026-02-25]", "", []),
         ("log.md", "2026-03-04: added the north pier project.", "x" * 401, ["log.md:3 hermes-log"]),
         ("log.md", "2026-03-04: added the north pier project.", "x" * 400, []),
-        (PERSON, "north-pier.md", "gone.md", [f"{PERSON}:14 link-broken"]),
+        (PROJECT, "radar one.", "radar one." + " It reads.^[source: call]" * 5, [f"{PROJECT}:10 hermes-project"]),
+        (PROJECT, "radar one.", "radar one." + " Dr. A. Reyes chose v2.1, e.g. Vega." * 4, []),
+        (PROJECT, "## Current", "## Key People\n- The pilot\n## Current", [f"{PROJECT}:13 hermes-project"]),
+        (PROJECT, "## Current", f"## Key People\n- [Master](../../{PERSON})\n  - signs\n## Current", []),
+        (PROJECT, "## Current", "## Key People\n- [Pilot](pilot.md)\n## Current", [f"{PROJECT}:13 link-broken"]),
+        (PROJECT, "## Current", "## Key People\n- None yet.\n## Current", []),
+        (PROJECT, "is ordered.", "is ordered.\n**Health:** yellow", [f"{PROJECT}:15 hermes-project"]),
+        (PROJECT, "is ordered.", "is ordered.\n- **Health**: 🟠 _Amber_, as it is late", []),
+        (PERSON, "Approves", "[He](harbour_master.md) approves", [f"{PERSON}:14 hermes-self-link"]),
+        (PERSON, "Approves", "[He](harbour_master.md#relationship) [approves](#relationship)", []),
+        (PERSON, "north_pier.md", "gone.md", [f"{PERSON}:14 link-broken"]),
     ],
     ids=lambda value: str(value)[:30],
 )
@@ -68,7 +78,7 @@ def test_an_identity_on_two_pages_is_reported_on_both(hermes):
 
 
 def test_logs_and_dot_names_need_nothing(hermes):
-    assert hermes.write({"projects/north-pier/log.md": "Text.", "people/.draft.md": "[x](gone.md)"}).findings() == []
+    assert hermes.write({"projects/north_pier/log.md": "Text.", "people/.draft.md": "[x](gone.md)"}).findings() == []
 
 
 @pytest.mark.parametrize(
@@ -82,3 +92,25 @@ def test_a_record_that_a_rewrite_drops(hermes, name, record):
 def test_an_identity_that_moves_with_its_page_is_not_lost(hermes):
     hermes.move(PERSON, "people/office.md").edit("index.md", PERSON, "people/office.md").stage()
     assert hermes.findings("--staged") == []
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "fails"),
+    [
+        (PERSON, "people/Harbour-Master.md", True),
+        (PERSON, "people/josé_2.md", False),
+        (PERSON, "people/jose\u0301.md", False),
+        (PROJECT, "projects/north_pier.md", True),
+        (PROJECT, "projects/north_pier/plan.md", True),
+        (PROJECT, "projects/north-pier/north-pier.md", True),
+        (PROJECT, "projects/pier/pier.md", False),
+    ],
+)
+def test_names(hermes, old, new, fails):
+    assert hermes.move(old, new).findings("--select", "hermes-name") == ([f"{new}:1 hermes-name"] if fails else [])
+
+
+def test_event_triggers_decay_weekly(hermes):
+    triggers = "attention/event_triggers.md"
+    assert hermes.move(PRIORITIES, triggers).findings("--select", "hermes-decay") == [f"{triggers}:4 hermes-decay"]
+    assert hermes.edit(triggers, "daily", "weekly").findings("--select", "hermes-decay") == []

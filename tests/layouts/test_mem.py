@@ -210,3 +210,24 @@ def test_agent_credit_may_be_allowed_but_an_agent_is_never_the_author(mem):
 def test_agent_credit_needs_a_mem(repo):
     repo.write({".git/message": "Edit\n\nCo-Authored-By: Claude <noreply@anthropic.com>\n"})
     assert repo.run("hook", "mem-agent-credit", ".git/message") == (0, "", "")
+
+
+@pytest.mark.parametrize(
+    ("path", "fails"),
+    [
+        ("`/home/ana/app/.env`", True),
+        ("/Users/ana.", True),
+        ("`C:\\Users\\Ana Reyes\\app`", True),
+        ('"c:\\\\users\\\\ana"', True),
+        ("/mnt/c/Users/ana/app", True),
+        ("<file:///home/ana/app>", True),
+        ("`~/app`, `/home/$USER/app`, `/home/<name>/app`, `/home/username/app`, `C:\\Users\\%USERNAME%`", False),
+        ("`/home/runner/work`, `/Users/Shared/app`", False),
+        ("https://example.com/home/news, `pages/home/index`, `GET /users/ana`", False),
+    ],
+)
+def test_a_machine_path_counts_from_version_1_4(mem, path, fails):
+    mem.edit(f"MEM/{OVERVIEW}", "tries.", f"tries. {path}").commit()
+    assert found(mem) == []
+    mem.edit("MEM/MEM.md", "1.2.2", "1.10.0").stage()
+    assert found(mem) == found(mem, "--staged") == ([f"{OVERVIEW}:3 mem-machine-path"] if fails else [])

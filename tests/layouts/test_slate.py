@@ -82,3 +82,19 @@ def test_a_store_is_left_as_it_was(folder):
 def test_what_is_not_a_store(folder, files):
     result = folder.write(files).run("check", "--slate", "slate.db")
     assert (result.code, "slate.db" in result.err, sorted(folder.files())) == (2, True, sorted(files))
+
+
+@pytest.mark.parametrize(
+    ("settings", "too_long"),
+    [("", ["long"]), ("page_limit: 8_000 # roomy", []), ("\ufeffpage_limit: 100\r\n", ["long", "short"])],
+)
+def test_a_store_has_its_own_page_limit(folder, settings, too_long):
+    with store(folder.write({"config.yaml": settings}), {"short": "A page\n" * 20, "long": "A page\n" * 1000}):
+        assert folder.findings("--slate", "slate.db") == [f"{key}:1 slate-page-long" for key in too_long]
+
+
+@pytest.mark.parametrize("settings", ["page_limit: lots", "page_limit: true", "page_limit: [", "- 1", b"\xff"])
+def test_broken_settings_beside_a_store(folder, settings):
+    with store(folder.write({"config.yaml": settings}), PAGES):
+        result = folder.run("check", "--slate", "slate.db")
+    assert (result.code, "config.yaml" in result.err) == (2, True)

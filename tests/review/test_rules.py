@@ -110,6 +110,14 @@ def test_page_decayed(repo, fixture, last_fresh_day, next_day, place):
     assert (found(repo, "page-decayed", last_fresh_day), found(repo, "page-decayed", next_day)) == ([], [place])
 
 
+def test_an_old_verification(repo):
+    person = "people/harbour_master.md"
+    footnotes = "Approves^[verified: 2026-01-01, by phone] `^[verified: 2020-01-01]`"
+    repo.copy_fixture("hermes").edit(person, "Approves", footnotes)
+    assert f"{person}:14" not in found(repo, "page-decayed", "2026-04-01")
+    assert found(repo, "page-decayed", "2026-04-02").count(f"{person}:14") == 1
+
+
 def test_a_fresh_hermes_install_has_not_decayed(repo):
     repo.copy_fixture("hermes").edit("attention/current_priorities.md", "2026-03-04", "1970-01-01")
     assert found(repo, "page-decayed", MONTH) == []

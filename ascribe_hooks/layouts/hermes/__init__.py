@@ -2,7 +2,7 @@
 
 from ascribe_hooks.core.layout import Layout
 from ascribe_hooks.layouts.common import COMMON_RULES
-from ascribe_hooks.layouts.hermes import body, index, records
+from ascribe_hooks.layouts.hermes import body, index, names, projects, records
 from ascribe_hooks.layouts.hermes.pages import Hermes, HermesLinks
 from ascribe_hooks.layouts.knowledge import page_unindexed, secret_stored
 from ascribe_hooks.syntaxes import COMMON_SYNTAXES
@@ -23,6 +23,9 @@ LAYOUT = Layout(
         records.hermes_applied,
         records.hermes_record_lost,
         body.hermes_unsourced,
+        names.hermes_name,
+        projects.hermes_project,
+        body.hermes_self_link,
         body.hermes_log,
     ),
 )

@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterator
 
 from ascribe_hooks.core.rule import Context, rule
+from ascribe_hooks.core.syntax import Role
 from ascribe_hooks.formats.markdown.prose import entries
 from ascribe_hooks.formats.readers import PROSE
 from ascribe_hooks.layouts.hermes.index import out_of_order
 from ascribe_hooks.layouts.hermes.pages import Hermes
+from ascribe_hooks.layouts.link_rules import about_link
 from ascribe_hooks.model.findings import Problem
 from ascribe_hooks.text.dates import first_date
 
@@ -16,7 +18,7 @@ _SECTIONS = {
     "projects": ("overview", "role", "key people", "resources", "current state"),
 }
 _SOURCED = re.compile(r"\^\[source:|\(inferred\b", re.IGNORECASE)
-_NOTHING_YET = re.compile(
+NOTHING_YET = re.compile(
     r"\W*+(?:(?:none|unknown|tbd|n/a)\W*+\Z|(?:no|not|none|nothing)\b[^.]*\byet\b[^.]*+\W*+\Z|\Z)", re.IGNORECASE
 )
 
@@ -48,7 +50,7 @@ def hermes_interactions(hermes: Hermes, context: Context) -> Iterator[Problem]:
         above, in_order = None, True
         for bullet in bullets:
             day = first_date(bullet.text)
-            if not day and not _NOTHING_YET.match(bullet.text):
+            if not day and not NOTHING_YET.match(bullet.text):
                 yield Problem(file.path, bullet.line, "this interaction has no real YYYY-MM-DD date", bullet.text)
             elif day and above and day > above and in_order:
                 in_order = False
@@ -67,10 +69,22 @@ def hermes_unsourced(hermes: Hermes, context: Context) -> Iterator[Problem]:
             continue
         blocks = file.facts(PROSE).blocks if kind == "patterns" else file.facts(PROSE).under("communication style")
         claims = [
-            block for block in blocks if block.kind in ("paragraph", "item") and not _NOTHING_YET.match(block.text)
+            block for block in blocks if block.kind in ("paragraph", "item") and not NOTHING_YET.match(block.text)
         ]
         if claims and not any(_SOURCED.search(block.text) for block in blocks):
             yield Problem(file.path, claims[0].line, "this has neither a `^[source: …]` footnote nor `(inferred)`")
+
+
+@rule("hermes-self-link", "advice")
+def hermes_self_link(hermes: Hermes, context: Context) -> Iterator[Problem]:
+    """A page links to itself, other than to one of its headings.
+
+    In `people/ana.md`, `[Ana](ana.md)` fails and `[context](#key-context)` passes.
+    """
+    for file in context.files:
+        for link in hermes.links(file.path, Role.LINK):
+            if link.resolution.target.path == file.path and link.reference.text and "#" not in link.reference.text:
+                yield about_link(file.path, link, f"`{link.reference.text}` is this page itself")
 
 
 @rule("hermes-log", "advice", limit=400)

@@ -1,10 +1,12 @@
 """Hermes memory as a collection: its page types and its index."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
+from ascribe_hooks.core.change import Change
 from ascribe_hooks.formats.fields import Field, read_fields
 from ascribe_hooks.layouts.knowledge import KnowledgeBase
 from ascribe_hooks.model.references import Link
@@ -16,6 +18,7 @@ from ascribe_hooks.syntaxes.links import Links
 
 TYPES = ("people", "projects", "patterns", "concepts", "goals", "attention")
 PRIORITIES = "attention/current_priorities.md"
+IDENTITY = re.compile(r"[a-z0-9_]+:\S.*")
 
 _LINK_OPENS_LINE = re.compile(
     rb"(?:\A|\n)(?P<indent>[ \t]*+)(?P<bullet>(?:[-*+|>]|[0-9]+[.)])[ \t]++)?[*_]*+\[[^\]]*+\]\(\s*+<?\Z"
@@ -63,6 +66,29 @@ class Hermes(KnowledgeBase):
 
     def fields(self, path: str) -> Mapping[str, Field]:
         return self.state.file(path).facts(FIELDS) or {}
+
+    @cached_property
+    def identities(self) -> dict[str, dict[str, int]]:
+        """For each identity, the pages that have it, with its line."""
+        typed = [path for path in self.pages if self.type_of(path)]
+        self.state.prepare(FIELDS, typed)
+        holders: dict[str, dict[str, int]] = defaultdict(dict)
+        for path in typed:
+            for field in filter(None, map(self.fields(path).get, ("identities", "source_key"))):
+                for line, identity in field.items or [(field.line, field.value)]:
+                    if identity not in ("", "null", "~"):
+                        holders[identity].setdefault(path, line)
+        return dict(holders)
+
+    def successor_of(self, change: Change, path: str) -> str | None:
+        """When a person's page was folded into another, the one page that now has all of its identities."""
+        after = change.after.counterpart(self)
+        if self.type_of(path) != "people" or not isinstance(after, Hermes):
+            return None
+        own = [identity for identity, holders in self.identities.items() if path in holders]
+        holders_now = [set(after.identities.get(identity, ())) for identity in own if IDENTITY.fullmatch(identity)]
+        heirs = set.intersection(*holders_now) if holders_now else set()
+        return heirs.pop() if len(heirs) == 1 else None
 
     @cached_property
     def entries(self) -> list[tuple[Link, bool]]:

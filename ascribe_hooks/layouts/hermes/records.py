@@ -1,12 +1,11 @@
 """Rules about what Hermes's own code reads: frontmatter, identities and the `applied` marker."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 
 from ascribe_hooks.core.rule import Context, Need, rule
 from ascribe_hooks.formats.readers import PROSE
-from ascribe_hooks.layouts.hermes.pages import FIELDS, PRIORITIES, Hermes
+from ascribe_hooks.layouts.hermes.pages import FIELDS, IDENTITY, PRIORITIES, Hermes
 from ascribe_hooks.model.findings import Problem
 from ascribe_hooks.text.dates import as_date
 
@@ -32,8 +31,11 @@ _VALUES: dict[str, dict[str, tuple[str, ...]]] = {
     "goals": {"timeframe": (*_SLOW_DECAYS, "long-term"), "decay": _SLOW_DECAYS},
     "attention": {"decay": tuple(DECAY_DAYS)},
 }
-_EXPECTED_DECAY = {PRIORITIES: "daily", "attention/active_threads.md": "weekly"}
-_IDENTITY = re.compile(r"[a-z0-9_]+:\S.*")
+_EXPECTED_DECAY = {
+    PRIORITIES: "daily",
+    "attention/active_threads.md": "weekly",
+    "attention/event_triggers.md": "weekly",
+}
 _MARKER = re.compile(r"<!--\s*+applied:(.*)-->", re.DOTALL)
 _COMMENT_OR_PROSE = re.compile(r"<!--.*?(?:-->|\Z)|\S[^<]*", re.DOTALL)
 
@@ -69,25 +71,12 @@ def hermes_frontmatter(hermes: Hermes, context: Context) -> Iterator[Problem]:
 
 @rule("hermes-decay", "advice")
 def hermes_decay(hermes: Hermes, context: Context) -> Iterator[Problem]:
-    """`current_priorities.md` doesn't decay daily, or `active_threads.md` weekly."""
+    """`current_priorities.md` doesn't decay daily, or `active_threads.md` or `event_triggers.md` weekly."""
     for file in context.files:
         if expected := _EXPECTED_DECAY.get(hermes.inner(file.path)):
             decay = hermes.fields(file.path).get("decay")
             if decay and decay.value in DECAY_DAYS and decay.value != expected:
                 yield Problem(file.path, decay.line, f"this page decays {decay.value}, and should decay {expected}")
-
-
-def _identities(hermes: Hermes) -> dict[str, dict[str, int]]:
-    """For each identity, the pages that have it, with its line."""
-    typed = [path for path in hermes.pages if hermes.type_of(path)]
-    hermes.state.prepare(FIELDS, typed)
-    holders: dict[str, dict[str, int]] = defaultdict(dict)
-    for path in typed:
-        for field in filter(None, map(hermes.fields(path).get, ("identities", "source_key"))):
-            for line, identity in field.items or [(field.line, field.value)]:
-                if identity not in ("", "null", "~"):
-                    holders[identity].setdefault(path, line)
-    return holders
 
 
 @rule("hermes-identity", "error")
@@ -98,9 +87,9 @@ def hermes_identity(hermes: Hermes, context: Context) -> Iterator[Problem]:
 
     Fails: `Slack U01`. Passes: `slack:U01`.
     """
-    for identity, holders in _identities(hermes).items():
+    for identity, holders in hermes.identities.items():
         for path, line in holders.items():
-            if not _IDENTITY.fullmatch(identity):
+            if not IDENTITY.fullmatch(identity):
                 yield Problem(path, line, f"the identity `{identity}` must be `source:key`, as in `slack:U01`")
             elif len(holders) > 1:
                 others = ", ".join(other for other in holders if other != path)
@@ -152,9 +141,9 @@ def hermes_record_lost(hermes: Hermes, context: Context) -> Iterator[Problem]:
     old = context.before and context.before.counterpart(hermes)
     if not (context.change and isinstance(old, Hermes)):
         return
-    present, listed = _identities(hermes), hermes.listed
-    for identity, holders in _identities(old).items():
-        if identity not in present and _IDENTITY.fullmatch(identity):
+    present, listed = hermes.identities, hermes.listed
+    for identity, holders in old.identities.items():
+        if identity not in present and IDENTITY.fullmatch(identity):
             old_path = next(iter(holders))
             if (path := context.change.new_path(old_path)) or old_path not in listed:
                 yield Problem(path or old_path, 1, f"the identity `{identity}` is now on no page")

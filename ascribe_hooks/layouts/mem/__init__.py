@@ -3,6 +3,7 @@
 from ascribe_hooks.core.layout import Layout
 from ascribe_hooks.layouts.knowledge import page_unindexed
 from ascribe_hooks.layouts.mem import ageing, credit, decisions, extensions, gaps, items, questions, records, structure
+from ascribe_hooks.layouts.mem.machine_paths import mem_machine_path
 from ascribe_hooks.layouts.mem.pages import Mem
 from ascribe_hooks.layouts.mem.sources import Sources
 from ascribe_hooks.layouts.wiki_rules import WIKI_RULES
@@ -32,6 +33,7 @@ LAYOUT = Layout(
         items.mem_archive_category,
         extensions.mem_extension,
         extensions.mem_extension_version,
+        mem_machine_path,
         structure.mem_cache_linked,
         structure.mem_link_style,
         structure.source_missing,

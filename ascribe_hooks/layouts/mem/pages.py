@@ -20,7 +20,9 @@ _FOLDERS = (
     *("changelog", "extensions"),
 )
 _NOT_PAGES = ("MEM.md", "MEM.remote-cache.md", "MEM.upgrade.md", "MEM.upgrades.md")
-_VERSION_LINE = re.compile(rb"^[^\w\n]*+MEM version[*_ ]*+:[^\w\n]*+v?\d+\.\d+", re.MULTILINE | re.IGNORECASE)
+_VERSION_LINE = re.compile(
+    rb"^[^\w\n]*+MEM version[*_ ]*+:[^\w\n]*+v?(\d{1,9})\.(\d{1,9})", re.MULTILINE | re.IGNORECASE
+)
 
 
 class Mem(KnowledgeBase):
@@ -31,6 +33,12 @@ class Mem(KnowledgeBase):
             for path in snapshot.named("MEM.md")
             if _VERSION_LINE.search(snapshot.read_or_empty(path))
         ]
+
+    @cached_property
+    def version(self) -> tuple[int, int]:
+        """Major and minor; (0, 0) if a collection is declared as a MEM and its `MEM.md` gives none."""
+        found = _VERSION_LINE.search(self.snapshot.read_or_empty(self.at("MEM.md")))
+        return (int(found[1]), int(found[2])) if found else (0, 0)
 
     @cached_property
     def options(self) -> Options:
@@ -93,7 +101,7 @@ class Mem(KnowledgeBase):
         return [self.at(CONFIG)]
 
     def affected(self, change: Change) -> Iterable[str]:
-        if self.at(CONFIG) in change.paths:
+        if self.at(CONFIG) in change.paths or self.at("MEM.md") in change.paths:
             return [*self.pages, *self.remote_caches, self.at("MEM.md")]
         # Rules about the whole MEM read files that aren't its pages. Naming one of its own makes them run.
         return [self.at("MEM.md")] if any(map(self._is_support_file, change.paths)) else []

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from ascribe_hooks.core.settings import RuleSetting
 from ascribe_hooks.core.syntax import Syntax
 from ascribe_hooks.layouts.knowledge import KnowledgeBase
 from ascribe_hooks.layouts.slate.store import Store
@@ -24,6 +25,11 @@ class Slate(KnowledgeBase):
 
     def shown_path(self, path: str) -> str:
         return self.key(path) if self.store else path
+
+    def rule_setting(self, rule: str) -> RuleSetting:
+        if rule == "slate-page-long" and self.store and self.store.page_limit:
+            return RuleSetting(options={"limit": self.store.page_limit})
+        return RuleSetting()
 
 
 class KeyLinks(Syntax):

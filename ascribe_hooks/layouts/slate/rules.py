@@ -44,6 +44,7 @@ def slate_page_long(slate: Slate, context: Context) -> Iterator[Problem]:
     """A page has more than `limit` characters, which Slate refuses to save.
 
     Counted in code points. In a file, CRLF is one and the final newline doesn't count.
+    For a store, the default limit is the `page_limit` of the `config.yaml` beside it, if it has one.
     """
     limit = context.options["limit"]
     for file in context.files:

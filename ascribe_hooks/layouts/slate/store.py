@@ -13,9 +13,10 @@ from ascribe_hooks.repo.snapshot import MemorySnapshot
 class Store(MemorySnapshot):
     """Each page is the file `<key>.md`."""
 
-    def __init__(self, pages: Mapping[str, bytes], canvases: set[int] | None) -> None:
+    def __init__(self, pages: Mapping[str, bytes], canvases: set[int] | None, page_limit: int | None) -> None:
         super().__init__({f"{key}.md": content for key, content in pages.items()})
         self.canvases = canvases  # None if the store has no such table
+        self.page_limit = page_limit  # None unless Slate's own settings give one
 
 
 def state_of_store(workspace: Workspace, name: str) -> State:
@@ -53,4 +54,23 @@ def read_store(name: str) -> Store:
             canvases = {number for (number,) in store.execute("select id from canvas")} if has_canvases else None
     except sqlite3.Error as error:
         raise CannotRun(f"{name} can't be read as a Slate store: {error}") from None
-    return Store({key.decode(errors="replace").replace("\0", ""): content or b"" for key, content in rows}, canvases)
+    pages = {key.decode(errors="replace").replace("\0", ""): content or b"" for key, content in rows}
+    return Store(pages, canvases, _page_limit(os.path.join(os.path.dirname(name), "config.yaml")))
+
+
+def _page_limit(settings_file: str) -> int | None:
+    if not os.path.isfile(settings_file):
+        return None
+    import yaml
+
+    try:
+        with open(settings_file, "rb") as file:
+            settings = yaml.safe_load(file) or {}  # as Slate reads it, so `8_000` is a number
+    except (OSError, ValueError, RecursionError, yaml.YAMLError) as error:
+        raise CannotRun(f"{settings_file} can't be read as Slate's settings: {' '.join(str(error).split())}") from None
+    if not isinstance(settings, dict):
+        raise CannotRun(f"{settings_file}: Slate's settings must be `key: value` lines")
+    limit = settings.get("page_limit")
+    if limit is None or (type(limit) is int and limit > 0):
+        return limit
+    raise CannotRun(f"{settings_file}: `page_limit` must be a whole number above 0")
