@@ -30,3 +30,16 @@ def linked_pages(count=1000):
             parts += [f"## {title}", paragraph(chance), f"See [{chance.choice(WORDS)}]({link}).", paragraph(chance)]
         pages[name] = "\n\n".join(parts) + "\n"
     return pages
+
+
+def code_files(count, lines):
+    """Fifty to a folder, each with its own bytes."""
+    chance = random.Random(5)
+    stock = [
+        f"{chance.choice(WORDS)} = {chance.choice(WORDS)}({', '.join(chance.sample(WORDS, 4))})\n" for _ in range(5000)
+    ]
+    return {
+        f"src/package{number // 2000}/part{number // 50 % 40}/module_{number}.py": f"# Module {number}\n"
+        + "".join(chance.choices(stock, k=lines))
+        for number in range(count)
+    }

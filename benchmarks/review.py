@@ -5,16 +5,16 @@ import random
 import sys
 import tempfile
 from functools import partial
+from pathlib import Path
 
 from generated import WORDS, linked_pages, sentence
-from timing import drop_cache, git, measure, prepare
+from timing import Job, drop_cache, import_commits, measure, prepare
 
-_FIRST_COMMIT, _BETWEEN_COMMITS = 1_700_000_000, 3 * 3600
 _SOURCES = 300
 
 
 def history(pages, commits):
-    """A fast-import stream: a MEM whose pages cite sources, then commits that each edit a page or a source."""
+    """The files of each commit: a MEM whose pages cite sources, then commits that each edit a page or a source."""
     chance = random.Random(2)
     sources = {
         f"src/part{n % 12}/module{n}.py": [f"{word}_{n}" for word in chance.sample(WORDS, 30)] for n in range(_SOURCES)
@@ -22,7 +22,7 @@ def history(pages, commits):
     texts = {}
     for name, text in linked_pages(pages).items():
         source = chance.choice(list(sources))
-        marker = "\n> Unverified: taken from a chat.\n" * (chance.random() < 0.1)
+        marker = "\n> Unverified: taken from a chat.\n" if chance.random() < 0.1 else ""
         texts[f"MEM/docs/{name}"] = f"{text}{marker}\nIt calls `{chance.choice(sources[source])}` in `{source}`.\n"
 
     def code(source):
@@ -32,10 +32,7 @@ def history(pages, commits):
     changed = {"MEM/MEM.md": "MEM version: 1.2.2\n", "MEM/MEM.project.md": "# Project\n", "MEM/MEM.index.md": index}
     changed |= texts | {source: code(source) for source in sources}
     for number in range(commits):
-        when = _FIRST_COMMIT + number * _BETWEEN_COMMITS
-        yield b"commit refs/heads/main\ncommitter Benchmark <benchmark@example.com> %d +0000\ndata 5\nEdit\n" % when
-        for name, text in changed.items():
-            yield b"M 644 inline %s\ndata %d\n%s\n" % (name.encode(), len(text), text.encode())
+        yield changed
         if chance.random() < 0.5:
             name = chance.choice(list(texts))
             texts[name] += f"\n{sentence(chance)}\n"
@@ -54,11 +51,9 @@ def main():
     arguments = parser.parse_args()
     prepare()
     with tempfile.TemporaryDirectory() as folder:
-        git(folder, "init", "-q", "-b", "main")
-        git(folder, "fast-import", given=b"".join(history(arguments.pages, arguments.commits)))
-        git(folder, "reset", "-q", "--hard")
-        cold = partial(measure, folder, runs=arguments.runs, before=partial(drop_cache, folder))
-        check, review = cold("ascribe-hooks check"), cold("ascribe-hooks review", allowed=(0,))
+        import_commits(Path(folder), history(arguments.pages, arguments.commits))
+        cold = Job(Path(folder), "ascribe-hooks check", partial(drop_cache, folder), exits=(0, 1))
+        check, review = measure(cold, cold._replace(command="ascribe-hooks review", exits=(0,)), runs=arguments.runs)
     ratio = review.seconds / check.seconds
     print(f"{arguments.pages:,} pages, {arguments.commits:,} commits, no cache; median of {arguments.runs} runs")
     print(f"check {check.seconds:.2f} s, review {review.seconds:.2f} s ({review.megabytes:.0f} MB): {ratio:.1f} ×")

@@ -1,0 +1,99 @@
+"""What a commit costs: all of `git commit` where a row says so, else the pre-commit hook's process.
+
+The README's setup is read from the README. pre-commit installs it from this project's HEAD, which needs a package
+index. The idle hook is a local one that runs `true`, so pre-commit's own look at our environment counts against us.
+"""
+
+import re
+import sys
+from functools import partial
+from pathlib import Path
+
+import yaml
+from bench import HOOK, PROJECT, Result, cold_check, commit_all, lychee, reset, stage
+from generated import code_files
+from timing import Job, git, import_commits, once, write
+
+COMMIT = "git commit -q -m Edit"
+_IDLE = {"id": "idle", "name": "idle", "entry": "true", "language": "system", "always_run": True}
+
+
+def _commit_under_pre_commit(bench, name, settings):
+    folder, variables = bench.clone(name), {"PRE_COMMIT_HOME": str(bench.scratch / "pre-commit-home")}
+    import_commits(folder, [{".pre-commit-config.yaml": yaml.safe_dump(settings)}])
+    once(Job(folder, "pre-commit install --install-hooks", variables=variables))
+    return Job(folder, COMMIT, partial(stage, folder, bench.page), variables=variables)
+
+
+def with_pre_commit(bench):
+    settings = yaml.safe_load(re.search(r"```yaml\n(.*?)```", (PROJECT / "README.md").read_text(), re.DOTALL)[1])
+    settings["repos"][0] |= {"repo": str(PROJECT), "rev": git(PROJECT, "rev-parse", "HEAD").decode().strip()}
+    ours, idle = bench.times(
+        _commit_under_pre_commit(bench, "readme", settings),
+        _commit_under_pre_commit(bench, "idle", {"repos": [{"repo": "local", "hooks": [_IDLE]}]}),
+    )
+    yield Result("`git commit`, one page, the README's setup", ours, "pre-commit with an idle hook", idle, 1.5)
+
+
+def with_plain_hooks(bench):
+    folder = bench.clone("plain")
+    once(Job(folder, "ascribe-hooks install"))
+    ours, peer = bench.times(Job(folder, COMMIT, partial(stage, folder, bench.page)), lychee(folder))
+    yield Result("`git commit`, one page, plain hooks", ours, "lychee", peer, 0.35)
+
+
+def code_alone(bench):
+    """The pages and 200,000 files of code. Each run follows a new commit, as it would in use."""
+    code = code_files(200_000, lines=1)
+    folder, name = import_commits(bench.clone("code"), [code]), next(iter(code))
+
+    def commit_and_stage(name):
+        git(folder, "commit", "-q", "--allow-empty", "-m", "Edit")
+        stage(folder, name)
+
+    editing = bench.now_and_then(Job(folder, HOOK, partial(commit_and_stage, name)))
+    python, diff = Job(folder, f"{sys.executable} -c pass"), Job(folder, "git diff --cached")
+    now, then, *floor = bench.times(*editing, python, diff, runs=5)
+    yield Result("a file of code edited among 200,000", now, "0.1", then, 0.5)
+    yield Result("the same", now, "Python and `git diff --cached`", sum(floor))
+    adding = bench.now_and_then(Job(folder, HOOK, partial(commit_and_stage, "src/new_*.py")))
+    now, then = bench.times(*adding, runs=3)
+    yield Result("a file of code added among 200,000", now, "0.1", then, 0.5)
+
+
+def with_a_site(bench):
+    """The pages as the `docs` folder of an MkDocs site."""
+    folder = bench.scratch / "site"
+    bench.copy_pages(folder / "docs")
+    write(folder, {"mkdocs.yml": f"site_name: Pages\nmarkdown_extensions: [attr_list]\nnav:\n  - {bench.page}\n"})
+    commit_all(folder)
+    cold, peer = bench.times(cold_check(folder), lychee(folder), runs=5)
+    yield Result("with a site: `check`, no cache", cold, "lychee", peer, 3)
+    now, then = bench.times(*bench.now_and_then(Job(folder, HOOK, partial(stage, folder, f"docs/{bench.page}"))))
+    yield Result("with a site: one page edited", now, "0.1", then, 1.5)
+
+
+def moving_a_page(bench):
+    """The pages and 20,000 files of code, a few of which cite the page. The hook repairs them, and so exits 1."""
+    code = code_files(20_000, lines=60)
+    for name in list(code)[::4000]:
+        code[name] += f"# See {bench.page}\n"
+    folder = import_commits(bench.clone("moving"), [code])
+
+    def move():
+        reset(folder)
+        git(folder, "mv", bench.page, Path(bench.page).with_name("moved-page.md"))
+
+    grep = Job(folder, f"git grep -F '{Path(bench.page).name}'")
+    now, then, searching = bench.times(*bench.now_and_then(Job(folder, HOOK, move, exits=(1,))), grep, runs=5)
+    work = f"a page moved among 20,000 files: the time beyond 0.1's {then * 1000:,.0f} ms"
+    yield Result(work, now - then, "`git grep` for its name", searching, 2)
+
+
+ROWS = {
+    "pre-commit": with_pre_commit,
+    "plain-hooks": with_plain_hooks,
+    "code": code_alone,
+    "site": with_a_site,
+    "move": moving_a_page,
+}
