@@ -9,6 +9,7 @@ from ascribe_hooks.core.workspace import Workspace
 from ascribe_hooks.hooks import frameworks, operations
 from ascribe_hooks.hooks.operations import Operation
 from ascribe_hooks.output import screen
+from ascribe_hooks.output.terminal import safe
 from ascribe_hooks.relink import handover, planning
 from ascribe_hooks.relink import repairs as repairing
 from ascribe_hooks.relink.outcome import Outcome
@@ -17,8 +18,8 @@ from ascribe_hooks.relink.staging import Staging, amount, commit_lines
 from ascribe_hooks.repo.git import RAW_DIFF, Git
 from ascribe_hooks.repo.repository import Repository
 
-# The operation whose repairs are not all made. Running the hook by hand finishes them.
-_UNFINISHED = "unfinished.json"
+# The last operation that needed repairs. Running the hook by hand makes those that had to wait, or were undone.
+_LAST_OPERATION = "last-operation.json"
 
 
 def run(workspace: Workspace, hook: str, stage: str | None, arguments: Sequence[str]) -> None:
@@ -29,7 +30,7 @@ def run(workspace: Workspace, hook: str, stage: str | None, arguments: Sequence[
     if stage is None:
         stage, arguments = frameworks.stage_and_arguments()
         if stage == "post-commit" and "GIT_INDEX_FILE" not in os.environ:  # git sets it, so this is a run by hand
-            resumed = _unfinished(git)
+            resumed = _last_operation(git)
     if not (operation := resumed or operations.just_ended(git, stage, arguments)):
         return
     state = workspace.state(repository.index if operation.is_squash else repository.head)
@@ -41,22 +42,21 @@ def run(workspace: Workspace, hook: str, stage: str | None, arguments: Sequence[
     repairs = repairing.carry_out(repository, outcomes, write, frameworks.set_aside(git) | autostashed)
     for line in _what_happened(repairs, is_by_hand=bool(resumed)):
         print(line)
-    if repairs.waiting or repairs.failure or (repairs.edits and not write):
-        handover.write(git, _UNFINISHED, json.dumps([git.head, *operation]).encode())
-        if repairs.waiting:
-            print(frameworks.why_waiting(repairs.waiting, "Git" if autostashed else frameworks.name()))
+    if repairs.planned and not operation.is_switch:
+        handover.write(git, _LAST_OPERATION, json.dumps([git.head, *operation]).encode())
+    if repairs.waiting:
+        print(frameworks.why_waiting(repairs.waiting, "Git" if autostashed else frameworks.name()))
+    if repairs.waiting or (repairs.edits and not write):
         print(f"To make the repairs, and keep your edits: {frameworks.run_by_hand(hook, 'post-merge')}")
     else:
-        if resumed:
-            handover.remove(git, _UNFINISHED)
         for line in _ways_out(repository, repairs, operation):
             print(line)
     repairs.raise_failure()
 
 
-def _unfinished(git: Git) -> Operation | None:
+def _last_operation(git: Git) -> Operation | None:
     try:
-        head, *fields = json.loads(handover.read(git, _UNFINISHED) or "")
+        head, *fields = json.loads(handover.read(git, _LAST_OPERATION) or "")
         operation = Operation(*fields)
     except (ValueError, TypeError):
         return None
@@ -97,7 +97,7 @@ def _what_happened(repairs: Repairs, is_by_hand: bool) -> Iterator[str]:
     elif all(rewrite.is_personal for rewrite in repairs.rewrites):
         yield f"Rewrote {amount(repairs)}."
     else:
-        yield f"Rewrote {amount(repairs)}. Nothing is staged."
+        yield f"Rewrote {amount(repairs)}, and staged none."
         if framework := frameworks.name():
             outcome = "The repair worked." if is_by_hand else "The repair worked, and so did your git command."
             yield f'{framework} shows "Failed" for any hook that changes a file. {outcome}'
@@ -105,6 +105,9 @@ def _what_happened(repairs: Repairs, is_by_hand: bool) -> Iterator[str]:
 
 def _ways_out(repository: Repository, repairs: Repairs, operation: Operation) -> Iterator[str]:
     staging = Staging(repository, repairs)
+    if staging.patched:
+        names = screen.short_list([safe(path) for path in staging.patched])
+        yield f"Your own edits to {names} stay as they are: no command below stages or drops them."
     yield from commit_lines(repository, staging, on_their_own=not operation.is_squash)
     if command := staging.restore_command():
         yield f"Or, if a colleague has pushed the same fix, drop yours before you pull: {command}"

@@ -16,7 +16,10 @@ from ascribe_hooks.repo.repository import Repository
 from ascribe_hooks.text.secrets import without_secrets
 
 
-def tell(repository: Repository, hook: str, repairs: Repairs | None, report: Report, is_committing: bool) -> None:
+def tell(
+    repository: Repository, hook: str, repairs: Repairs | None, report: Report, fails: bool, is_committing: bool
+) -> None:
+    """`fails`: the findings alone would stop the commit."""
     repairs = repairs or Repairs(is_written=True)
     report, left = _with_reasons(report, repairs.left)
     rewritten = repairing.fitted(repairing.rewrite_blocks(repairs), screen.HALF, "rewrites")
@@ -25,7 +28,7 @@ def tell(repository: Repository, hook: str, repairs: Repairs | None, report: Rep
         # Outside a commit the reader is often a CI log, which can't be asked for the rest.
         room = 2 * screen.HALF - len(lines) - len(rewritten) if is_committing else None
         lines += _finding_lines(report, room)
-    for line in (*lines, *rewritten, *_next_steps(repository, hook, repairs, is_committing)):
+    for line in (*lines, *rewritten, *_next_steps(repository, hook, repairs, fails, is_committing)):
         print(line)
     repairs.raise_failure()
 
@@ -59,11 +62,11 @@ def _finding_lines(report: Report, room: int | None) -> Iterator[str]:
     yield closing_line(report, program)
 
 
-def _next_steps(repository: Repository, hook: str, repairs: Repairs, is_committing: bool) -> Iterator[str]:
+def _next_steps(repository: Repository, hook: str, repairs: Repairs, fails: bool, is_committing: bool) -> Iterator[str]:
     if not repairs.planned:
         return
     if repairs.edits:
-        yield f"Rewrote {amount(repairs)}. Nothing is staged."
+        yield f"Rewrote {amount(repairs)}, and staged none."
     # For `git commit PATH`, git gives the hook an index of this name, which it throws away.
     if os.path.basename(os.environ.get("GIT_INDEX_FILE", "")).startswith("next-index-"):
         yield "A commit that names its paths leaves the repairs out: `git add` those paths, and commit with none named."
@@ -78,6 +81,11 @@ def _next_steps(repository: Repository, hook: str, repairs: Repairs, is_committi
         yield "Some of the files to repair are outside the sparse checkout."
         commands.append(staging.checkout_command())
     if command := " && ".join(filter(None, commands)):
-        yield (
-            f"To commit, run this and commit again: {command}" if is_committing else f"To stage the repairs: {command}"
-        )
+        if not is_committing:
+            yield f"To stage the repairs: {command}"
+        elif fails:
+            yield f"To commit, fix the findings above, run this and commit again: {command}"
+        else:
+            yield f"To commit, run this and commit again: {command}"
+    elif not staging.by_hand and not repairs.failure:
+        yield "Edit the references that are left, and `git add` them. To commit without: SKIP=ascribe-relink git commit"

@@ -1,7 +1,7 @@
 """The hooks before a commit: relink, then check. Pre-commit also runs them by hand, and in CI."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from ascribe_hooks import checking
@@ -41,7 +41,7 @@ def run(workspace: Workspace, hook: str, relinks: bool, rules: Wanted | None, is
         if rules:
             # A run by hand that has repairs to stage fails anyway, so it needn't bury them under every old finding.
             state, bases = _to_judge(workspace, asked, is_staged=is_committing or bool(rewrites))
-            report = _without_repaired(checking.judge(workspace, state, bases, rules), rewrites)
+            report = checking.judge(workspace, state, bases, rules, keep=_is_not_among(rewrites))
             if rewrites:
                 report = _without_side_effects(workspace, report, bases)
             fails = report.fails(state.settings.fail_on)
@@ -49,7 +49,7 @@ def run(workspace: Workspace, hook: str, relinks: bool, rules: Wanted | None, is
         if repairs or report.findings:
             from ascribe_hooks.hooks import commit_report
 
-            commit_report.tell(repository, hook, repairs, report, is_committing)
+            commit_report.tell(repository, hook, repairs, report, fails, is_committing)
     # Whatever became of a rewrite, the index doesn't have it.
     return int(fails or bool(rewrites))
 
@@ -81,10 +81,10 @@ def _to_judge(workspace: Workspace, asked: _Range | None, is_staged: bool) -> tu
     return state, checking.adoption(workspace, state)
 
 
-def _without_repaired(report: Report, rewrites: Sequence[Outcome]) -> Report:
+def _is_not_among(rewrites: Sequence[Outcome]) -> Callable[[Finding], bool]:
+    """A reference that has a repair is told as that, and not as a finding too."""
     repaired = {(outcome.file.path, outcome.reference) for outcome in rewrites}
-    kept = [finding for finding in report.findings if (finding.path, finding.problem.reference) not in repaired]
-    return report._replace(findings=kept)
+    return lambda finding: (finding.path, finding.problem.reference) not in repaired
 
 
 def _without_side_effects(workspace: Workspace, report: Report, bases: Sequence[str]) -> Report:
@@ -97,6 +97,8 @@ def _without_side_effects(workspace: Workspace, report: Report, bases: Sequence[
     if not in_doubt:
         return report
     on_disk = workspace.state(workspace.repository.work_tree)
-    remaining = set(map(identity, checking.judge(workspace, on_disk, bases, in_doubt.__contains__).findings))
+    remaining = set(
+        map(identity, checking.judge(workspace, on_disk, bases, lambda rule: rule.name in in_doubt).findings)
+    )
     kept = [finding for finding in report.findings if finding.problem.reference or identity(finding) in remaining]
     return report._replace(findings=kept)

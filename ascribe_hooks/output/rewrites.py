@@ -39,16 +39,16 @@ def _place(reference: Rewrite | Left) -> str:
 
 
 def rewrite_blocks(label: str, rewrites: Iterable[Rewrite]) -> list[Block]:
-    """One block for each cause. Re-aims come first: only they change a reference that still resolves."""
+    """One block for each cause. Re-aims come first, since the user may want to decline them; then the largest."""
     blocks: dict[Hashable, Block] = {}
-    for one in sorted(rewrites, key=lambda rewrite: not rewrite.decline):
+    for one in rewrites:
         notes = []
         if one.decline:
             notes.append(f"the old text still resolves, but elsewhere; to keep it, add `{one.decline}` to its line")
         empty = Block(_heading(label, "strong", one.reason, one.commit), [], notes)
         block = blocks.setdefault((one.reason, one.commit, one.decline), empty)
         block.items.append(f"{_place(one)} {paint(safe(one.old), 'old')} -> {paint(safe(one.new), 'new')}")
-    return list(blocks.values())
+    return sorted(blocks.values(), key=lambda block: (not block.notes, -len(block.items)))
 
 
 def left_blocks(left: Iterable[Left]) -> list[Block]:

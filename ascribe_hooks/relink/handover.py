@@ -1,6 +1,5 @@
 """Small files that a run leaves in the git directory, for the command that it tells the user to type next."""
 
-import contextlib
 import os
 
 from ascribe_hooks.repo.git import Git
@@ -22,8 +21,3 @@ def write(git: Git, name: str, data: bytes) -> str | None:
 
 def read(git: Git, name: str) -> str | None:
     return git.state_file(f"{_FOLDER}/{name}")
-
-
-def remove(git: Git, name: str) -> None:
-    with contextlib.suppress(OSError):
-        os.unlink(os.path.join(git.own_dir, _FOLDER, name))

@@ -60,9 +60,11 @@ def carry_out(
             repairs.repaired_aside.add(path)
         else:
             repairs.waiting.append(path)
-    prepared = prepare_edits(repository.root, [*repairs.left, *writable])
-    repairs.left = prepared.left
-    repairs.unstaged += prepared.unstaged
+    prepared = prepare_edits(repository.root, writable)
+    repairs.left = sorted([*repairs.left, *prepared.left], key=lambda one: (one.file.path, one.reference.start))
+    # A rewrite that is neither made nor left has been made, or declined, by an edit on disk.
+    settled = {edit.path for edit in prepared.files} | {one.file.path for one in prepared.left}
+    repairs.unstaged += sorted(({one.file.path for one in writable} - settled).union(prepared.unstaged))
     if write:
         _write(repository, prepared.files, repairs)
     else:

@@ -29,7 +29,7 @@ class TestBeforeACommit:
         assert commit(plain.stage({GUIDE: REWORDED})).said.splitlines() == [
             'Rewrote: "Setup" became "Install"',
             "  memos/why.md:2: guide.md#setup -> guide.md#install",
-            "Rewrote 1 reference in 1 file. Nothing is staged.",
+            "Rewrote 1 reference in 1 file, and staged none.",
             "To commit, run this and commit again: git add memos/why.md",
         ]
 
@@ -67,6 +67,10 @@ class TestBeforeACommit:
         assert ("MEM/MEM.index.md" in result.said, "page-orphan" in result.said) == (True, False)
         assert "page-orphan" in plain.run("check", "--staged").out
 
+    def test_a_finding_that_it_does_not_cure_is(self, plain):
+        said = commit(plain.stage({GUIDE: REWORDED, "memos/bad.md": "No frontmatter."})).said
+        assert ("memo-invalid" in said, "fix the findings above" in said.splitlines()[-1]) == (True, True)
+
     @pytest.mark.parametrize("gap", ["", FAR], ids=["near the link", "far from it"])
     def test_a_draft_in_the_same_file_stays_a_draft(self, usual, gap):
         usual.commit({"pages/p.md": LINK + gap, "memos/other.md": OLD})
@@ -94,10 +98,8 @@ class TestBeforeACommit:
 
     def test_a_link_that_the_user_changed_on_disk_is_theirs_to_stage(self, plain):
         result = commit(plain.stage({GUIDE: REWORDED}).write({MEMO: memo("guide.md#usage")}))
-        assert (result.code, result.said.splitlines()[-1].startswith(f"Your own unstaged edits are in {MEMO}")) == (
-            1,
-            True,
-        )
+        assert result.code == 1
+        assert result.said.splitlines()[-1].startswith(f"Your own unstaged edits are in {MEMO}")
 
     @pytest.mark.parametrize(("flag", "tag"), [("--assume-unchanged", "h"), ("--skip-worktree", "S")])
     def test_a_file_that_git_add_passes_over(self, plain, flag, tag):
@@ -127,12 +129,14 @@ class TestAKnownReaim:
             assert (result.code, follow(usual, result, "To commit").code) == (1, 0)
         assert (commit(usual).code, committed(usual, "far/p.md")) == (0, "[a](../g.md#example-1)\n")
 
-    def test_can_be_declined(self, usual):
-        usual.commit(EXAMPLES)
-        commit(usual.stage(ONE_MORE_EXAMPLE))
-        assert (
-            commit(usual.stage({"far/p.md": "[a](../g.md#example) <!-- ascribe-hooks: ignore relink -->\n"})).code == 0
+    def test_can_be_declined_once_the_comment_is_staged(self, plain):
+        plain.commit(EXAMPLES)
+        plain.stage(ONE_MORE_EXAMPLE).write(
+            {"far/p.md": "[a](../g.md#example) <!-- ascribe-hooks: ignore relink -->\n"}
         )
+        result = commit(plain)
+        assert (result.code, "Your own unstaged edits are in far/p.md" in result.said) == (1, True)
+        assert commit(plain.stage()).code == 0
 
 
 class TestAfterAMerge:
@@ -142,8 +146,8 @@ class TestAfterAMerge:
         assert ("Failed\n" in result.said) == ('shows "Failed" for any hook' in result.said)
         follow(usual, result, "Or, if a colleague")
         assert usual.status() == [" M notes.txt"]
-        usual.write({MEMO: NEW})
-        to_the_end(usual, result)
+        # Running the hook by hand makes a dropped repair again.
+        to_the_end(usual, usual.run("hook", "ascribe-relink-merge"))
         assert (committed(usual, MEMO), usual.status()) == (NEW, [" M notes.txt"])
 
     @pytest.mark.parametrize("gap", ["", FAR], ids=["near the link", "far from it"])
