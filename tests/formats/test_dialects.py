@@ -15,6 +15,7 @@ VITEPRESS = format_of(Dialect(vitepress=True, containers=True, attribute_lists=T
 MDBOOK = format_of(Dialect(mdbook=True, attribute_lists=True))
 JEKYLL = format_of(Dialect(liquid=True, attribute_lists=True, markdown_in_html=True))
 HUGO = format_of(Dialect(shortcodes=True, attribute_lists=True))
+ELEVENTY = format_of(Dialect(liquid=True, free_indentation=True))
 STARLIGHT = format_of(Dialect(containers=True))
 MYST = format_of(Dialect(myst=True, attribute_lists=True))
 
@@ -126,6 +127,13 @@ REFERENCES = [
         ":a",
     ),
     (MDX, "[no]<>(no) <A to = 'a b' href={ `c d` } />\n\n    [e](\n    e)", "jsx-href:a_b jsx-href:c_d :e"),
+    (ELEVENTY, "    [a](a)\n\n```\n    [no](no)\n```", ":a"),
+    (
+        MKDOCS,
+        '<div>\n<div>\n</div>\n\n[no](no) <img src="a">\n\n</div>\n\n[b](b)\n\n<div>\n\n[c](c)',
+        "html-src:a :b :c",
+    ),
+    (MKDOCS, "!!! tip\n\n    <div>\n\n    [a](a)\n\n    </div>\n\n<div markdown>\n\n[b](b)\n\n</div>", ":a :b"),
     (JEKYLL, "[no](n{% raw %}o{% endraw %})", ""),
     (
         HUGO,
@@ -190,6 +198,13 @@ def test_references(dialect, text, expected):
         (MKDOCS, "# A `{#no}`", "A {#no}", ""),
         (MKDOCS, "# A\n{: #no }", "A", ""),
         (MKDOCS, '=== "Tab"\n\n    # A <small>b</small>', "A b", ""),
+        (MKDOCS, "# A{#x}", "A{#x}", ""),
+        (JEKYLL, "# A {#x}", "A", "x"),
+        (JEKYLL, "# A {#6th}", "A {#6th}", ""),
+        (JEKYLL, "# A {: #x }", "A {: #x }", ""),
+        (MYST, "# A {#x}", "A {#x}", ""),
+        (MYST, "# A {b} c", "A {b} c", ""),
+        (VITEPRESS, "# A `&amp;`{#x}", "A &amp;", "x"),
         (HUGO, "# A {any}", "A {any}", ""),
         (HUGO, '# [A]({{< ref "b" >}}) {.c #x}', "A", "x"),
         (JEKYLL, "# A\n{: .c #x }", "A", "x"),
@@ -216,6 +231,7 @@ def test_titles(dialect, text, bare, own_id):
     ("dialect", "text"),
     [
         (MDX, "# A {b}"),
+        (VITEPRESS, "# A &amp; b"),
         (JEKYLL, "# `{{ b }}`"),
         (HUGO, "# A {{< b >}}"),
         (MYST, "# {sub}`b`"),

@@ -147,6 +147,7 @@ DIALECT_UNITS = [
     *("{/*", "{a}", "{`", '{"', "{'", "<A b={", "<A ", "<A/>", "import ", "import a\n\n", "export {\n\n", "require('"),
     *(
         "```mdx-code-block\n",
+        "<div>\n",
         "{#a}",
         "{:",
         "a=",

@@ -11,8 +11,10 @@ from ascribe_hooks.formats.markdown.scanner import ParsedHeading, Scan
 _LIST = re.compile(rb"\{(?<![\\{]\{)[^{}\n]++\}")
 _ATTRIBUTE = re.compile(r"""([^\s=,{}]++)(?:=("[^"]*+"|'[^']*+'|[^\s,{}]*+))?""")
 _KRAMDOWN_LINE = re.compile(r"[ \t>]*+(\{:[^{}]*+\})\s*+")
+_KRAMDOWN_HEADING_ID = re.compile(r"\{#[A-Za-z][\w:-]*+\}")
+_ENTITY = re.compile(r"&#?\w++;")
 _COMMENT_ID = re.compile(r"(?:\{/\*\s*+#([^\s*]++)\s*+\*/\}|<!--\s*+#((?:[^\s<-]|-(?!->))++)\s*+-->)[\s#]*+\Z")
-_MYST_MARKUP = re.compile(r"\{\{|\{[\w:-]++\}")
+_MYST_MARKUP = re.compile(r"\{\{|\{[\w:-]++\}\Z")  # a substitution, or a role before its code span
 
 
 def _attributes(written: str) -> list[tuple[str, str]]:
@@ -47,10 +49,12 @@ def title(heading: ParsedHeading, line: int, lines: Sequence[str], dialect: Dial
         own_id = _id_of(written[written.rfind("{") : written.rfind("}")].replace("\\", ""))
     if (dialect.mdx or dialect.comment_ids) and (comment := _COMMENT_ID.search(written)):
         own_id = comment[1] or comment[2]
-    if dialect.attribute_lists and not dialect.indented_blocks:
+    if dialect.attribute_lists and dialect.is_kramdown:
         own_id = _kramdown_id(lines, line, last_line) or own_id
     found = Title(heading.level, heading.text, line, own_id, attributes, heading.code)
-    return found._replace(computed=_is_computed(found, dialect))
+    # VitePress makes its slug from an entity as it is written, which the rendered text doesn't tell.
+    has_lost_entity = dialect.vitepress and any(entity not in heading.text for entity in _ENTITY.findall(written)[:10])
+    return found._replace(computed=has_lost_entity or _is_computed(found, dialect))
 
 
 def _trailing_list(heading: ParsedHeading, dialect: Dialect) -> str:
@@ -61,8 +65,13 @@ def _trailing_list(heading: ParsedHeading, dialect: Dialect) -> str:
         return ""
     if heading.code and heading.code[-1][1] > start:
         return ""
+    follows_blank = text.endswith(" ", 0, start)
+    if dialect.myst or (not follows_blank and (dialect.indented_blocks or dialect.is_kramdown)):
+        return ""
+    if dialect.is_kramdown and not _KRAMDOWN_HEADING_ID.fullmatch(written):
+        return ""
     # Some parsers take any braces for a list. To the rest, those of `GET /users/{id}` are text.
-    takes_any = dialect.vitepress or dialect.mdbook or (dialect.indented_blocks and text.endswith(" ", 0, start))
+    takes_any = dialect.vitepress or dialect.mdbook or dialect.indented_blocks
     if not (takes_any or any(value or name.startswith(("#", ".")) for name, value in _attributes(written))):
         return ""
     # The closing marks of `## Title ## {#id}` go with it.

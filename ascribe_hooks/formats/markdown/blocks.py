@@ -81,7 +81,7 @@ class _Walk:
             self._end_code(line.start())
         if self._close_fence(line, indent) or self.code or not content.strip():
             return
-        if self.dialect.mdx or (self.elements and self.elements[-1].never_code):
+        if not self.dialect.has_indented_code or (self.elements and self.elements[-1].never_code):
             removed = self.indentation.excess_where_never_code(indent, content)
         else:
             removed = self.indentation.excess(indent)

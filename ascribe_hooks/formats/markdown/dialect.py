@@ -7,6 +7,7 @@ class Dialect(NamedTuple):
     """The features that a site's pages are read with. They combine freely."""
 
     mdx: bool = False  # imports, components and {expressions}; indentation is not code
+    free_indentation: bool = False  # indentation is not code, as in Eleventy
     indented_blocks: bool = False  # Python-Markdown: its admonitions, tabs and definitions, and its looser syntax
     markdown_in_html: bool = False  # an HTML block with a `markdown` attribute
     containers: bool = False  # ::: tip
@@ -18,6 +19,15 @@ class Dialect(NamedTuple):
     snippets: bool = False  # --8<--
     vitepress: bool = False  # <!--@include: -->, <<< and Vue components
     mdbook: bool = False  # {{#include}}
+
+    @property
+    def has_indented_code(self) -> bool:
+        return not (self.mdx or self.free_indentation)
+
+    @property
+    def is_kramdown(self) -> bool:
+        """Only it and Python-Markdown read Markdown in HTML."""
+        return self.markdown_in_html and not self.indented_blocks
 
     @property
     def name(self) -> str:

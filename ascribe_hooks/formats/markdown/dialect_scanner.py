@@ -50,10 +50,23 @@ class DialectScan:
     def _lines(self) -> list[str]:
         return self.data.decode("utf-8-sig").split("\n")
 
+    @cached_property
+    def _raw_html(self) -> Spans:
+        """Where the parser finds Markdown and the generator doesn't. In the offsets of the rewritten text."""
+        if not self.dialect.indented_blocks:
+            return Spans([])
+        return Spans(python_markdown.raw_blocks(self.scan.data, Spans(self.scan.html), self._is_at_margin))
+
+    def _is_at_margin(self, offset: int) -> bool:
+        start = self.rewritten.original_offset(offset)
+        return start == self.draft.body or self.data.endswith(b"\n", 0, start)
+
     def _places(self) -> Iterator[Place]:
         yield from self.draft.places
         yield from (place for place in self.draft.places_unless_code if place.start not in self._code)
         for place in (*self.scan.places, *self._roles(), *self._python_markdown_links()):
+            if place.form in (forms.MARKDOWN, forms.IMAGE) and place.start in self._raw_html:
+                continue
             start, end = self.rewritten.original_span(place.start, place.end)
             if self.data[start:end] != self.rewritten.data[place.start : place.end]:
                 continue  # a tag stands in the middle of it
@@ -91,6 +104,7 @@ class DialectScan:
         return [
             attribute_lists.title(heading, lines.line(heading.start), self._lines, self.dialect)
             for heading in sorted([*self.scan.headings, *self._tight_headings()])
+            if heading.start not in self._raw_html
         ]
 
     def _tight_headings(self) -> Iterator[ParsedHeading]:

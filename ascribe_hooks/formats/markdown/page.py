@@ -22,7 +22,7 @@ class Title(NamedTuple):
     own_id: str  # from `{#id}`, or from whatever else gives a heading its id in the page's dialect
     attributes: str = ""  # the attribute list that `text` ends with
     code: Sequence[tuple[int, int]] = ()  # the slices of `text` that were code spans. Only in a dialect
-    computed: bool = False  # it holds a template tag or an expression, so `text` is not what a reader sees
+    computed: bool = False  # its slug comes from more than `text`: it holds a template's tag, say
 
     @property
     def bare(self) -> str:

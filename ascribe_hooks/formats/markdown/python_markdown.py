@@ -1,14 +1,15 @@
-"""Headings and links that Python-Markdown accepts and CommonMark takes for text."""
+"""Where Python-Markdown and CommonMark disagree about what is a heading or a link."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from ascribe_hooks.formats.markdown import forms
-from ascribe_hooks.formats.markdown.places import Place, is_local
+from ascribe_hooks.formats.markdown.places import Place, Span, Spans, is_local
 
 _TIGHT_HEADING = re.compile(rb"#(?<![^\n]#)#{0,5}+(?P<title>[^#\s][^\r\n]*+)")
 _LINK = re.compile(rb"""\[(?<!\\\[)[^\[\]\n]*+\]\((?P<destination>[^\s()<>"'\[]++ [^\r\n()<>"'\[]++)\)""")
 _DEFINITION = re.compile(rb"""\n {0,3}\[(?!\^)[^\[\]\n]++\]: *+([^\s<]\S*+) *+(?:["'(][^\r\n]*+)?(?![^\r\n])""")
+_BLOCK_TAG = re.compile(rb"<(?P<closing>/?)(?P<name>div|details|table|center|figure|section|aside)\b[^<>]*+>")
 _FILE_NAME = re.compile(r"[^#]*\.[A-Za-z]\w{1,4}(?:#\S*+)?")
 
 
@@ -16,6 +17,26 @@ def tight_headings(data: bytes, body: int) -> Iterator[tuple[int, bytes]]:
     """The start of each line like `##Title`, and the line as CommonMark would spell it."""
     for found in _TIGHT_HEADING.finditer(data, body):
         yield found.start(), data[found.start() : found.start("title")] + b" " + found["title"]
+
+
+def raw_blocks(data: bytes, html: Spans, is_at_margin: Callable[[int], bool]) -> Iterator[Span]:
+    """The elements at the margin, which stay HTML up to their closing tag. In CommonMark a blank line ends them.
+
+    Those that hold Markdown have lost their tags by now.
+    """
+    opening, depth = None, 0
+    for tag in _BLOCK_TAG.finditer(data):
+        block = html.around(tag.start())
+        if not block or data.startswith(b"<!--", block[0]):
+            continue
+        if opening is None:
+            if not tag["closing"] and is_at_margin(tag.start()):
+                opening, depth = tag, 1
+        elif tag["name"] == opening["name"]:
+            depth += -1 if tag["closing"] else 1
+            if depth == 0:
+                yield opening.start(), tag.end()
+                opening = None
 
 
 def definitions(data: bytes, body: int) -> Iterator[Place]:

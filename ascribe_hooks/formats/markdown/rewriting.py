@@ -6,6 +6,7 @@ from ascribe_hooks.formats.markdown import includes
 from ascribe_hooks.formats.markdown.dialect import Dialect
 from ascribe_hooks.formats.markdown.draft import Draft
 
+_INDENTED = re.compile(rb"    |\t")
 _DEFINITION = re.compile(rb"\n[ \t]*+:[ \t]")
 _MARKDOWN_ATTRIBUTE = re.compile(rb"markdown(?<=\smarkdown)(?:[=>]|\s++[\w-]++=|\s++>)")
 _MYST_LINE = re.compile(rb"[`~:]{3}[ \t]*+\{|\)=|%(?<![^\s>\xbf]%)")
@@ -45,7 +46,9 @@ def expand_tags(data: bytes, dialect: Dialect) -> Draft:
 
 
 def _has_blocks(data: bytes, dialect: Dialect) -> bool:
-    if dialect.mdx or (b":::" in data and (dialect.containers or dialect.indented_blocks or dialect.myst)):
+    if dialect.mdx or (dialect.free_indentation and _INDENTED.search(data)):
+        return True
+    if b":::" in data and (dialect.containers or dialect.indented_blocks or dialect.myst):
         return True
     if dialect.indented_blocks and (b"!!!" in data or b"???" in data or b"===" in data or _DEFINITION.search(data)):
         return True
