@@ -2,7 +2,7 @@
 
 from ascribe_hooks.formats.readers import MARKDOWN, MDX, Format
 
-PAGE_FORMATS = {".md": MARKDOWN, ".markdown": MARKDOWN, ".mdc": MARKDOWN, ".mdx": MDX}
+PAGE_FORMATS = {".md": MARKDOWN, ".markdown": MARKDOWN, ".mdc": MARKDOWN, ".mdx": MDX, ".clinerules": MARKDOWN}
 PAGE_SUFFIXES = tuple(PAGE_FORMATS)
 _LONGEST_SUFFIX = max(map(len, PAGE_SUFFIXES))
 

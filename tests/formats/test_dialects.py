@@ -335,4 +335,4 @@ def test_prose(dialect, text, kinds):
 
 
 def test_suffixes():
-    assert [page_format(path) for path in ("a.MDX", ".cursor/rules/a.mdc")] == [MDX, MARKDOWN]
+    assert [page_format(path) for path in ("a.MDX", ".cursor/rules/a.mdc", ".clinerules")] == [MDX, MARKDOWN, MARKDOWN]
