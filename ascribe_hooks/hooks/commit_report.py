@@ -88,4 +88,4 @@ def _next_steps(repository: Repository, hook: str, repairs: Repairs, fails: bool
         else:
             yield f"To commit, run this and commit again: {command}"
     elif not staging.by_hand and not repairs.failure:
-        yield "Edit the references that are left, and `git add` them. To commit without: SKIP=ascribe-relink git commit"
+        yield "Do as it says above for what is left, or commit without those repairs: SKIP=ascribe-relink git commit"

@@ -43,7 +43,8 @@ _GUARDS = {
     + _HAS_PERSONAL_MEMOS
     + """\
 # A rebase is relinked at its end. After an ordinary commit, only personal memos can have anything to follow.
-state=$(git rev-parse --git-dir)
+state=${GIT_DIR:-.git}
+[ -d "$state" ] || state=$(git rev-parse --git-dir)
 if [ -d "$state/rebase-merge" ] || [ -d "$state/rebase-apply" ]; then exit 0; fi
 case $(git log -g -1 --no-show-signature --format=%gs HEAD -- 2>/dev/null) in
     "commit: "* | "commit (amend): "* | "commit (initial): "*)

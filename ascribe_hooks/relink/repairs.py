@@ -51,9 +51,12 @@ def carry_out(
             repairs.left.append(outcome)
         else:
             repairs.planned.setdefault(outcome.file.path, []).append(outcome)
+    obstacles = repository.why_not_rewritable([path for path in repairs.planned if repository.is_on_disk(path)])
     writable = []
     for path, rewrites in sorted(repairs.planned.items()):
-        if not set_aside or path not in set_aside:
+        if path in obstacles:
+            repairs.left += leave(rewrites, obstacles[path])
+        elif not set_aside or path not in set_aside:
             writable += rewrites
         elif _would_give(repository, rewrites, set_aside[path]):
             repairs.unstaged.append(path)

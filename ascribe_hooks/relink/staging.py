@@ -16,7 +16,6 @@ from ascribe_hooks.repo.disk import read_plain_file
 from ascribe_hooks.repo.repository import Repository
 
 _LONGEST_COMMAND = 200  # beyond this, the names go in a file
-_PATHS_PER_CALL = 200
 
 
 def _same_text(one: bytes | None, other: bytes | None) -> bool:
@@ -66,13 +65,13 @@ class Staging:
         edited = {edit.path for edit in repairs.edits}
         absent = {path for path in repairs.planned if not repository.is_on_disk(path)} - set(repairs.waiting)
         shared = [p for p in sorted({*edited, *repairs.unstaged, *absent}) if not repairs.planned[p][0].is_personal]
-        self._flags = self._index_flags(shared)
+        sparse = self._left_out_of_checkout() if absent else set()
         for path in shared:
             rewrites = repairs.planned[path]
             data, wanted = read_plain_file(repository.root, path), repaired(rewrites)
-            if path in absent and self._flags.get(path) == "--skip-worktree":
+            if path in absent and path in sparse:
                 self.outside_checkout.append(path)
-            elif path in repairs.repaired_aside or (_same_text(data, wanted) and path not in self._flags):
+            elif path in repairs.repaired_aside or _same_text(data, wanted):
                 self.whole.append(path)
             elif wanted and (data is None or all(self._holds(data, one.new) for one in rewrites)):
                 self.patched[path] = wanted
@@ -83,23 +82,15 @@ class Staging:
     def _holds(data: bytes, text: str | None) -> bool:
         return (text or "").encode(errors="surrogateescape") in data
 
-    def _index_flags(self, files: Sequence[str]) -> dict[str, str]:
-        """The files that `git add` would pass over, each with the option of `git update-index` that made it so."""
-        flags = {}
-        for first in range(0, len(files), _PATHS_PER_CALL):
-            listing = self._repository.git.run("ls-files", "-v", "-z", "--", *files[first : first + _PATHS_PER_CALL])
-            for tag, _, path in (record.partition(" ") for record in listing.split("\0")):
-                if tag in ("S", "s"):
-                    flags[path] = "--skip-worktree"
-                elif tag.islower():
-                    flags[path] = "--assume-unchanged"
-        return flags
+    def _left_out_of_checkout(self) -> set[str]:
+        records = self._repository.git.run("ls-files", "-t", "-z").split("\0")
+        return {record.removeprefix("S ") for record in records if record.startswith("S ")}
 
     def stage_command(self) -> str:
         """Empty if there is nothing that a command can stage."""
         commands = [self._on_files("git add", self.whole, "repaired-files")] if self.whole else []
         if self.patched:
-            commands += self._patch_commands()
+            commands.append(self._patch_command())
         return " && ".join(commands)
 
     def restore_command(self) -> str:
@@ -120,17 +111,13 @@ class Staging:
             names = short_list([safe(path) for path in self.by_hand])
             yield f"Your own unstaged edits are in {names}. Stage what belongs in the commit (`git add -p` asks)."
 
-    def _patch_commands(self) -> list[str]:
+    def _patch_command(self) -> str:
         planned = self._repairs.planned
         lines = (line for path, new in self.patched.items() for line in _patch(path, planned[path][0].file.data, new))
         if not (note := handover.write(self._repository.git, "repairs.patch", b"".join(lines))):
-            return [self._on_files("git add -p", list(self.patched), "patched-files")]
+            return self._on_files("git add -p", list(self.patched), "patched-files")
         # From a subfolder, git would skip the rest of the patch. Whitespace settings could refuse or change it.
-        commands = [safe(f"{self._git_at_root()} apply --cached --whitespace=nowarn {self._note_name(note, '')}")]
-        for flag in ("--assume-unchanged", "--skip-worktree"):  # staging clears them
-            if flagged := [paths.relative(path, self._here) for path in self.patched if self._flags.get(path) == flag]:
-                commands.append(safe(shell.command(f"git update-index {flag}", flagged)))
-        return commands
+        return safe(f"{self._git_at_root()} apply --cached --whitespace=nowarn {self._note_name(note, '')}")
 
     def _on_files(self, start: str, files: Sequence[str], note_name: str) -> str:
         command = shell.command(start, (paths.relative(path, self._here) for path in files))

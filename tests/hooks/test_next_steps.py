@@ -101,12 +101,14 @@ class TestBeforeACommit:
         assert result.code == 1
         assert result.said.splitlines()[-1].startswith(f"Your own unstaged edits are in {MEMO}")
 
-    @pytest.mark.parametrize(("flag", "tag"), [("--assume-unchanged", "h"), ("--skip-worktree", "S")])
-    def test_a_file_that_git_add_passes_over(self, plain, flag, tag):
+    @pytest.mark.parametrize("flag", ["--assume-unchanged", "--skip-worktree"])
+    def test_a_file_that_git_add_passes_over(self, plain, flag):
         plain.git("update-index", flag, MEMO)
-        to_the_end(plain, commit(plain.stage({GUIDE: REWORDED})))
+        result = commit(plain.stage({GUIDE: REWORDED}))
+        assert (result.code, plain.read(MEMO)) == (1, OLD)
+        plain.spawn("sh", "-c", result.said.split("`")[1])
+        to_the_end(plain, commit(plain))
         assert (commit(plain).code, committed(plain, MEMO)) == (0, NEW)
-        assert plain.git("ls-files", "-v", MEMO).out == f"{tag} {MEMO}\n"
 
 
 class TestAKnownReaim:
@@ -128,6 +130,14 @@ class TestAKnownReaim:
             result = commit(usual)
             assert (result.code, follow(usual, result, "To commit").code) == (1, 0)
         assert (commit(usual).code, committed(usual, "far/p.md")) == (0, "[a](../g.md#example-1)\n")
+
+    def test_stops_it_in_a_file_that_only_the_user_can_edit(self, plain):
+        wide = EXAMPLES["far/p.md"].encode("utf-16-le")
+        plain.commit(EXAMPLES | {"far/p.md": wide, ".gitattributes": "p.md working-tree-encoding=UTF-16LE\n"})
+        result = commit(plain.stage(ONE_MORE_EXAMPLE))
+        assert (result.code, "by hand" in result.said, plain.files()["far/p.md"]) == (1, True, wide)
+        plain.stage({"far/p.md": "[a](../g.md#example-1)\n".encode("utf-16-le")})
+        assert commit(plain).code == 0
 
     def test_can_be_declined_once_the_comment_is_staged(self, plain):
         plain.commit(EXAMPLES)
