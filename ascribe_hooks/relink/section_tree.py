@@ -31,6 +31,10 @@ class Section:
         """Its longer words, which carry the topic."""
         return frozenset(word for pair in self.whole for word in pair.split() if len(word) > 3)
 
+    @cached_property
+    def title_words(self) -> str:
+        return " ".join(words(self.heading.title))
+
     def contains(self, other: "Section") -> bool:
         return self.page == other.page and self.heading.line <= other.heading.line <= self.heading.last_line
 
@@ -43,9 +47,9 @@ class Section:
 def sections_of(page: str, outline: Sequence[Heading], lines: Sequence[str]) -> list[Section]:
     sections: list[Section] = []
     for position, heading in enumerate(outline):
-        end = (
-            min(heading.last_line, outline[position + 1].line - 1) if position + 1 < len(outline) else heading.last_line
-        )
+        end = heading.last_line
+        if position + 1 < len(outline):
+            end = min(end, outline[position + 1].line - 1)
         section = Section(page, position, heading, "\n".join(lines[heading.line : end]).strip())
         if sections:
             parent: Section | None = sections[-1]
@@ -78,9 +82,11 @@ def text_evidence(old: Section, new: Section) -> float:
 def title_likeness(old: Section, new: Section) -> float:
     if old.heading.title == new.heading.title:
         return 1.0
+    if not (old.title_words and new.title_words):
+        return 0.0
     from rapidfuzz import fuzz
 
-    titles = [" ".join(words(section.heading.title)) for section in (old, new)]
-    likeness = (fuzz.ratio(*titles) + fuzz.token_set_ratio(*titles)) / 200 if all(titles) else 0.0
+    titles = old.title_words, new.title_words
+    likeness = (fuzz.ratio(*titles) + fuzz.token_set_ratio(*titles)) / 200
     # Unrelated titles still share about a third of their letters.
     return max(0.0, (likeness - 0.35) / 0.65)

@@ -5,9 +5,11 @@ The rest are scored in pairs, and a pair is accepted only if it is clearly the b
 sections. Each accepted pair then counts as evidence for its neighbours.
 """
 
+import heapq
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain, product
 from typing import NamedTuple
 
 from ascribe_hooks.relink.section_tree import SUBSTANTIAL, Section, text_evidence, text_likeness, title_likeness
@@ -63,17 +65,18 @@ def _namesakes(old: Iterable[Section], new: Iterable[Section], moved: Mapping[st
 
 
 def _match_namesakes(olds: Sequence[Section], news: Sequence[Section]) -> dict[Section, Section]:
-    scores = {
-        (old, new): likeness + _PLACE * _same_parent(old, new) + 2 * _MARGIN * (old.body == new.body)
-        for old in olds
-        for new in news
-        if (likeness := text_likeness(old, new)) > _GONE
-    }
+    scores = _Scores()
+    for old, new in product(olds, news):
+        if (score := text_likeness(old, new)) > _GONE:
+            if _same_parent(old, new):
+                score += _PLACE
+            if old.body == new.body:
+                score += 2 * _MARGIN
+            scores.put(old, new, score)
     matched: dict[Section, Section] = {}
-    while clear := _clear_pairs(scores, _GONE):
+    while clear := scores.clear_pairs(_GONE):
         matched |= clear
-        taken = {*clear, *clear.values()}
-        scores = {pair: score for pair, score in scores.items() if taken.isdisjoint(pair)}
+        scores.remove(clear)
     return matched
 
 
@@ -81,69 +84,103 @@ def _same_parent(old: Section, new: Section) -> bool:
     return (old.parent and old.parent.heading.title) == (new.parent and new.parent.heading.title)
 
 
-def _clear_pairs(scores: Mapping[Pair, float], enough: float) -> dict[Section, Section]:
-    """The pairs that beat every rival of either section by the margin."""
-    ranked: dict[Section, list[float]] = defaultdict(list)
-    for pair, score in scores.items():
-        for section in pair:
-            ranked[section].append(score)
-    runner_up = {section: sorted([*found, 0.0])[-2] for section, found in ranked.items()}
-    return {
-        old: new
-        for (old, new), score in scores.items()
-        if score >= enough and score - _MARGIN >= max(runner_up[old], runner_up[new])
-    }
+class _Scores:
+    """The scores of the pairs that are still open.
+
+    One match may settle only its neighbour, and that one the next, so each round looks only at what has changed.
+    """
+
+    def __init__(self) -> None:
+        self.rivals: dict[Section, dict[Section, float]] = defaultdict(dict)  # of old and new sections alike
+        self._olds: set[Section] = set()
+        self._changed: dict[Section, None] = {}
+
+    def put(self, old: Section, new: Section, score: float) -> None:
+        self.rivals[old][new] = self.rivals[new][old] = score
+        self._olds.add(old)
+        self._changed[old] = self._changed[new] = None
+
+    def remove(self, matched: Mapping[Section, Section]) -> None:
+        for section in (*matched, *matched.values()):
+            for rival in self.rivals.pop(section):
+                del self.rivals[rival][section]
+                self._changed[rival] = None
+
+    def clear_pairs(self, enough: float) -> dict[Section, Section]:
+        """The pairs that have newly come to beat every rival of either section by the margin."""
+        pairs = {}
+        for section in self._changed:
+            best = self._clearly_best(section)
+            if best and self.rivals[section][best] >= enough and self._clearly_best(best) is section:
+                old, new = (section, best) if section in self._olds else (best, section)
+                pairs[old] = new
+        self._changed = {}
+        return pairs
+
+    def _clearly_best(self, section: Section) -> Section | None:
+        if not (rivals := self.rivals.get(section)):
+            return None
+        best_score, runner_up = heapq.nlargest(2, [*rivals.values(), 0.0])
+        return max(rivals, key=rivals.__getitem__) if best_score - _MARGIN >= runner_up else None
 
 
 class _Matcher:
     def __init__(self, old: Sequence[Section], new: Sequence[Section], moved: Mapping[str, str]) -> None:
         self.moved = moved
-        self.old, self.new = list(old), list(new)  # those not yet matched
+        self.old, self.new = dict.fromkeys(old), dict.fromkeys(new)  # those not yet matched, in order
         self.successors: dict[Section, Section] = {}
         self._accept(plainly_kept(old, new, moved))
 
     def _accept(self, pairs: Mapping[Section, Section]) -> None:
         self.successors |= pairs
-        taken = set(pairs.values())
-        self.old = [section for section in self.old if section not in pairs]
-        self.new = [section for section in self.new if section not in taken]
+        for old, new in pairs.items():
+            del self.old[old], self.new[new]
 
     def matching(self) -> Matching:
-        rivals = self._rivals()
-        pairs = [(old, new) for old, news in rivals.items() for new in news]
+        pairs = [(old, new) for old, news in self._rivals().items() for new in news]
         self._accept(self._rewritten_in_place(pairs))
-        free = {*self.old, *self.new}
-        fixed = {
-            pair: _TEXT * text_evidence(*pair) + _TITLE * title_likeness(*pair)
-            for pair in pairs
-            if free.issuperset(pair)
-        }
-        while True:
-            scores = {pair: score + self._surroundings(*pair) for pair, score in fixed.items() if free.issuperset(pair)}
-            clear = _clear_pairs(scores, _ENOUGH).items()
-            if not (
-                accepted := {old: new for old, new in clear if _is_believable(old, new, free.intersection(rivals[old]))}
-            ):
-                break
-            self._accept(accepted)
-            free -= {*accepted, *accepted.values()}
+        scores = self._match_by_score([(old, new) for old, new in pairs if old in self.old and new in self.new])
         for olds, news in _namesakes(self.old, self.new, self.moved):
             if len(olds) == len(news):
                 self._accept(dict(zip(olds, news, strict=True)))
-        candidates = defaultdict(list)
-        for (old, new), score in sorted(scores.items(), key=lambda item: -item[1]):
-            if score >= _WORTH_NAMING and old not in self.successors:
-                candidates[old].append(new)
-        return Matching(self.successors, dict(candidates))
+        candidates = {}
+        for old in self.old:
+            rivals = scores.rivals[old]
+            if worthy := [new for new, score in rivals.items() if score >= _WORTH_NAMING]:
+                candidates[old] = sorted(worthy, key=rivals.__getitem__, reverse=True)
+        return Matching(self.successors, candidates)
+
+    def _match_by_score(self, pairs: Sequence[Pair]) -> _Scores:
+        """Accept clear pairs until there are none. Returns the scores of what is left."""
+        likeness = {pair: _TEXT * text_evidence(*pair) + _TITLE * title_likeness(*pair) for pair in pairs}
+        scores = _Scores()
+        for old, new in pairs:
+            scores.put(old, new, likeness[old, new] + self._surroundings(old, new))
+        beside = defaultdict(list)
+        for old in self.old:
+            for neighbour in {old.previous, old.next, old.after, old.parent}:
+                beside[neighbour].append(old)
+        while True:
+            clear = scores.clear_pairs(_ENOUGH)
+            accepted = {old: new for old, new in clear.items() if _is_believable(old, new, scores.rivals[old])}
+            if not accepted:
+                return scores
+            self._accept(accepted)
+            scores.remove(accepted)
+            for old in dict.fromkeys(chain.from_iterable(beside[matched] for matched in accepted)):
+                for new in scores.rivals[old]:
+                    scores.put(old, new, likeness[old, new] + self._surroundings(old, new))
 
     def _page_of(self, old: Section) -> str:
         return self.moved.get(old.page, old.page)
 
     def _rivals(self) -> dict[Section, list[Section]]:
         """For each old section, the new ones worth scoring: those that share its title, some text, or its page."""
+        if not self.old:
+            return {}
         holders: dict[str, list[Section]] = defaultdict(list)
         by_page: dict[str, list[Section]] = defaultdict(list)
-        for new in self.new if self.old else ():
+        for new in self.new:
             by_page[new.page].append(new)
             for key in (*new.whole, f"#{new.heading.title}"):
                 holders[key].append(new)
@@ -178,11 +215,14 @@ class _Matcher:
         same_page = new.page == self._page_of(old)
 
         def agrees(before: Section | None, after: Section | None) -> bool:
-            return same_page and after is None if before is None else self.successors.get(before, before) is after
+            if before is None:
+                return same_page and after is None
+            return self.successors.get(before, before) is after
 
         below = agrees(old.next, new.next) or agrees(old.after, new.after)
-        place = 0.4 * agrees(old.previous, new.previous) + 0.4 * below + 0.2 * agrees(old.parent, new.parent)
-        return _PLACE * place + _PAGE * same_page
+        signs = ((0.4, agrees(old.previous, new.previous)), (0.4, below), (0.2, agrees(old.parent, new.parent)))
+        place = _PLACE * sum(weight for weight, holds in signs if holds)
+        return place + _PAGE if same_page else place
 
 
 def _is_believable(old: Section, new: Section, others: Iterable[Section]) -> bool:
@@ -196,6 +236,7 @@ def _is_believable(old: Section, new: Section, others: Iterable[Section]) -> boo
     inherited = old.whole & new.whole
     return not any(
         len(old.whole & other.whole - inherited) >= max(len(inherited) / 2, len(old.whole) / 5, 1)
+        and title - title_likeness(old, other) < _BETTER_TITLE
         for other in others
-        if not (other.contains(new) or new.contains(other)) and title - title_likeness(old, other) < _BETTER_TITLE
+        if not (other.contains(new) or new.contains(other))
     )
