@@ -49,7 +49,7 @@ def run(workspace: Workspace, hook: str, stage: str | None, arguments: Sequence[
     if repairs.waiting or (repairs.edits and not write):
         print(f"To make the repairs, and keep your edits: {frameworks.run_by_hand(hook, 'post-merge')}")
     else:
-        for line in _ways_out(repository, repairs, operation):
+        for line in _ways_out(repository, hook, repairs, operation):
             print(line)
     repairs.raise_failure()
 
@@ -103,8 +103,12 @@ def _what_happened(repairs: Repairs, is_by_hand: bool) -> Iterator[str]:
             yield f'{framework} shows "Failed" for any hook that changes a file. {outcome}'
 
 
-def _ways_out(repository: Repository, repairs: Repairs, operation: Operation) -> Iterator[str]:
+def _ways_out(repository: Repository, hook: str, repairs: Repairs, operation: Operation) -> Iterator[str]:
     staging = Staging(repository, repairs)
+    if staging.outside_checkout:
+        commands = f"{staging.checkout_command()} && {frameworks.run_by_hand(hook, 'post-merge')}"
+        yield f"To make the repairs outside the sparse checkout too: {commands}"
+        return
     if staging.patched:
         names = screen.short_list([safe(path) for path in staging.patched])
         yield f"Your own edits to {names} stay as they are: no command below stages or drops them."

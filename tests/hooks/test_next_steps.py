@@ -172,6 +172,12 @@ class TestAfterAMerge:
         assert (committed(usual, "pages/p.md"), usual.read("pages/p.md")) == (repaired, repaired + "A draft.\n")
         assert (committed(usual, MEMO), usual.status()) == (NEW, [" M pages/p.md"])
 
+    def test_a_file_outside_a_sparse_checkout(self, plain):
+        reword_on_a_branch(plain)
+        plain.git("sparse-checkout", "set", "--cone", "docs")
+        to_the_end(plain, follow(plain, plain.git("merge", "reword"), "To make the repairs"))
+        assert (committed(plain, MEMO), plain.status()) == (NEW, [])
+
     def test_other_staged_work_is_not_swept_into_a_commit(self, plain):
         reword_on_a_branch(plain)
         said = plain.stage({"notes.txt": "Staged.\n"}).git("merge", "reword").said

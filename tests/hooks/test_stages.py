@@ -178,6 +178,14 @@ class TestRebasesAndPicks:
         assert plain.read(MEMO) == OLD
 
 
+def test_git_am_is_not_checked_and_the_docs_way_repairs_it(plain):
+    reword_on_a_branch(plain)
+    plain.write({".git/mail": plain.git("format-patch", "--stdout", "main..reword").out}).git("am", ".git/mail")
+    assert (plain.read(MEMO), plain.findings("--since", "ORIG_HEAD")) == (OLD, [f"{MEMO}:2 memo-detached"])
+    plain.run("relink", "--since", "ORIG_HEAD")
+    assert plain.read(MEMO) == NEW
+
+
 class TestPersonalMemos:
     @pytest.mark.parametrize("words", [[], ["--amend"]])
     def test_change_only_once_the_rename_is_committed(self, hooked, words):
