@@ -4,8 +4,9 @@ import sys
 from argparse import Namespace
 from collections.abc import Sequence
 
-from ascribe_hooks.checking import adoption, judge
+from ascribe_hooks.checking import CHECK_PARTS, adoption, judge
 from ascribe_hooks.core import engine
+from ascribe_hooks.core.rule import Need
 from ascribe_hooks.core.settings import unknown
 from ascribe_hooks.core.state import State
 from ascribe_hooks.core.workspace import Workspace
@@ -16,7 +17,11 @@ from ascribe_hooks.output.terminal import safe
 
 
 def run(arguments: Namespace, workspace: Workspace) -> int:
-    wanted = _selection(arguments.select, arguments.ignore)
+    wanted = _selection(
+        arguments.select,
+        arguments.ignore,
+        has_baseline=not arguments.all and (arguments.staged or arguments.since is not None),
+    )
     if arguments.slate:
         from ascribe_hooks.layouts.slate.store import as_shown, state_of_store
 
@@ -32,11 +37,15 @@ def run(arguments: Namespace, workspace: Workspace) -> int:
     return int(report.fails(arguments.fail_on or state.settings.fail_on))
 
 
+def _note(text: str) -> None:
+    print(f"ascribe-hooks: {safe(text)}", file=sys.stderr)
+
+
 def _note_missing_roots(state: State) -> None:
     """A folder that is yet to come mustn't fail a run, but a mistyped one mustn't look checked."""
     for root in (collection.root for collection in state.settings.collections):
         if root and not state.snapshot.under(root):
-            print(f"ascribe-hooks: `{safe(root)}` is a collection in the settings, but has no files", file=sys.stderr)
+            _note(f"`{root}` is a collection in the settings, but has no files")
 
 
 def _bases(arguments: Namespace, workspace: Workspace, state: State) -> list[str]:
@@ -47,13 +56,19 @@ def _bases(arguments: Namespace, workspace: Workspace, state: State) -> list[str
     return workspace.repository.git.parents_to_be() if arguments.staged else adoption(workspace, state)
 
 
-def _selection(select: Sequence[str], ignore: Sequence[str]) -> engine.Wanted:
+def _selection(select: Sequence[str], ignore: Sequence[str], has_baseline: bool) -> engine.Wanted:
     selected, ignored = ({name.strip() for names in given for name in names.split(",")} for given in (select, ignore))
     if selected or ignored:
         from ascribe_hooks.catalog import all_rules
 
         for name in sorted((selected | ignored) - all_rules().keys()):
             raise CannotRun(f"`{name}` {unknown('rule', name, all_rules())}")
+        for rule in (all_rules()[name] for name in sorted(selected)):
+            if rule.hook not in CHECK_PARTS:
+                runner = f"the hook `{rule.hook}`" if rule.hook else "`ascribe-hooks review`"
+                _note(f"`{rule.name}` was not run, since only {runner} runs it")
+            elif Need.BASELINE in rule.needs and not has_baseline:
+                _note(f"`{rule.name}` was not run, since it needs `--staged` or `--since`")
     return lambda rule: rule.hook is not None and (not selected or rule.name in selected) and rule.name not in ignored
 
 

@@ -2,53 +2,88 @@
 
 import sys
 from argparse import Namespace
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 from ascribe_hooks.core.state import State
 from ascribe_hooks.core.workspace import Workspace
 from ascribe_hooks.lookup import Mention, all_mentions, as_about, as_path, marked
 from ascribe_hooks.model.errors import CannotRun
-from ascribe_hooks.model.references import Status
+from ascribe_hooks.model.references import Resolution, Status
 from ascribe_hooks.output.findings import document
 from ascribe_hooks.output.terminal import paint, safe
 from ascribe_hooks.repo import paths
+from ascribe_hooks.syntaxes.near_misses import fragment_hint
 from ascribe_hooks.text.destinations import fold
 
 
+class _Place(NamedTuple):
+    path: str
+    fragment: str
+
+
 def run(arguments: Namespace, workspace: Workspace) -> int:
-    found = _mentions_of(workspace, workspace.state(workspace.repository.work_tree), arguments.target)
-    if arguments.format == "json":
-        sys.stdout.write(document(references=[*map(_keys, found)]))
-    else:
-        print(*map(_line, found) if found else [f"Nothing refers to {safe(arguments.target)}."], sep="\n")
-    return 0
-
-
-def _mentions_of(workspace: Workspace, state: State, argument: str) -> list[Mention]:
+    state, argument = workspace.state(workspace.repository.work_tree), arguments.target
     path, fragment = as_path(workspace, state, argument)
     abouts = [] if path is not None and state.snapshot.exists(path) else as_about(workspace, state, argument)
     if path is None and not abouts:
         raise CannotRun(f"{argument} is outside {workspace.repository.root}")
+    place = None if path is None else _Place(path, fragment)
+    abouts = [about for about in abouts if about.target.path]
+    found = [
+        one
+        for one in all_mentions(workspace, state, with_loose=True)
+        if (place and _names(one, place)) or any(_is_about_the_same(one, about) for about in abouts)
+    ]
+    found.sort(key=lambda one: (one.file.path, one.reference.start))
+    missing = None if any(one.resolution.found for one in found) else _what_is_missing(state, place, abouts)
+    if arguments.format == "json":
+        sys.stdout.write(document(references=[*map(_keys, found)], missing=missing))
+        return 0
+    lines = list(map(_line, found))
+    if missing:
+        lines.append(safe(missing))
+    print(*lines or [f"Nothing refers to {safe(argument)}."], sep="\n")
+    return 0
 
-    def names(mention: Mention, file: str | None, name: str) -> bool:
-        found = mention.resolution
-        if file is None or not any(paths.within(place, file) for place in (found.target.path, *found.choices) if place):
-            return False
-        heading = found.target.heading
-        own_id = mention.syntax.outlines.outline(found.target.path)[heading].id if heading is not None else ""
-        return not name or fold(name) in (fold(found.fragment), fold(own_id))
 
-    def is_wanted(mention: Mention) -> bool:
-        return names(mention, path, fragment) or any(
-            about.target == mention.resolution.target
-            if about.target.anchor or about.target.heading is not None
-            else names(mention, about.target.path, about.fragment)
-            for about in abouts
-            if about.target.path
-        )
+def _names(mention: Mention, place: _Place) -> bool:
+    found = mention.resolution
+    if not any(paths.within(path, place.path) for path in (found.target.path, *found.choices) if path):
+        return False
+    if not place.fragment:
+        return True
+    heading = found.target.heading
+    own_id = "" if heading is None else mention.syntax.outlines.outline(found.target.path)[heading].id
+    return fold(place.fragment) in (fold(found.fragment), fold(own_id))
 
-    wanted = filter(is_wanted, all_mentions(workspace, state))
-    return sorted(wanted, key=lambda one: (one.file.path, one.reference.start))
+
+def _is_about_the_same(mention: Mention, about: Resolution) -> bool:
+    if about.target.anchor or about.target.heading is not None:
+        return about.target == mention.resolution.target
+    return _names(mention, _Place(about.target.path, about.fragment))
+
+
+def _what_is_missing(state: State, place: _Place | None, abouts: Sequence[Resolution]) -> str | None:
+    """A mistyped target mustn't look as if it were safe to remove."""
+    if place is None or any(about.found for about in abouts):
+        return None
+    for about in abouts:
+        if about.status is Status.NO_ANCHOR:
+            return f"{about.target.path} has no `{about.fragment}`."
+    if not state.snapshot.exists(place.path):
+        return f"There is no {place.path}."
+    if not (place.fragment and state.has_page(place.path)):
+        return None
+    owner = state.owner(place.path)
+    views = {syntax.outlines for syntax in owner.references.syntaxes.values()}
+    ids = {
+        name for view in views for name in (*view.anchors(place.path), *(one.id for one in view.outline(place.path)))
+    }
+    if fold(place.fragment) in map(fold, ids):
+        return None
+    hint = fragment_hint(place.fragment, sorted(ids))
+    return f"{place.path} has no heading or anchor `#{place.fragment}`" + (f"; {hint}" if hint else ".")
 
 
 def _keys(one: Mention) -> dict[str, Any]:

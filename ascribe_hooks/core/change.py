@@ -3,14 +3,13 @@
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
+from ascribe_hooks.core.shifts import may_have_shifted
 from ascribe_hooks.core.state import State
 from ascribe_hooks.formats.table import is_page
 from ascribe_hooks.repo import paths
 
 if TYPE_CHECKING:
     from ascribe_hooks.core.moves import Moves
-
-_FEW_FOLDERS = 10  # quicker to look up one by one than to list all
 
 
 class Change:
@@ -26,15 +25,22 @@ class Change:
     def moves(self) -> "Moves":
         from ascribe_hooks.core.moves import Moves
 
-        return Moves(self.before.snapshot, self.after.snapshot, self.removed, self.added)
+        return Moves(self.before.snapshot, self.after.snapshot, self.removed, self.added, self.edited)
+
+    @cached_property
+    def shifted(self) -> set[str]:
+        """The paths on both sides that hold another file now, as when numbered pages move up by one."""
+        if not may_have_shifted(self.before.snapshot, self.after.snapshot, self.removed, self.added, self.edited):
+            return set()
+        return self.edited.intersection([*self.moves.files, *self.moves.origins])
 
     def new_path(self, old: str) -> str | None:
-        return self.moves.files.get(old) if old in self.removed else old
+        return self.moves.files.get(old) if old in self.removed or old in self.shifted else old
 
     def old_path(self, new: str) -> str | None:
-        if new not in self.added:
+        if new not in self.added and new not in self.shifted:
             return new
-        return self.moves.origins.get(new) if self.removed else None
+        return self.moves.origins.get(new) if self.removed or self.shifted else None
 
     def is_untouched(self, old: str, new: str) -> bool:
         """Whether git holds the same bytes for a file before and after its move."""
@@ -46,9 +52,7 @@ class Change:
         """The folders that only one of the two states has."""
         old, new = self.before.snapshot, self.after.snapshot
         around = {folder for path in self.added | self.removed for folder in paths.ancestors(path) if folder}
-        if len(around) > _FEW_FOLDERS:
-            return old.folders ^ new.folders
-        return {folder for folder in around if bool(old.under(folder)) != bool(new.under(folder))}
+        return {folder for folder in around if old.has_folder(folder) != new.has_folder(folder)}
 
     @cached_property
     def lost(self) -> set[str]:

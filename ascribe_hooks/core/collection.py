@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from ascribe_hooks.core import roles
+from ascribe_hooks.core.agent_files import is_agent_file
 from ascribe_hooks.core.references import References
 from ascribe_hooks.core.settings import CollectionSetting, RuleSetting
 from ascribe_hooks.core.syntax import Role
@@ -23,6 +24,7 @@ class Collection:
     def __init__(self, state: "State", setting: CollectionSetting) -> None:
         self.state, self.snapshot = state, state.snapshot
         self.setting, self.root, self.layout = setting, setting.root, setting.layout
+        self._all_links: dict[str, list[Link]] = {}
 
     # Which files are its own
 
@@ -67,6 +69,10 @@ class Collection:
 
     # What kind of page each is
 
+    def keeps_knowledge(self, path: str) -> bool:
+        """Whether a page is a team's or an agent's memory, and so speaks of this repository and no other."""
+        return self.layout != self.state.catalog.plain_layout or is_agent_file(self.snapshot, path)
+
     def records_the_past(self, path: str) -> bool:
         """A log, a report of some year, a finished task: right for its day, and not to be brought up to date."""
         return roles.records_the_past(self.inner(path))
@@ -90,6 +96,10 @@ class Collection:
         """How a report names a page."""
         return path
 
+    def successor_of(self, change: "Change", path: str) -> str | None:
+        """The page that took a deleted one's place, where the layout can tell and no move shows it."""
+        return None
+
     # Its own settings
 
     def settings_files(self) -> Sequence[str]:
@@ -111,6 +121,13 @@ class Collection:
 
     def links(self, path: str, role: Role | None = None) -> list[Link]:
         return self.references.links(self.state.file(path), role)
+
+    def all_links(self, path: str) -> list[Link]:
+        """With the loose references that name something."""
+        if path not in self._all_links:
+            loose = [link for link in self.references.loose_links(self.state.file(path)) if link.resolution.found]
+            self._all_links[path] = sorted([*self.links(path), *loose], key=lambda link: link.reference.start)
+        return self._all_links[path]
 
     def linked_paths(self, path: str) -> set[str]:
         """The paths that a page's references name, whether or not they exist."""

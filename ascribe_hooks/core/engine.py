@@ -9,6 +9,7 @@ from ascribe_hooks.core.collection import Collection
 from ascribe_hooks.core.reach import reach_of
 from ascribe_hooks.core.rule import Context, Rule
 from ascribe_hooks.core.settings import OFF, RuleSetting
+from ascribe_hooks.core.severed import severed_by
 from ascribe_hooks.core.state import State
 from ascribe_hooks.formats.markdown.page import is_suppressed
 from ascribe_hooks.formats.table import is_page
@@ -39,7 +40,8 @@ def _introduced(change: Change, wanted: Wanted) -> list[Finding]:
     if not change.paths:
         return []
     reach = reach_of(change)
-    new = findings_in(change.after, reach, wanted, Context(change=change, before=change.before))
+    given = Context(severed=severed_by(change), change=change, before=change.before)
+    new = findings_in(change.after, reach, wanted, given)
     if not new:
         return new
     from ascribe_hooks.core.older_findings import without_older
@@ -52,7 +54,11 @@ def _introduced(change: Change, wanted: Wanted) -> list[Finding]:
 def findings_in(state: State, reach: Some[str] | None, wanted: Wanted, given: Context) -> list[Finding]:
     """The findings of each layout's rules on some paths, or on all. Rules about a whole collection may add others."""
     files = state.by_owner(reach)
-    concerned = state.collections if reach is None else {state.owner(path) for path in reach}
+    concerned = (
+        state.collections
+        if reach is None
+        else {state.owner(path) for path in (*reach, *(one.path for one in given.severed))}
+    )
     found: list[Finding] = []
     for collection in state.collections:
         rules = [rule for rule in state.catalog.layout(collection.layout).rules if wanted(rule)]
@@ -67,6 +73,7 @@ def with_files(context: Context, collection: Collection, files: Sequence[str]) -
     collection.references.prepare(files)
     return context._replace(
         pages=pages,
+        severed=[one for one in context.severed if state.owner(one.path) is collection],
         files=[file for file in map(state.file, pages) if not collection.unreadable(file)],
         other_files=[state.file(path) for path in files if not is_page(path)],
     )
@@ -77,7 +84,7 @@ def run(rules: Sequence[Rule[Any]], collection: Collection, context: Context) ->
         level, options = _configured(rule, collection)
         if level != OFF and rule.can_run(context):
             for problem in rule.check(collection, context._replace(options=options)):
-                if not collection.state.is_excluded(problem.path):
+                if not (collection.state.is_excluded(problem.path) or collection.snapshot.is_skipped(problem.path)):
                     yield _as_finding(collection.state, rule, level, problem)
 
 

@@ -13,7 +13,7 @@ Likeness = Callable[[Finding, State, Change], Hashable | None]
 
 def without_older(new: list[Finding], old: list[Finding], change: Change) -> list[Finding]:
     """Each old finding cancels one new one, the most alike first."""
-    for likeness in (_same_line, _same_subject, _same_target):
+    for likeness in (_same_line, _same_subject, _same_target, _moved_line):
         if new:
             new, old = _cancel(new, old, change, likeness)
     return new
@@ -61,3 +61,10 @@ def _same_target(finding: Finding, state: State, change: Change) -> Hashable | N
         return None
     fragment = reference.text.partition("#")[2]
     return _path_now(finding.path, state, change), _path_now(target.path, state, change), target.anchor, fragment
+
+
+def _moved_line(finding: Finding, state: State, change: Change) -> Hashable | None:
+    """A broken link goes along when its section moves to another page."""
+    if not finding.problem.reference or not (line := _line_text(finding, state, change).strip()):
+        return None
+    return finding.subject, line

@@ -1,19 +1,27 @@
 """A collection's references, through whichever of its syntaxes each belongs to."""
 
+from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 
-from ascribe_hooks.core.syntax import Role, Syntax
+from ascribe_hooks.core.syntax import LooseSyntax, Role, Syntax
 from ascribe_hooks.model.references import UNVERIFIABLE, Link, Reference, Resolution
 from ascribe_hooks.repo.facts import File
 
 
 class References:
+    """Loose references are left out, unless a method's name says otherwise."""
+
     def __init__(self, syntaxes: Iterable[Syntax]) -> None:
-        self.syntaxes = {syntax.kind: syntax for syntax in syntaxes}
+        self._by_kind = {syntax.kind: syntax for syntax in syntaxes}
+        self.syntaxes = {kind: one for kind, one in self._by_kind.items() if not isinstance(one, LooseSyntax)}
+        self.loose_syntaxes = {kind: one for kind, one in self._by_kind.items() if isinstance(one, LooseSyntax)}
         self._links: dict[str, list[Link]] = {}
 
     def syntax(self, reference: Reference) -> Syntax:
-        return self.syntaxes[reference.kind]
+        return self._by_kind[reference.kind]
+
+    def of_kind(self, kind: str) -> Syntax | None:
+        return self._by_kind.get(kind)
 
     def reads(self, path: str) -> bool:
         return any(syntax.reads(path) for syntax in self.syntaxes.values())
@@ -26,12 +34,26 @@ class References:
             syntax.prepare([path for path in files if syntax.reads(path)])
 
     def find(self, file: File) -> list[Reference]:
-        found = [one for syntax in self.syntaxes.values() if syntax.reads(file.path) for one in syntax.find(file)]
-        return sorted(found, key=lambda reference: reference.start)
+        return _found_by(self.syntaxes.values(), file)
+
+    def find_loose(self, file: File) -> list[Reference]:
+        """Without those that overlap another reference, which says more exactly what the text is."""
+        if not (loose := _found_by(self.loose_syntaxes.values(), file)):
+            return []
+        others, kept, reached = self.find(file), [], 0
+        for reference in loose:
+            before = bisect_right(others, reference.end - 1, key=lambda other: other.start)
+            if reference.start >= reached and not (before and others[before - 1].end > reference.start):
+                kept.append(reference)
+                reached = reference.end
+        return kept
+
+    def find_all(self, file: File) -> list[Reference]:
+        return sorted([*self.find(file), *self.find_loose(file)], key=lambda reference: reference.start)
 
     def resolve(self, path: str, reference: Reference) -> Resolution:
         """The reference may come from another state, in which the file had another layout."""
-        syntax = self.syntaxes.get(reference.kind)
+        syntax = self.of_kind(reference.kind)
         return syntax.resolve(path, reference) if syntax else UNVERIFIABLE
 
     def links(self, file: File, role: Role | None = None) -> list[Link]:
@@ -40,3 +62,11 @@ class References:
             self._links[file.path] = [Link(found, self.resolve(file.path, found)) for found in self.find(file)]
         links = self._links[file.path]
         return links if role is None else [link for link in links if self.syntax(link.reference).role is role]
+
+    def loose_links(self, file: File) -> list[Link]:
+        return [Link(found, self.resolve(file.path, found)) for found in self.find_loose(file)]
+
+
+def _found_by(syntaxes: Iterable[Syntax], file: File) -> list[Reference]:
+    found = [reference for syntax in syntaxes if syntax.reads(file.path) for reference in syntax.find(file)]
+    return sorted(found, key=lambda reference: reference.start)

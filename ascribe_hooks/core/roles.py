@@ -6,9 +6,20 @@ _CODE_SUFFIX = (
     r"(?i)\.(?:c|cc|clj|cpp|cs|css|dart|erl|exs?|fs|go|h|hpp|hs|java|jsx?|kt|lua|m|mjs|ml|php|pl|proto|ps1|py|r|rb|rs"
     r"|scala|sh|sql|svelte|swift|tf|tsx?|vb|vue|zig)\Z"
 )
-_DATED_PATH = (
-    r"(?i)(?<![0-9])(?:19|20)[0-9]{2}(?![0-9])"
-    r"|(?:\A|/)(?:archived?|logs?|changelogs?|history|meeting.notes)(?:[/._-]|\Z)"
+_DATED = r"(?<![0-9])(?:19|20)[0-9]{2}(?![0-9])"
+_PAST = (
+    r"(?i)(?:\A|/)[._]?(?:archived?|change.?logs?|changesets?|changes|news|history|meeting.notes|release.?notes"
+    r"|journals?|diary|blog|posts|adrs?|decisions|decision.records|versioned.docs)(?:[/._-]|\Z)"
+    r"|(?:\A|[/._-])(?:log|progress|changelog)(?:\.\w+)?\Z|(?:\A|/)releases?/v?[0-9]"
+)
+_GUIDE = (
+    r"(?i)(?:\A|/)(?:contribut\w*|hacking|develop(?:ment|ing)|architecture|internals|maintain\w*|releas(?:e|ing))"
+    r"(?:[-_](?:guide\w*|process|docs))?[/.]"
+)
+_TEST = r"(?i)(?:\A|[/._-])(?:tests?|specs?|testdata|fixtures?|snapshots?|examples?)_*[/._-]"
+_WRITTEN_BY_A_TOOL = (
+    r"(?:[.-]lock|-lock\.(?:json|ya?ml)|/go\.sum|shrinkwrap\.json|\.(?:patch|diff|snap|map|log|golden|min\.js|svg))\Z"
+    r"|/\.(?:obsidian|yarn)/"
 )
 
 
@@ -17,4 +28,19 @@ def is_code(path: str) -> bool:
 
 
 def records_the_past(path: str) -> bool:
-    return re.search(_DATED_PATH, path) is not None
+    """A changelog, a dated post, a journal, a decision record or an archive. Code named so is still code."""
+    return re.search(f"{_PAST}|{_DATED}", path) is not None and not is_code(path)
+
+
+def is_contributors_guide(path: str) -> bool:
+    return re.search(_GUIDE, path) is not None
+
+
+def is_test(path: str) -> bool:
+    """A test, its data or an example, in which a path may be made up."""
+    return re.search(_TEST, path) is not None
+
+
+def is_written_by_a_tool(path: str) -> bool:
+    """A lock file, a patch or the like, which an edit of ours would only corrupt."""
+    return re.search(_WRITTEN_BY_A_TOOL, f"/{path}") is not None

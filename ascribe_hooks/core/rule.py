@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
     from ascribe_hooks.core.change import Change
     from ascribe_hooks.core.past import Past
+    from ascribe_hooks.core.severed import Severed
     from ascribe_hooks.core.state import State
 
 Checked = TypeVar("Checked", bound=Collection, contravariant=True)
@@ -41,6 +42,7 @@ class Context(NamedTuple):
     pages: Sequence[str] = ()  # the collection's pages whose findings may have changed
     files: Sequence[File] = ()  # the readable ones among them
     other_files: Sequence[File] = ()  # files that aren't pages, and hold references that may have changed
+    severed: Sequence["Severed"] = ()  # its loose references that the change, or in a review history, has broken
     options: Mapping[str, int] = {}
     change: "Change | None" = None  # set on both sides of a comparison
     before: "State | None" = None  # set on the newer side only

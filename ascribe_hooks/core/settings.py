@@ -41,6 +41,7 @@ class Settings(NamedTuple):
     exclude: Sequence[str] = ()
     rules: Mapping[str, RuleSetting] = {}
     collections: Sequence[CollectionSetting] = ()
+    urls: Mapping[str, str] = {}  # a web address, and the folder that is published there
 
 
 def unknown(what: str, name: str, known: Collection[str]) -> str:
@@ -63,7 +64,7 @@ def load(
         table = Table.parse(SHARED_FILE, data).table("tool").table("ascribe-hooks")
     else:
         return Settings()
-    _allow_only(table, ("fail-on", "after-merge", "adopted-at", "exclude", "rules", "collections"))
+    _allow_only(table, ("fail-on", "after-merge", "adopted-at", "exclude", "rules", "collections", "urls"))
     rules = table.table("rules")
     if rules.values:
         _allow_only(rules, rule_options(), "rule")
@@ -74,6 +75,7 @@ def load(
         table.strings("exclude"),
         {name: rule_setting(rules, name, rule_options()[name]) for name in rules.values},
         [_collection(entry, layouts, generators, snapshot) for entry in table.tables("collections")],
+        _urls(table.table("urls")),
     )
 
 
@@ -99,6 +101,13 @@ def _folder(table: Table, key: str) -> str:
     if folder is None:
         raise table.error(key, "leaves the repository")
     return folder
+
+
+def _urls(table: Table) -> dict[str, str]:
+    for url in table.values:
+        if not url.lower().startswith(("https://", "http://")):
+            raise table.error(url, "must be a web address that starts with https:// or http://")
+    return {url: _folder(table, url) for url in table.values}
 
 
 def _collection(

@@ -12,7 +12,7 @@ from ascribe_hooks.core.settings import CollectionSetting, Settings
 from ascribe_hooks.formats.markdown.page import Glance, Page, Suppression
 from ascribe_hooks.formats.readers import Format
 from ascribe_hooks.formats.table import is_page
-from ascribe_hooks.model.errors import CannotRun, Unreadable
+from ascribe_hooks.model.errors import CannotRun
 from ascribe_hooks.model.references import Reference
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import Facts, File, Reader, SnapshotFile
@@ -68,7 +68,8 @@ class State:
             unlisted = snapshot.is_work_tree and path not in snapshot
             return snapshot.read_from_disk(path) if unlisted else snapshot.read_or_empty(path)
 
-        return Ignores(read, snapshot.git)
+        # A user's private rules say nothing of what a commit holds.
+        return Ignores(read, snapshot.git if snapshot.is_work_tree else None)
 
     def is_ignored(self, path: str) -> bool:
         """Whether git would ignore a path that doesn't exist. With no suffix, it may be a folder."""
@@ -101,7 +102,8 @@ class State:
                     yield setting._replace(layout=name)
 
     @cached_property
-    def _plain(self) -> Collection:
+    def plain(self) -> Collection:
+        """The collection of whatever no other claims."""
         return next(one for one in self.collections if one.layout == self.catalog.plain_layout and not one.root)
 
     def counterpart(self, other: Collection) -> Collection | None:
@@ -111,11 +113,11 @@ class State:
     def owner(self, path: str) -> Collection:
         """For a page, the collection with the nearest root; for any other file, the plain one. It need not exist."""
         if path not in self._owners:
-            self._owners[path] = self._nearest(path) if is_page(path) else self._plain
+            self._owners[path] = self._nearest(path) if is_page(path) else self.plain
         return self._owners[path]
 
     def _nearest(self, page: str) -> Collection:
-        owner, nearest = self._plain, -1
+        owner, nearest = self.plain, -1
         for collection in self.collections:
             if (depth := collection.claim(page)) is not None and depth > nearest:
                 owner, nearest = collection, depth
@@ -135,7 +137,7 @@ class State:
 
     @cached_property
     def pages(self) -> list[str]:
-        return list(filter(self.has_page, self.snapshot.entries))
+        return list(filter(is_page, self.snapshot.files))
 
     def pages_among(self, chosen: Iterable[str]) -> list[str]:
         return sorted(filter(self.has_page, chosen))
@@ -143,20 +145,24 @@ class State:
     @cached_property
     def other_files(self) -> set[str]:
         """The files that hold references and aren't pages."""
-        return self._plain.references.other_files()
+        return self.plain.references.other_files()
 
     def by_owner(self, chosen: Iterable[str] | None) -> dict[Collection, list[str]]:
         """The checked files that may hold references, among the chosen paths or among all."""
         files = defaultdict(list)
         for path in sorted({*self.pages, *self.other_files} if chosen is None else chosen):
-            if (is_page(path) or self._plain.references.reads(path)) and self.is_checked(path):
+            if (is_page(path) or self.plain.references.reads(path)) and self.is_checked(path):
                 files[self.owner(path)].append(path)
         return dict(files)
 
     # Reading
 
-    def file(self, path: str) -> File:
-        return SnapshotFile(path, self.snapshot, self._facts)
+    def file(self, path: str, data: bytes | None = None) -> File:
+        """`data` is its bytes, if they have been read already."""
+        file = SnapshotFile(path, self.snapshot, self._facts)
+        if data is not None:
+            file.data = data
+        return file
 
     def prepare(self, reader: Reader[Any], wanted: Iterable[str]) -> None:
         """Read in bulk what the cache lacks."""
@@ -197,15 +203,15 @@ class State:
         return [reference for reference in self.page(file).references if reference.kind == kind]
 
     def suppressions(self, file: File) -> Sequence[Suppression]:
-        return self.page(file).suppressions if is_page(file.path) else ()
+        if is_page(file.path):
+            return self.page(file).suppressions
+        from ascribe_hooks.formats.suppressions import in_any_text
+
+        return in_any_text(file.data)
 
     def why_unopened(self, path: str) -> str:
-        """Why the file can't be opened, or nothing."""
-        try:
-            self.snapshot.blob_id(path)
-        except Unreadable as error:
-            return str(error)
-        return ""
+        """Why the file can't be opened, or nothing. Of a blob that can't be fetched, that is known once it is read."""
+        return self.snapshot.why_unreadable(path)
 
     def why_unreadable_page(self, file: File) -> str:
         glance = self.glance_at(file)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
-from ascribe_hooks.core import mentions
+from ascribe_hooks.core import mentions, roles
 from ascribe_hooks.core.outlines import Outlines
 from ascribe_hooks.formats.table import is_page
 from ascribe_hooks.model.references import Link, Reference, Resolution, Target
@@ -96,7 +96,7 @@ class Syntax(ABC):
 
     def search(self, change: "Change") -> Search:
         """A superset will do. Asked in both states of the change."""
-        return Search(change.lost | change.new_pages, change.reshaped_pages)
+        return Search(change.lost | change.shifted | change.new_pages, change.reshaped_pages)
 
     def words_for(self, path: str) -> set[str] | None:
         """Folded words, of which any reference to a file or folder holds one. None when unsure."""
@@ -118,3 +118,38 @@ class Syntax(ABC):
     def comment_form(self, path: str, reference: Reference) -> str:
         """How a comment is written on the reference's line, with {} for its text."""
         return IN_HTML if is_page(path) else IN_YAML
+
+
+class Treatment(NamedTuple):
+    """What is done about a reference that has lost its target."""
+
+    rule: str  # the one that reports it
+    is_rewritten: bool  # if the target has a successor
+    only_advice: bool = False
+
+
+class LooseSyntax(Syntax):
+    """One whose references may stand in any text, and often name nothing of ours: a cited path, a URL.
+
+    So one counts only if it named something and now doesn't. A full check never reads these, and a commit reads them
+    only where a search for the names that it takes away finds some.
+    """
+
+    def reads(self, path: str) -> bool:
+        return not roles.is_written_by_a_tool(path)
+
+    @abstractmethod
+    def telltales(self) -> set[str]:
+        """Texts of which any of its references holds one, in a file that isn't a page."""
+
+    @abstractmethod
+    def lost_words(self, change: "Change") -> set[str]:
+        """Folded texts, of which any reference that the change can have broken holds one. Asked of the older state."""
+
+    def named_paths(self, path: str, reference: Reference) -> set[str] | None:
+        """The endings of the paths that it may have named, for a quick look at history. None when unsure."""
+        return None
+
+    @abstractmethod
+    def treatment(self, file: File, link: Link, old_file: File | None, was: Resolution) -> Treatment | None:
+        """`old_file` is the file from when the reference meant `was`. None: say nothing, and change nothing."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from importlib import import_module
 
 from ascribe_hooks.core.layout import Catalog
 from ascribe_hooks.core.settings import CollectionSetting, Settings
@@ -15,8 +14,8 @@ from ascribe_hooks.repo.snapshot import Snapshot
 
 
 class Workspace:
-    def __init__(self, catalog: Catalog | None = None) -> None:
-        self.catalog: Catalog = catalog or import_module("ascribe_hooks.catalog").CATALOG
+    def __init__(self, catalog: Catalog) -> None:
+        self.catalog = catalog
         self._states: dict[tuple[Snapshot, State | None], State] = {}
 
     @cached_property

@@ -2,6 +2,14 @@
 
 from ascribe_hooks.layouts import link_rules
 from ascribe_hooks.layouts.agent_rules import AGENT_RULES
+from ascribe_hooks.layouts.citation_rules import CITATION_RULES
 from ascribe_hooks.layouts.site_rules import SITE_RULES
 
-COMMON_RULES = (link_rules.link_broken, link_rules.anchor_broken, link_rules.page_unreadable, *SITE_RULES, *AGENT_RULES)
+COMMON_RULES = (
+    link_rules.link_broken,
+    link_rules.anchor_broken,
+    link_rules.page_unreadable,
+    *CITATION_RULES,
+    *SITE_RULES,
+    *AGENT_RULES,
+)

@@ -24,6 +24,10 @@ def broken(collection: Collection, context: Context, status: Status, role: Role)
             yield path, link
 
 
+def severed_links(context: Context, rule: str) -> Iterator[tuple[str, Link]]:
+    return ((one.path, one.link) for one in context.severed if one.treatment.rule == rule)
+
+
 def shown(collection: Collection, link: Link) -> str:
     return collection.references.syntax(link.reference).shown(link.reference)
 
@@ -48,7 +52,7 @@ def link_broken(collection: Collection, context: Context) -> Iterator[Problem]:
 
     Fails: `[setup](setpu.md)`. Passes: `[setup](setup.md)`.
     """
-    for path, link in broken(collection, context, Status.NO_FILE, Role.LINK):
+    for path, link in (*broken(collection, context, Status.NO_FILE, Role.LINK), *severed_links(context, "link-broken")):
         if not collection.is_temporary(link.resolution.target.path):
             yield about_broken_link(collection, path, link, f"`{shown(collection, link)}` leads to nothing")
 
@@ -61,7 +65,10 @@ def anchor_broken(collection: Collection, context: Context) -> Iterator[Problem]
 
     With `## Read & write` on the page, `#read-write` fails and `#read--write` passes.
     """
-    for path, link in broken(collection, context, Status.NO_ANCHOR, Role.LINK):
+    for path, link in (
+        *broken(collection, context, Status.NO_ANCHOR, Role.LINK),
+        *severed_links(context, "anchor-broken"),
+    ):
         page, fragment = link.resolution.target.path, link.resolution.fragment
         thing = "block" if fragment.startswith("^") else "heading or anchor"
         message = f"{'this page' if page == path else page} has no {thing} `#{fragment}`"

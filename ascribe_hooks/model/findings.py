@@ -25,6 +25,7 @@ class Problem(NamedTuple):
     reference: Reference | None = None
     target: Target | None = None  # what the reference was looking for
     only_advice: bool = False
+    by_hand: bool = False  # relink won't touch it, so no hint of that is looked for
     also_about: tuple[str, ...] = ()  # other files in which an edit could fix it
     group: str = ""  # the text report lists the problems that share one under it, as a heading
 

@@ -61,10 +61,10 @@ def _add_file(edits: Edits, path: str, data: bytes | None, planned: list[Outcome
     owner, planned_in = planned[0].owner, planned[0].file
     file = planned_in if data == planned_in.data else File(path, data)
     placed = _place_on_disk(owner.references, file, planned)
-    if len(placed) < len(planned):
-        edits.unstaged.append(path)
     suppressions = owner.suppressions(file)
     rewrites = [one for one in placed if not is_suppressed(suppressions, DECLINED, one.reference.line)]
+    if len(rewrites) < len(planned):
+        edits.unstaged.append(path)
     new, sound = _rewrite_what_is_sound(owner.references, file, sorted(rewrites, key=_position))
     if len(sound) < len(rewrites):
         unsound = [one for one in rewrites if one not in sound]
@@ -77,7 +77,7 @@ def _place_on_disk(references: References, file: File, planned: Sequence[Outcome
     """The rewrites with their spans in the file on disk. One whose reference has been edited there is left out."""
     pairs = pair_references(Version(planned[0].file, references), Version(file, references))
     on_disk = {old: new for new, old in pairs.items()}
-    unpaired = [reference for reference in references.find(file) if reference not in pairs]
+    unpaired = [reference for reference in references.find_all(file) if reference not in pairs]
     placed = []
     for outcome in planned:
         wanted, reference = outcome.reference, on_disk.get(outcome.reference)
@@ -86,7 +86,8 @@ def _place_on_disk(references: References, file: File, planned: Sequence[Outcome
             reference = next((one for one in unpaired if (one.kind, one.text) == (wanted.kind, wanted.text)), None)
             if reference:
                 unpaired.remove(reference)
-        if reference and reference.text == wanted.text:
+        ours = outcome.original.rewritten_as - {outcome.new} if outcome.original else ()
+        if reference and (reference.text == wanted.text or reference.text in ours):
             placed.append(outcome._replace(reference=reference))
     return placed
 
@@ -116,6 +117,6 @@ def _reading(references: References, file: File, new_texts: dict[Reference, str]
     """What a file's references say, if some had new texts. A citation is plain text, and may stop looking like one."""
     return [
         (one.kind, new_texts.get(one, one.text), one.line, syntax.quote(file))
-        for one in references.find(file)
+        for one in references.find_all(file)
         if (syntax := references.syntax(one)).role is not Role.CITATION
     ]

@@ -38,7 +38,7 @@ def _relink_hints(workspace: Workspace, state: State, findings: Sequence[Finding
     subjects = {
         at: (found.path, found.problem.reference)
         for at, found in enumerate(findings)
-        if found.repairable and found.problem.reference and state.is_checked(found.path)
+        if found.repairable and found.problem.reference and state.is_checked(found.path) and not found.problem.by_hand
     }
     # Memos come first: many broken links don't cost them their hints.
     memos = {at for at, (path, one) in subjects.items() if state.owner(path).references.syntax(one).role is Role.ABOUT}

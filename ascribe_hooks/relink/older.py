@@ -43,5 +43,5 @@ def with_history(
     successor = trail.follow(subject.syntax, origin, subject.quote)
     if recent and not successor.target:
         return recent._replace(commit=commit)
-    reason = successor.reason or f"it was written in {origin.source}"
+    reason = successor.reason or f"the reference was written in {origin.source}"
     return Explanation(origin.was, successor._replace(reason=reason), commit)

@@ -12,6 +12,14 @@ NO_RECORD = "git has no record of its target"
 TOO_SHALLOW = "this clone is shallow, and its history has no record of the target"
 
 
+class Original(NamedTuple):
+    """A reference as the commit where the change starts has it."""
+
+    commit: str
+    text: str
+    rewritten_as: frozenset[str]  # by earlier runs of relink
+
+
 class Outcome(NamedTuple):
     owner: Collection
     file: File
@@ -21,6 +29,7 @@ class Outcome(NamedTuple):
     candidates: Sequence[str] = ()
     commit: str | None = None  # None: the cause isn't committed
     reaimed: bool = False  # it resolves, to the wrong section
+    original: Original | None = None
 
     @property
     def is_personal(self) -> bool:

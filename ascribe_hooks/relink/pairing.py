@@ -37,7 +37,7 @@ _LIKENESSES: tuple[Callable[[_Setting], Hashable], ...] = (
 
 def pair_references(old: Version, new: Version) -> dict[Reference, Reference]:
     """From new to old. One that can't be told from its like is left out, and so counts as added."""
-    old_references, new_references = old.references.find(old.file), new.references.find(new.file)
+    old_references, new_references = old.references.find_all(old.file), new.references.find_all(new.file)
     if old.file.data == new.file.data:
         return {reference: reference for reference in set(old_references).intersection(new_references)}
     olds, news = _settings(old, old_references), _settings(new, new_references)

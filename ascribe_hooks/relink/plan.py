@@ -1,20 +1,23 @@
 """Decides which references to rewrite, and to what. Nothing here writes."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from collections.abc import Collection as Some
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from ascribe_hooks.core.change import change_between
 from ascribe_hooks.core.collection import Collection
 from ascribe_hooks.core.reach import pointing_into, reach_of
+from ascribe_hooks.core.severed import Severed, severed_by
 from ascribe_hooks.core.state import State
 from ascribe_hooks.formats.markdown.page import is_suppressed
-from ascribe_hooks.model.references import Link
+from ascribe_hooks.model.references import Link, Reference
 from ascribe_hooks.output.progress import tracked
-from ascribe_hooks.relink import older, reaims, recent
-from ascribe_hooks.relink.outcome import DECLINED, NO_RECORD, TOO_SHALLOW, Outcome
+from ascribe_hooks.relink import older, own_rewrites, reaims, recent
+from ascribe_hooks.relink.outcome import DECLINED, NO_RECORD, TOO_SHALLOW, Original, Outcome
 from ascribe_hooks.relink.spelling import pointed_at
-from ascribe_hooks.relink.step import Step
+from ascribe_hooks.relink.step import Step, Successor
 from ascribe_hooks.relink.subject import Explanation, Subject
 from ascribe_hooks.repo.facts import File
 
@@ -40,6 +43,30 @@ class Planner:
             owner.references.prepare(files)
             for path in tracked(files, "Following references"):
                 outcomes += self.plan_file(owner, self._state.file(path), owner.links(path))
+        return outcomes + self._plan_loose()
+
+    def _plan_loose(self) -> list[Outcome]:
+        state = self._state
+        severed = [one for step in self._steps for one in severed_by(step.change)]
+        if self._repairs_old and self._trail:
+            from ascribe_hooks.relink.stale import severed_in_history
+
+            severed += severed_in_history(state, self._trail())
+        by_path: dict[str, dict[Reference, Severed]] = defaultdict(dict)
+        for one in severed:
+            by_path[one.path].setdefault(one.link.reference, one)
+        outcomes: list[Outcome] = []
+        for path in sorted({*by_path, *filter(state.is_checked, self._own_rewrites)}):
+            links = [one.link for one in by_path[path].values() if one.treatment.is_rewritten]
+            if path in self._own_rewrites:
+                in_file = state.owner(path).references.loose_links(state.file(path))
+                links += (
+                    link
+                    for link in in_file
+                    if link.reference not in by_path[path] and self._before_ours(path, link.reference)
+                )
+            # Where there is no successor, a rule says so.
+            outcomes += (one for one in self.plan_file(state.owner(path), state.file(path), links) if one.new)
         return outcomes
 
     def _concerned(self) -> Some[str] | None:
@@ -60,10 +87,56 @@ class Planner:
             subject = Subject(owner, file, reference, resolution, is_older)
             if not subject.syntax.is_rewritten:
                 continue
-            outcome = self._reaim(subject) if resolution.found else self._repair(subject)
+            if original := self._before_ours(file.path, reference):
+                outcome = self._follow_again(subject, original)
+            else:
+                outcome = self._reaim(subject) if resolution.found else self._repair(subject)
             if outcome and not is_suppressed(owner.suppressions(file), DECLINED, reference.line):
-                outcomes.append(outcome)
+                outcomes.append(outcome._replace(original=self._original(file.path, (original or reference).text)))
         return outcomes
+
+    # Our own uncommitted rewrites
+
+    @property
+    def _start(self) -> str | None:
+        return self._steps[0].change.before.snapshot.commit if self._steps else None
+
+    @cached_property
+    def _own_rewrites(self) -> dict[str, dict[str, set[str]]]:
+        """By path, each original text and what we have written in its place."""
+        git = self._state.snapshot.git
+        by_path: dict[str, dict[str, set[str]]] = {}
+        for one in own_rewrites.recall(git, self._start) if git else []:
+            by_path.setdefault(one.path, {}).setdefault(one.original, set()).add(one.written)
+        return by_path
+
+    def _original(self, path: str, text: str) -> Original | None:
+        written = self._own_rewrites.get(path, {}).get(text, ())
+        return Original(self._start, text, frozenset(written)) if self._start else None
+
+    def _before_ours(self, path: str, reference: Reference) -> Reference | None:
+        """What a reference was when the change started, if it is we who have rewritten it since."""
+        if path not in self._own_rewrites:
+            return None
+        old = self._steps[0].authored.pairs(path).get(reference)
+        return old if old and reference.text in self._own_rewrites[path].get(old.text, ()) else None
+
+    def _follow_again(self, subject: Subject, original: Reference) -> Outcome | None:
+        as_it_was = subject.reference._replace(text=original.text)
+        now = subject.syntax.resolve(subject.file.path, as_it_was)
+        explanation = recent.explain(self._steps[0], subject._replace(reference=as_it_was, now=now))
+        if not (explanation and (target := explanation.successor.target)):
+            return None if subject.now.found else self._repair(subject)
+        if not subject.now.found:
+            reason = explanation.successor.reason or "the change that it followed was undone"
+            return pointed_at(subject, explanation._replace(successor=Successor(target, reason)), target)
+        # If the original would hold again and this resolves too, the author may have chosen it since.
+        if target == subject.now.target or (now.found and now.target == target):
+            return None
+        outcome = pointed_at(subject, explanation, target)
+        return outcome and outcome._replace(reaimed=True)
+
+    # Any other reference
 
     def _repair(self, subject: Subject) -> Outcome | None:
         """For a reference that doesn't resolve."""
@@ -94,7 +167,7 @@ class Planner:
             return None
         successor = explanation.successor
         if successor.target is None:
-            return subject.left(f"{successor.reason}; this now leads to another section", successor.candidates)
+            return subject.left(f"{successor.reason}; this now leads somewhere else", successor.candidates)
         if self._trail and not self._repairs_old and (commit := self._trail().last_edit(explanation.was.target.path)):
             explanation = explanation._replace(commit=commit.id)
         outcome = pointed_at(subject, explanation, successor.target)

@@ -27,14 +27,16 @@ def _leads_there(subject: Subject, explanation: Explanation) -> bool:
 def _is_astray(step: Step, subject: Subject, explanation: Explanation) -> bool:
     now, successor = subject.now.target, explanation.successor.target
     if successor is None:
-        return _leads_to_an_older_section(step, subject, explanation)
+        return _leads_to_something_older(step, subject, explanation)
     # An anchor that the author left behind is as good as the old target.
     is_stand_in = now.path == successor.path and bool(now.anchor or successor.anchor)
     return not (is_stand_in or _leads_there(subject, explanation))
 
 
-def _leads_to_an_older_section(step: Step, subject: Subject, explanation: Explanation) -> bool:
-    """Its own section is gone. A new one that took the id may be meant to replace it; an older one can't be."""
+def _leads_to_something_older(step: Step, subject: Subject, explanation: Explanation) -> bool:
+    """Its own target is gone. A new one that took the name may be meant to replace it; an older one can't be."""
+    if explanation.was.target.path in step.change.shifted:
+        return step.change.old_path(subject.now.target.path) is not None
     now, old_owner = subject.now.target, step.change.before.counterpart(subject.owner)
     if not old_owner or explanation.was.target.path != now.path or now.heading is None:
         return False

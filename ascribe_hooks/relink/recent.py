@@ -37,12 +37,14 @@ def explain(step: Step, subject: Subject) -> Explanation | None:
         if subject.had_a_target(was):
             views = Views(old_references.syntax(subject.reference).outlines, subject.syntax.outlines)
             successor = step.follow(views, was.target, subject.quote)
+        elif was.status is Status.UNVERIFIABLE and (moved := step.follow_into_submodule(was.target)):
+            successor = moved
         elif was.status is Status.UNVERIFIABLE and was.target.path and home != path and subject.now.dangling:
             successor = Successor(was.target)  # it is out of our sight, so only the reference can have moved
         else:
             continue
         if home != path and not successor.reason:
-            successor = successor._replace(reason=f"it was written in {home}")
+            successor = successor._replace(reason=f"the reference was written in {home}")
         return Explanation(was, successor)
     return None
 

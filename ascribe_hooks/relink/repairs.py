@@ -7,6 +7,7 @@ from ascribe_hooks.model.errors import CannotRun
 from ascribe_hooks.output import rewrites as output
 from ascribe_hooks.output import screen
 from ascribe_hooks.output.progress import tracked
+from ascribe_hooks.relink import own_rewrites
 from ascribe_hooks.relink.editing import FileEdit, leave, prepare_edits, repaired
 from ascribe_hooks.relink.outcome import NO_RECORD, TOO_SHALLOW, Outcome
 from ascribe_hooks.repo import disk
@@ -70,6 +71,7 @@ def carry_out(
     repairs.unstaged += sorted(({one.file.path for one in writable} - settled).union(prepared.unstaged))
     if write:
         _write(repository, prepared.files, repairs)
+        own_rewrites.remember(repository.git, repairs.rewrites)
     else:
         repairs.edits = prepared.files
     return repairs

@@ -64,8 +64,15 @@ class Step:
             found = self._follow_anchor(views, target) if target.anchor else self._follow_file(target.path)
         return self._follow_quote(views, target, quote, found) if quote else found
 
+    def follow_into_submodule(self, target: Target) -> Successor | None:
+        """For a path inside a submodule that moved. What it holds is out of our sight, and is taken to be the same."""
+        submodule = self.change.before.snapshot.submodule_round(target.path)
+        if submodule not in self.change.removed or not (new := self.change.moves.through_submodule(target.path)):
+            return None
+        return Successor(Target(new), f"the submodule {submodule} moved to {self.change.moves.files[submodule]}")
+
     def _follow_folder(self, folder: Target) -> Successor:
-        if folder.path in self.change.after.snapshot.folders:
+        if self.change.after.snapshot.has_folder(folder.path):
             return Successor(folder)
         if (place := self.change.moves.folder(folder.path)) is None:
             return Successor(None, f"the folder {folder.path} is gone, and its files didn't move together")
@@ -73,6 +80,8 @@ class Step:
 
     def _follow_file(self, path: str) -> Successor:
         new = self.change.new_path(path)
+        if new is None:
+            new = self.change.after.owner(path).successor_of(self.change, path)
         if new is None and len(chosen := self.authored.retargeted.get(Target(path), ())) == 1:
             new = next((target.path for target in chosen if target.path in self.change.added), None)
         if new is None:
@@ -131,7 +140,9 @@ class Step:
         if views not in self._matchings:
             change = self.change
             moved = {
-                page: place for page in change.before.pages_among(change.removed) if (place := change.new_path(page))
+                page: place
+                for page in change.before.pages_among(change.removed | change.shifted)
+                if (place := change.new_path(page))
             }
             same = {path for pair in moved.items() if change.is_untouched(*pair) for path in pair}
             old, new = (

@@ -40,7 +40,7 @@ class Trail:
         """`present` comes after the tips; `limits` are further arguments for git log."""
         self._repository, self._present = repository, present
         self._history = History(repository.git, [*tips, *limits], "--no-renames", "--diff-merges=first-parent")
-        self._state = lru_cache(_STATES_KEPT)(self._state_at)
+        self.state_at = lru_cache(_STATES_KEPT)(self._state_at)
         self._step = lru_cache(_STATES_KEPT // 2)(self._step_between)
         self._by_word = cache(self._index_by_word)
         self._reshapes = lru_cache(None)(self._is_reshaping)
@@ -49,13 +49,20 @@ class Trail:
         return self._present.earlier(self._repository.commit(commit)) if commit else self._present
 
     def _step_between(self, old: str, new: str | None) -> Step:
-        return Step(Change(self._state(old), self._state(new)))
+        return Step(Change(self.state_at(old), self.state_at(new)))
 
     def _is_reshaping(self, edit: Edit) -> bool:
         if not (edit.blob and edit.old_blob and is_page(edit.path)):
             return True
         old, new = self._repository.git.blobs([edit.old_blob, edit.blob])
         return _SHAPING_LINE.findall(old or b"") != _SHAPING_LINE.findall(new or b"")
+
+    @cached_property
+    def deleted_endings(self) -> set[str]:
+        """For a deleted `a/b/c`: that, `b/c` and `c`; and likewise for its folders."""
+        deleted = {edit.path for commit in self._history.commits for edit in commit.edits if not edit.blob}
+        places = deleted.union(*map(paths.ancestors, deleted))
+        return {place.split("/", depth)[-1] for place in places for depth in range(place.count("/") + 1)}
 
     def _index_by_word(self, syntax: Syntax) -> dict[str | None, list[tuple[int, Edit]]]:
         """Edits by the words that a reference to what they touched must hold; under None where those aren't known."""
@@ -135,7 +142,7 @@ class Trail:
         return None
 
     def _resolve(self, commit: str, source: str, link: Link) -> Resolution:
-        return self._state(commit).owner(source).references.resolve(source, link.reference)
+        return self.state_at(commit).owner(source).references.resolve(source, link.reference)
 
     def last_edit(self, path: str) -> Commit | None:
         edits = [self._history.commits[at] for at, edit in self._history.touching.get(path, ()) if self._reshapes(edit)]
@@ -196,7 +203,7 @@ class Trail:
 def _view_in(state: State, syntax: Syntax, source: str) -> Outlines:
     """How another state's instance of a syntax sees pages."""
     owner = state.counterpart(syntax.collection) or state.owner(source)
-    same = owner.references.syntaxes.get(syntax.kind)
+    same = owner.references.of_kind(syntax.kind)
     return same.outlines if same else state.shared(Outlines)
 
 

@@ -86,6 +86,11 @@ def spell(name: str, like: str, quoting: str) -> str:
     return percent_encode(name, unsafe)
 
 
+def as_url(destination: str, like: str) -> str:
+    """Encode what would end a URL that stands bare in a sentence or a string, or need a known encoding."""
+    return percent_encode(destination, r"[ '\[\]{}^]" if not like.isascii() else r"[ '\[\]{}^]|[^\x00-\x7f]")
+
+
 def nfc(text: str) -> str:
     return text if text.isascii() else unicodedata.normalize("NFC", text)
 

@@ -5,11 +5,13 @@ from ascribe_hooks.layouts.ascribe import drift, rules
 from ascribe_hooks.layouts.ascribe.abouts import Abouts
 from ascribe_hooks.layouts.ascribe.links import Includes, SourceLinks
 from ascribe_hooks.layouts.ascribe.project import Project
+from ascribe_hooks.layouts.citation_rules import CITATION_RULES
 from ascribe_hooks.layouts.link_rules import page_unreadable
+from ascribe_hooks.syntaxes import LOOSE_SYNTAXES
 
 LAYOUT = Layout(
     Project,
-    (Abouts, SourceLinks, Includes),
+    (Abouts, SourceLinks, Includes, *LOOSE_SYNTAXES),
     (
         rules.memo_invalid,
         rules.memo_detached,
@@ -17,6 +19,7 @@ LAYOUT = Layout(
         rules.memo_long,
         rules.memo_touched,
         page_unreadable,
+        *CITATION_RULES,
         drift.memo_drifted,
     ),
 )

@@ -49,7 +49,8 @@ class Content(Outlines):
         return self.state.file(page).facts(self.reader)
 
     def unreadable(self, page: str) -> str:
-        return self.state.why_unopened(page) or self.state.glance_at(self.state.file(page)).unreadable
+        glance = self.state.glance_at(self.state.file(page))
+        return self.state.why_unopened(page) or glance.unreadable
 
     def anchors(self, page: str) -> Collection[str]:
         return self.state.shared(PageOutlines).anchors(page)

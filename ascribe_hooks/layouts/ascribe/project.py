@@ -88,6 +88,9 @@ class Project(Collection):
             return self.snapshot.under(self.at("memos"))[:1]
         return ()
 
+    def keeps_knowledge(self, path: str) -> bool:
+        return self.is_memo(path)
+
     def unreadable(self, file: File) -> str:
         # An unreadable memo is an invalid one.
         return "" if self.is_memo(file.path) else self.content.unreadable(file.path)

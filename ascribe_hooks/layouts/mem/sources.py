@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 from ascribe_hooks.core.change import Change
 from ascribe_hooks.core.syntax import Role, Search, Syntax
@@ -10,6 +11,7 @@ from ascribe_hooks.layouts.mem.pages import Mem
 from ascribe_hooks.model.references import UNVERIFIABLE, Link, Reference, Resolution, Status, Target
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import File, Reader
+from ascribe_hooks.syntaxes.cited_paths import CitedPaths
 from ascribe_hooks.syntaxes.near_misses import file_hint
 from ascribe_hooks.text.destinations import nfc
 
@@ -75,18 +77,27 @@ class Sources(Syntax):
             return UNVERIFIABLE
         if snapshot.exists(place):
             return Resolution(Status.FOUND, Target(place))
-        names_own_file = any(snapshot.exists(paths.child(start, wanted)) for start in (mem.root, paths.parent(path)))
-        if names_own_file or self.state.is_ignored(place):
-            return UNVERIFIABLE
-        is_plan = mem.area(path) in ("drafts", "tasks")
         if reference.form == LISTED:
             is_path = "/" in reference.text or has_extension(wanted)
         else:
-            is_path = wanted.partition("/")[0] in snapshot.folders
+            is_path = snapshot.has_folder(wanted.partition("/")[0])
+        # It may be from another folder, as a cited path in any page may.
+        cited = self._cited.resolve(path, reference._replace(form=""))
+        if cited.found and not (is_path and cited.by_fallback):
+            return cited
+        if self.state.is_ignored(place) or snapshot.exists(mem.at(wanted)):
+            return UNVERIFIABLE
+        is_plan = mem.area(path) in ("drafts", "tasks")
         return Resolution(Status.NO_FILE, Target(place), doubtful=is_plan or not is_path)
 
+    @cached_property
+    def _cited(self) -> CitedPaths:
+        return CitedPaths(self.collection)
+
     def spellings(self, path: str, reference: Reference, was: Resolution, target: Target) -> Iterator[str]:
-        if set(target.path).isdisjoint("`\r\n"):
+        if was.start:
+            yield from self._cited.spellings(path, reference._replace(form=""), was, target)
+        elif set(target.path).isdisjoint("`\r\n"):
             opening = "./" if reference.text.startswith("./") else ""
             ending = "/" if reference.text.endswith("/") else ""
             yield opening + target.path + ending

@@ -1,0 +1,80 @@
+"""The loose references that a change has cut from their targets."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from ascribe_hooks.core.change import Change
+from ascribe_hooks.core.state import State
+from ascribe_hooks.core.syntax import Treatment
+from ascribe_hooks.model.references import Link, Reference, Resolution, Status, Target
+from ascribe_hooks.repo.facts import File
+from ascribe_hooks.text.destinations import fold
+
+_MOST_WORDS_SEARCHED = 40  # git takes time for each
+
+
+class Severed(NamedTuple):
+    """A loose reference that named something, and now doesn't."""
+
+    path: str
+    link: Link
+    was: Resolution
+    treatment: Treatment
+    commit: str | None = None  # the one that did it, unless that is the change at hand
+
+
+@lru_cache(maxsize=4)
+def severed_by(change: Change) -> list[Severed]:
+    syntaxes = change.before.plain.references.loose_syntaxes.values()
+    words = {word for syntax in syntaxes for word in syntax.lost_words(change)} if change.paths else set()
+    if not words:
+        return []
+    state, found = change.after, list[Severed]()
+    holds_word = re.compile("|".join(map(re.escape, sorted(words)))).search
+    hits = (
+        files_with_loose_references(state) if len(words) > _MOST_WORDS_SEARCHED else state.snapshot.files_holding(words)
+    )
+    # A file that moved may have cited its neighbours.
+    moved = set(change.moves.origins) if change.removed and change.added else set()
+    for file in read_texts(state, {*hits, *moved}):
+        references = state.owner(file.path).references
+        for reference in references.find_loose(file):
+            if file.path in moved or holds_word(fold(reference.text)):
+                old_path = change.old_path(file.path)
+                found += filter(None, [severed_since(change.before, old_path, state, file, reference)])
+    return found
+
+
+def files_with_loose_references(state: State) -> set[str]:
+    """A superset."""
+    syntaxes = state.plain.references.loose_syntaxes.values()
+    return {*state.pages, *state.snapshot.files_holding({word for one in syntaxes for word in one.telltales()})}
+
+
+def read_texts(state: State, chosen: Iterable[str]) -> Iterator[File]:
+    """The checked files among some, read in few round trips to git."""
+    wanted = state.snapshot.fetched(sorted(filter(state.is_checked, chosen)))
+    for first in range(0, len(wanted), 50):
+        batch = wanted[first : first + 50]
+        yield from [state.file(path, data) for path, data in zip(batch, state.snapshot.read_each(batch), strict=True)]
+
+
+def severed_since(
+    before: State, old_path: str | None, state: State, file: File, reference: Reference
+) -> Severed | None:
+    """`old_path` is where the file was in the earlier state; None if it is new."""
+    home = old_path or file.path
+    was = before.owner(home).references.resolve(home, reference)
+    if not was.found:
+        return None
+    syntax = state.owner(file.path).references.loose_syntaxes[reference.kind]
+    now = syntax.resolve(file.path, reference)
+    if now.found and now.by_fallback and not was.by_fallback:
+        now = now._replace(status=Status.NO_FILE, target=Target(was.target.path), doubtful=True)
+    if not now.dangling:
+        return None
+    old_file = before.file(home) if before.snapshot.is_file(home) and old_path else None
+    treatment = syntax.treatment(file, Link(reference, now), old_file, was)
+    return treatment and Severed(file.path, Link(reference, now), was, treatment)

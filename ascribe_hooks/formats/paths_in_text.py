@@ -1,0 +1,135 @@
+"""The words of any text that look like a path or a URL.
+
+It reads bytes, so that spans are exact in any encoding that extends ASCII.
+"""
+
+import re
+from collections.abc import Iterator
+
+from ascribe_hooks.formats.table import PAGE_SUFFIXES
+from ascribe_hooks.model.references import Reference
+from ascribe_hooks.text.source import MAX_BYTES, Locator, with_line_feeds
+
+PATH, URL = "path", "url"  # kinds
+
+# The forms of a path.
+LINK_TEXT = "link-text"  # [docs/a.md](...)
+IN_VARIABLE = "in-variable"  # ${OUT}/docs/a.md
+IMPORTED = "imported"  # by a program's own import statement
+INCLUDED = "included"  # {% include 'a/b.yaml' %}
+VARIABLES = ("CLAUDE_SKILL_DIR", "CLAUDE_PROJECT_DIR", "CLAUDE_PLUGIN_ROOT")  # each is the form of a path after it
+
+_LONGEST = 500
+_MOST_WORDS = 20_000
+_SNIFFED_BYTES = 8000  # as git does
+# Accented and Cyrillic letters belong to a word. Chinese doesn't, since it stands right beside one.
+_WORD = rb"(?:[\w./@+~%-]|[\xc3-\xdf][\x80-\xbf])++"
+_URL = rb"""://(?:[^\s<>"'`()\[\]{}|\\^\x80-\xff]|[\xc3-\xdf][\x80-\xbf]|\([\w-]*+\))++"""
+_FRAGMENT = rb"#(?![Ll][0-9])(?:[\w.%-]|[\xc3-\xdf][\x80-\xbf])++"
+_WIDE_CODE_SPAN = rb"(?<=`)(?=[!-_a-~]{0,200}+[\xe0-\xf4])[^\s`]{1,500}+(?=`)"
+_CANDIDATE = (
+    rb"(?P<word>"
+    + _WIDE_CODE_SPAN
+    + rb"|"
+    + _WORD
+    + rb")(?:(?P<url>"
+    + _URL
+    + rb")|(?P<fragment>"
+    + _FRAGMENT
+    + rb"))?"
+)
+_HAS_SUFFIX = rb"\.[0-9]*[A-Za-z]\w*\Z"
+_IMPORT = rb"(?:\bfrom|\bimport|\brequire|\binclude(?:_str!|_bytes!)?|go:embed)[ \t(]*+[\"'<]?\Z"
+_INCLUDE = rb"\{%-?[ \t]*+include[\w-]*+[ \t]++[\"']\Z"
+_AFTER_VARIABLE = rb"\$\{(\w++)\}\"?\Z|[})]\"?\Z"
+
+
+def is_text(data: bytes) -> bool:
+    return len(data) <= MAX_BYTES and b"\0" not in data[:_SNIFFED_BYTES]
+
+
+def urls_in(data: bytes) -> list[Reference]:
+    """Web addresses, without the punctuation of the sentence round them."""
+    if not is_text(data):
+        return []
+    urls = re.finditer(rb"(?<![\w./])[Hh][Tt][Tt][Pp][Ss]?" + _URL, data)
+    spans = ((url.start(), url.start() + len(url[0].rstrip(b".,;:!?*_~")), "") for url in urls)
+    return _references(URL, data, spans)
+
+
+def paths_in(data: bytes) -> list[Reference]:
+    """For a page: every word with a `/` or a suffix, and any word that is a whole code span."""
+    return _references(PATH, data, _paths(data, 0, len(data))) if is_text(data) else []
+
+
+def page_paths_in(data: bytes) -> list[Reference]:
+    """For any other text: only the words that end as a page's name does."""
+    if not is_text(data):
+        return []
+    suffixes = b"|".join(re.escape(suffix.encode()) for suffix in PAGE_SUFFIXES)
+    ends_as_page = re.compile(rb"(?i)(?:" + suffixes + rb")(?:#|\Z)").search
+    # Most of a program has no such word, so only the lines with a suffix are read.
+    lines = re.finditer(rb"(?im)^(?=[^\n]*(?:" + suffixes + rb"))[^\n]*+", data)
+    spans = (span for line in lines for span in _paths(data, *line.span()) if ends_as_page(data[span[0] : span[1]]))
+    return _references(PATH, data, spans)
+
+
+def without_paths(line: str) -> str:
+    """What is left of a line when any of its paths is rewritten."""
+    words = re.sub(_CANDIDATE, _blank_if_path, line.encode(errors="replace"))
+    return " ".join(words.decode(errors="replace").split())
+
+
+def _blank_if_path(candidate: re.Match[bytes]) -> bytes:
+    word = candidate["word"].rstrip(b".")
+    return b"" if candidate["url"] or b"/" in word or b"." in word else candidate[0]
+
+
+def _paths(data: bytes, first: int, last: int) -> Iterator[tuple[int, int, str]]:
+    for candidate in re.compile(_CANDIDATE).finditer(data, first, last):
+        word, start = candidate["word"], candidate.start()
+        is_code_span = data[start - 1 : start] == b"`" and data.startswith(b"`", candidate.end())
+        if candidate["url"] or not (b"/" in word or b"." in word or is_code_span):
+            continue
+        word = word.rstrip(b".")
+        has_suffix = re.search(_HAS_SUFFIX, word[-20:]) is not None
+        if not word.strip(b"./") or not (b"/" in word or has_suffix or is_code_span):
+            continue
+        end = start + len(word)
+        if candidate["fragment"] and has_suffix and end == candidate.end("word"):
+            end += len(candidate["fragment"].rstrip(b"."))
+        if _is_whole_word(data, start, end):
+            yield start, end, _form(data, start, end)
+
+
+def _is_whole_word(data: bytes, start: int, end: int) -> bool:
+    """Not `v1.0:docs/a.md`, `$HOME/a`, `a\\b.md`, or a piece of `docs/guide*.md`."""
+    before, after = data[max(0, start - 2) : start], data[end : end + 2]
+    is_emphasis = before.endswith(b"*") and after.startswith(b"*")
+    if re.search(rb"(?:\w:|[$\\]|[\w/]\*|\w>)\Z", before) or (before.endswith(b"*") and not is_emphasis):
+        return False
+    return is_emphasis or data[end - 1 : end] == b"/" or not re.match(rb"[*{$]|<\w|\[\w|\?\w|\\_", after)
+
+
+def _form(data: bytes, start: int, end: int) -> str:
+    before = data[max(0, start - 40) : start]
+    if data[start : start + 1] == b"/" and (variable := re.search(_AFTER_VARIABLE, before)):
+        name = (variable[1] or b"").decode()
+        return name if name in VARIABLES else IN_VARIABLE
+    if re.search(rb"\[[`*]*+\Z", before) and re.match(rb"[`*]*+\][(\[:]", data[end : end + 6]):
+        return LINK_TEXT
+    if re.search(_INCLUDE, before):
+        return INCLUDED
+    is_quoted = before.endswith((b'"', b"'", b"<", b"embed "))
+    return IMPORTED if is_quoted and re.search(_IMPORT, before) else ""
+
+
+def _references(kind: str, data: bytes, spans: Iterator[tuple[int, int, str]]) -> list[Reference]:
+    positions, found = Locator(with_line_feeds(data)), list[Reference]()
+    for start, end, form in spans:
+        if end - start <= _LONGEST:
+            text = data[start:end].decode(errors="surrogateescape")
+            found.append(Reference(kind, text, *positions.at(start), start, end, form=form))
+            if len(found) == _MOST_WORDS:
+                break
+    return found

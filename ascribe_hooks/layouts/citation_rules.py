@@ -1,0 +1,61 @@
+"""The rules about paths that stand in plain text."""
+
+from collections.abc import Iterator
+
+from ascribe_hooks.core.change import Change
+from ascribe_hooks.core.collection import Collection
+from ascribe_hooks.core.rule import Context, Need, rule
+from ascribe_hooks.core.severed import Severed
+from ascribe_hooks.core.syntax import Role
+from ascribe_hooks.layouts.link_rules import about_broken_link, about_link, broken
+from ascribe_hooks.model.findings import Problem
+from ascribe_hooks.model.references import Status
+
+
+@rule("source-missing", "warning", repairable=True)
+def source_missing(collection: Collection, context: Context) -> Iterator[Problem]:
+    """A file or folder that a knowledge base, an agent file or a contributors' guide cites is gone.
+
+    A path counts when a change takes its target away, and in `review` when history shows that one did.
+    In a contributors' guide this is advice. Logs, changelogs and other records of the past are exempt.
+
+    In a MEM, a code span with a path from the repository root counts even if it never existed: a bullet
+    under `Related files`, or anywhere if it has an extension and starts with a top-level folder. Open tasks
+    and drafts are exempt from that.
+    """
+    for path, link in broken(collection, context, Status.NO_FILE, Role.CITATION):
+        yield about_broken_link(collection, path, link, f"the source `{link.reference.text}` doesn't exist")
+    for one in context.severed:
+        if one.treatment.rule == "source-missing":
+            problem = about_link(one.path, one.link, f"the source `{one.link.reference.text}` doesn't exist")
+            yield problem._replace(hint=_fate(one, context.change), only_advice=one.treatment.only_advice)
+
+
+@rule("path-mentioned", "advice", needs=[Need.BASELINE], repairable=True)
+def path_mentioned(collection: Collection, context: Context) -> Iterator[Problem]:
+    """Text still names what a change moved or deleted.
+
+    Relink rewrites a cited path only when it is sure what the text means. These are the rest: a bare name,
+    a link's text, a short path in a page that may be describing the reader's own project. So is the path of a
+    page that was deleted. Reported only against a baseline, and grouped by the old place.
+    """
+    for one in context.severed:
+        if one.treatment.rule == "path-mentioned":
+            fate = _fate(one, context.change)
+            problem = about_link(one.path, one.link, f"`{one.link.reference.text}` is still mentioned, and {fate}")
+            yield problem._replace(group=f"{fate}, and is still mentioned", by_hand=not one.treatment.is_rewritten)
+
+
+def _fate(severed: Severed, change: Change | None) -> str:
+    old, now = severed.was.target.path, severed.link.resolution
+    if now.status is Status.NO_ANCHOR:
+        return f"`{old}#{now.fragment}` is gone"
+    if change is None:
+        return f"`{old}` went in commit {(severed.commit or '')[:7]}"
+    if change.after.snapshot.exists(old):
+        return f"`{old}` is no longer beside this file"
+    new = change.new_path(old) if old in change.before.snapshot else change.moves.folder(old)
+    return f"`{old}` is gone" if new is None else f"`{old}` moved to `{new or '/'}`"
+
+
+CITATION_RULES = (source_missing, path_mentioned)

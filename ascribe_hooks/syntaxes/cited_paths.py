@@ -1,0 +1,143 @@
+"""Paths that stand in plain text: in a page's code spans and prose, or in a comment or a script."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from ascribe_hooks.core.agent_files import skill_folder
+from ascribe_hooks.core.change import Change
+from ascribe_hooks.core.outlines import Outlines
+from ascribe_hooks.core.syntax import LooseSyntax, Role, Treatment
+from ascribe_hooks.formats.paths_in_text import PATH, page_paths_in, paths_in
+from ascribe_hooks.formats.table import PAGE_SUFFIXES, is_page
+from ascribe_hooks.model.references import UNVERIFIABLE, Link, Reference, Resolution, Status, Target
+from ascribe_hooks.repo import paths
+from ascribe_hooks.repo.facts import File
+from ascribe_hooks.syntaxes.certainty import BESIDE, NAME, OWN_ROOT, ROOT, SEVERAL, TAIL, Citation, treatment
+from ascribe_hooks.syntaxes.file_links import FileLinks
+from ascribe_hooks.syntaxes.lost_names import lost_names
+from ascribe_hooks.text.destinations import percent_decode
+
+
+class CitedPaths(LooseSyntax):
+    kind = PATH
+    role = Role.CITATION
+
+    @cached_property
+    def _links(self) -> FileLinks:
+        return FileLinks(self.collection)
+
+    def reads(self, path: str) -> bool:
+        """History is left as it was written."""
+        return super().reads(path) and not self.collection.records_the_past(path)
+
+    def find(self, file: File) -> Sequence[Reference]:
+        return paths_in(file.data) if is_page(file.path) else page_paths_in(file.data)
+
+    # Resolving
+
+    @property
+    def outlines(self) -> Outlines:
+        return self._links.outlines
+
+    def resolve(self, path: str, reference: Reference) -> Resolution:
+        name, _, fragment = reference.text.partition("#")
+        found = self._from_a_start(path, name, reference.form) or self._by_ending(name)
+        if not found:
+            wanted = paths.join("", name) or paths.join(paths.parent(path), name)
+            return Resolution(Status.NO_FILE, Target(wanted), doubtful=True) if wanted else UNVERIFIABLE
+        if not fragment:
+            return found
+        # As on GitHub, or else as the page's own site has it.
+        found = found._replace(fragment=percent_decode(fragment))
+        readings = [self._links.find_fragment(seen_from, found) for seen_from in ("", found.target.path)]
+        return next((one for one in readings if one.found), readings[0]._replace(doubtful=True))
+
+    def _starts(self, path: str, name: str, form: str) -> list[tuple[str, str | None]]:
+        """Each with its folder, if the file has one."""
+        skill = skill_folder(self.snapshot, path)
+        if form == "CLAUDE_SKILL_DIR":
+            return [(OWN_ROOT, skill)]
+        if form == "CLAUDE_PLUGIN_ROOT":
+            plugins = (
+                one for one in paths.ancestors(path) if self.snapshot.has_folder(paths.child(one, ".claude-plugin"))
+            )
+            return [(OWN_ROOT, next(plugins, None))]
+        if name.startswith("/"):
+            return [(ROOT, "")]
+        return [(ROOT, ""), (OWN_ROOT, skill), (BESIDE, paths.parent(path)), (OWN_ROOT, self.collection.root)]
+
+    def _from_a_start(self, path: str, name: str, form: str) -> Resolution | None:
+        found: dict[str, str] = {}
+        for start, folder in self._starts(path, name, form):
+            wanted = None if folder is None else paths.join(folder, name)
+            if wanted and (place := self.snapshot.locate(wanted)) and self._is_named(place, name):
+                found.setdefault(wanted if self.snapshot.is_symlink(wanted) and "#" not in name else place, start)
+        if not found:
+            return None
+        place, start = next(iter(found.items()))
+        return Resolution(Status.FOUND, Target(place), start=start if len(found) == 1 else SEVERAL)
+
+    def _is_named(self, place: str, name: str) -> bool:
+        """A word with no `/` is too common to stand for a folder."""
+        return place in self.snapshot or ("/" in name and self.snapshot.has_folder(place))
+
+    def _by_ending(self, name: str) -> Resolution | None:
+        ending = _ending(name)
+        if not paths.suffix(ending):
+            return None
+        files = [file for file in self.snapshot.named(paths.name(ending)) if f"/{file}".endswith(f"/{ending}")]
+        if len(files) != 1:
+            return None
+        start = TAIL if "/" in ending and ending == name else NAME
+        return Resolution(Status.FOUND, Target(files[0]), start=start, by_fallback=True)
+
+    # Spelling
+
+    def spellings(self, path: str, reference: Reference, was: Resolution, target: Target) -> Iterator[str]:
+        old, _, fragment = reference.text.partition("#")
+        fragments = [fragment]
+        if target.heading is not None:
+            for seen_from in ("", target.path):
+                fragments += self._links.heading_names(seen_from, was, target.path, target.heading)
+        for name in (old, *self._names(path, old, reference.form, was, target.path)):
+            for text in (f"{name}#{part}" if part else name for part in fragments):
+                # Anything else would need quoting, which only the author can choose.
+                if re.fullmatch(r"[\w./@+~%#-]+", text) and self._fits_encoding(path, text):
+                    yield text
+
+    def _names(self, path: str, old: str, form: str, was: Resolution, new: str) -> Iterator[str]:
+        ending = "/" if old.endswith("/") else ""
+        if was.start == TAIL:
+            folders = [was.target.path.removesuffix(old).rstrip("/")]
+        else:
+            folders = [one for start, one in self._starts(path, old, form) if start == was.start and one is not None]
+        for folder in folders:
+            if paths.within(new, folder) and new != folder:
+                opening = next((opening for opening in ("./", "/") if old.startswith(opening)), "")
+                yield opening + paths.below(new, folder) + ending
+            elif old.startswith(("./", "../")) or (was.start == BESIDE and not paths.within(new, folder)):
+                yield paths.relative(new, folder) + ending
+        if not form and not old.startswith((".", "/")):
+            yield new + ending
+
+    def _fits_encoding(self, path: str, text: str) -> bool:
+        return text.isascii() or "\ufffd" not in self.state.file(path).text
+
+    # Searching
+
+    def telltales(self) -> set[str]:
+        return set(PAGE_SUFFIXES)
+
+    def lost_words(self, change: Change) -> set[str]:
+        return lost_names(change)
+
+    def named_paths(self, path: str, reference: Reference) -> set[str] | None:
+        return {_ending(reference.text.partition("#")[0])}
+
+    def treatment(self, file: File, link: Link, old_file: File | None, was: Resolution) -> Treatment | None:
+        return treatment(Citation(self.collection, file, link.reference, old_file, was))
+
+
+def _ending(name: str) -> str:
+    return re.sub(r"\A(?:\.{0,2}/)+", "", name).rstrip("/")
