@@ -1,5 +1,6 @@
 """The one runner of rules. It owns what they don't: levels, suppression, baselines and order."""
 
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from collections.abc import Collection as Some
 from typing import Any
@@ -23,13 +24,24 @@ Wanted = Callable[[Rule[Any]], bool]  # whether to run a rule
 def check(state: State, baselines: Sequence[State], wanted: Wanted) -> list[Finding]:
     """The findings of a state that none of its baselines has."""
     if not baselines:
-        return findings_in(state, None, wanted, Context())
-    found = _introduced(change_between(baselines[0], state), wanted)
-    for baseline in baselines[1:]:
+        return softened(findings_in(state, None, wanted, Context()), state)
+    changes = [change_between(baseline, state) for baseline in baselines]
+    found = _introduced(changes[0], wanted)
+    for change in changes[1:]:
         if found:
-            also_new = {_place(finding) for finding in _introduced(change_between(baseline, state), wanted)}
+            also_new = {_place(finding) for finding in _introduced(change, wanted)}
             found = [finding for finding in found if _place(finding) in also_new]
-    return found
+    return softened(found, state, changes)
+
+
+def softened(findings: list[Finding], state: State, changes: Sequence[Change] = ()) -> list[Finding]:
+    """A link that dangles as its neighbours do is only advice, unless it held before one of the changes."""
+    if not findings:
+        return findings
+    from ascribe_hooks.core import neighbours
+
+    contexts = [Context(change=change, before=change.before) for change in changes]
+    return neighbours.softened(findings, state, lambda path, link: any(one.held_before(path, link) for one in contexts))
 
 
 def _place(finding: Finding) -> Hashable:
@@ -107,11 +119,26 @@ def report(findings: Iterable[Finding], narrowed_to: Sequence[str] = (), only_ne
     chosen = [
         found for found in findings if not narrowed_to or any(paths.within(found.path, path) for path in narrowed_to)
     ]
-    shown = []
-    for finding in sorted(chosen, key=lambda found: (found.path, found.line, found.column, found.rule, found.message)):
-        if not finding.suppressed:
-            shown.append(_as_shown(finding))
-    return Report(shown, len(chosen) - len(shown), only_new)
+    chosen.sort(key=lambda found: (found.path, found.line, found.column, found.rule, found.message))
+    shown = [finding for finding in chosen if not finding.suppressed]
+    suppressed = len(chosen) - len(shown)
+    if not (only_new or narrowed_to):
+        shown = _one_for_each_group(shown)
+    return Report(list(map(_as_shown, shown)), suppressed, only_new)
+
+
+def _one_for_each_group(findings: Sequence[Finding]) -> list[Finding]:
+    counts = Counter(finding.problem.group for finding in findings if finding.problem.group_hint)
+    kept = []
+    for finding in findings:
+        problem = finding.problem
+        if not problem.group_hint:
+            kept.append(finding)
+        elif count := counts.pop(problem.group, 0):
+            message = f"{problem.group}: {count:,} of them, which `check` lists when given the folder"
+            summary = Problem(problem.path, problem.line, message, problem.group, problem.group_hint)
+            kept.append(finding._replace(problem=summary))
+    return kept
 
 
 def _as_shown(finding: Finding) -> Finding:

@@ -17,6 +17,7 @@ _GUIDE = (
     r"(?:[-_](?:guide\w*|process|docs))?[/.]"
 )
 _TEST = r"(?i)(?:\A|[/._-])(?:tests?|specs?|testdata|fixtures?|snapshots?|examples?)_*[/._-]"
+_SAMPLE = r"(?i)(?:\A|[/._-])(?:test.?data|fixtures?|snapshots?|templates?|samples?|archetypes|tests?)_*(?:/|\Z)"
 _WRITTEN_BY_A_TOOL = (
     r"(?:[.-]lock|-lock\.(?:json|ya?ml)|/go\.sum|shrinkwrap\.json|\.(?:patch|diff|snap|map|log|golden|min\.js|svg))\Z"
     r"|/\.(?:obsidian|yarn)/"
@@ -39,6 +40,11 @@ def is_contributors_guide(path: str) -> bool:
 def is_test(path: str) -> bool:
     """A test, its data or an example, in which a path may be made up."""
     return re.search(_TEST, path) is not None
+
+
+def holds_samples(folder: str) -> bool:
+    """Fixtures and templates, whose links are made up, or hold only once a file is copied elsewhere."""
+    return re.search(_SAMPLE, folder) is not None
 
 
 def is_written_by_a_tool(path: str) -> bool:

@@ -9,6 +9,7 @@ from ascribe_hooks.core import settings
 from ascribe_hooks.core.collection import Collection
 from ascribe_hooks.core.layout import Catalog
 from ascribe_hooks.core.settings import CollectionSetting, Settings
+from ascribe_hooks.core.vendored import Vendored
 from ascribe_hooks.formats.markdown.page import Glance, Page, Suppression
 from ascribe_hooks.formats.readers import Format
 from ascribe_hooks.formats.table import is_page
@@ -58,7 +59,9 @@ class State:
         return Ignores.of(self.settings.exclude)
 
     def is_excluded(self, path: str, is_folder: bool = False) -> bool:
-        return bool(self.settings.exclude) and self._excluded.covers(path, is_folder)
+        if self.settings.exclude and self._excluded.covers(path, is_folder):
+            return True
+        return not is_folder and self.shared(Vendored).covers(path)
 
     @cached_property
     def _ignores(self) -> Ignores:

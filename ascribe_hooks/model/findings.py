@@ -28,6 +28,7 @@ class Problem(NamedTuple):
     by_hand: bool = False  # relink won't touch it, so no hint of that is looked for
     also_about: tuple[str, ...] = ()  # other files in which an edit could fix it
     group: str = ""  # the text report lists the problems that share one under it, as a heading
+    group_hint: str = ""  # if it has one, a report on everything gives the whole group as one finding
 
 
 class Finding(NamedTuple):

@@ -1,0 +1,121 @@
+"""Where most links of a kind dangle, our reading is the likelier fault, so only proof may stop a commit."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from ascribe_hooks.core import roles
+from ascribe_hooks.core.state import State
+from ascribe_hooks.core.syntax import Role
+from ascribe_hooks.model.findings import Finding
+from ascribe_hooks.model.references import Link, Reference, Status
+from ascribe_hooks.repo import paths
+
+_ENOUGH_LINKS = 8  # with fewer, the folder above is asked
+# Many links to one missing page, or on one page, are a real break.
+_LEAST_PAGES, _LEAST_TARGETS = 3, 5
+_MOST_PAGES_READ = 300
+
+_FRAGMENT = "fragment"
+
+
+class _Kind(NamedTuple):
+    """Links of one kind are read in one way."""
+
+    syntax: str
+    shape: str
+
+
+class _Tally(NamedTuple):
+    links: int
+    dangling: Sequence[tuple[str, Link]]  # each with its page
+
+
+def softened(findings: Sequence[Finding], state: State, held_before: Callable[[str, Reference], bool]) -> list[Finding]:
+    neighbours, result = _Neighbours(state), []
+    for finding in findings:
+        link = _dangling_link(state, finding)
+        is_unproven = link and not held_before(finding.path, link.reference)
+        folder = neighbours.misread_folder(finding.path, link) if link and is_unproven else None
+        result.append(finding if folder is None else _as_advice(finding, folder))
+    return result
+
+
+def _dangling_link(state: State, finding: Finding) -> Link | None:
+    reference, owner = finding.problem.reference, state.owner(finding.path)
+    if finding.level == "advice" or not (finding.repairable and reference and state.has_page(finding.path)):
+        return None
+    syntax = owner.references.syntaxes.get(reference.kind)
+    # A folder that the settings name is read as its owners say.
+    is_declared = any(setting.root == owner.root for setting in state.settings.collections)
+    if syntax is None or syntax.role is not Role.LINK or is_declared:
+        return None
+    link = Link(reference, syntax.resolve(finding.path, reference))
+    return link if link.resolution.dangling else None
+
+
+def _as_advice(finding: Finding, folder: str) -> Finding:
+    exclusion = f', or `exclude = ["/{folder}/"]` to skip it' if folder else ""
+    group = f"most links of a kind in {f'`{folder}/`' if folder else 'this repository'} dangle"
+    hint = (
+        f'we may be misreading them; in the settings, a `[[collections]]` with `root = "{folder}"` '
+        f"and a `generator`, `site` or `aliases` says how to read the folder{exclusion}"
+    )
+    return finding._replace(level="advice", problem=finding.problem._replace(group=group, group_hint=hint))
+
+
+def _kinds(link: Link) -> list[_Kind]:
+    """A link says something of how paths are read, and if its page is there, of how fragments are."""
+    reference, resolution = link
+    name = reference.text.partition("#")[0]
+    shapes = [("/" if name.startswith("/") else "") + ("file" if paths.suffix(name) else "route")] if name else []
+    if resolution.fragment and resolution.status is not Status.NO_FILE:
+        shapes.append(_FRAGMENT)
+    return [_Kind(reference.kind, shape) for shape in shapes]
+
+
+def _failing_kind(link: Link) -> _Kind | None:
+    return _kinds(link)[-1] if link.resolution.dangling and _kinds(link) else None
+
+
+class _Neighbours:
+    def __init__(self, state: State) -> None:
+        self._state = state
+        self._tallies = cache(self._count)
+
+    def misread_folder(self, page: str, link: Link) -> str | None:
+        """The nearest folder with enough links of this one's kind, if most of them dangle."""
+        if (kind := _failing_kind(link)) is None:
+            return None
+        for folder in paths.ancestors(page):
+            tally = self._tallies(folder).get(kind, _Tally(0, ()))
+            most_dangle = 2 * len(tally.dangling) > tally.links
+            if most_dangle and (roles.holds_samples(folder) or _is_widespread(tally)):
+                return folder
+            if tally.links >= _ENOUGH_LINKS and not most_dangle:
+                break
+        return None
+
+    def _count(self, folder: str) -> dict[_Kind, _Tally]:
+        state = self._state
+        pages = list(filter(state.is_checked_page, state.snapshot.under(folder)))
+        links, dangling = defaultdict[_Kind, int](int), defaultdict(list)
+        for owner, sample in state.by_owner(pages[:: len(pages) // _MOST_PAGES_READ + 1]).items():
+            owner.references.prepare(sample)
+            for page, link in ((page, link) for page in sample for link in owner.links(page, Role.LINK)):
+                if link.resolution.found or (link.resolution.dangling and not link.resolution.doubtful):
+                    for kind in _kinds(link):
+                        links[kind] += 1
+                    dangling[_failing_kind(link)].append((page, link))
+        return {kind: _Tally(count, dangling[kind]) for kind, count in links.items()}
+
+
+def _is_widespread(tally: _Tally) -> bool:
+    pages = {page for page, _ in tally.dangling}
+    # A missing page is one target, whatever heading a link names in it.
+    targets = {
+        (found.target.path, found.fragment if found.status is Status.NO_ANCHOR else "")
+        for _, (_, found) in tally.dangling
+    }
+    return len(pages) >= _LEAST_PAGES and len(targets) >= _LEAST_TARGETS
