@@ -39,7 +39,7 @@ class Collection:
 
     def checks(self, path: str) -> bool:
         """Whether a file that it owns is checked and rewritten."""
-        return True
+        return not roles.is_in_trash(path)
 
     def folders(self) -> Iterable[str]:
         """Where its pages are."""
@@ -97,7 +97,7 @@ class Collection:
         return path
 
     def successor_of(self, change: "Change", path: str) -> str | None:
-        """The page that took a deleted one's place, where the layout can tell and no move shows it."""
+        """The page that took a deleted one's place, where no move shows it. Asked of the older state."""
         return None
 
     # Its own settings

@@ -147,4 +147,5 @@ def _as_shown(finding: Finding) -> Finding:
 
     problem = finding.problem._replace(message=without_secrets(finding.message))
     hint = problem.hint() if callable(problem.hint) else problem.hint
-    return finding._replace(problem=problem, hints=(without_secrets(hint),) if hint else ())
+    hints = [*problem.evidence, hint] if hint else problem.evidence
+    return finding._replace(problem=problem, hints=tuple(map(without_secrets, hints)))

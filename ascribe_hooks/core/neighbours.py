@@ -103,7 +103,7 @@ class _Neighbours:
         links, dangling = defaultdict[_Kind, int](int), defaultdict(list)
         for owner, sample in state.by_owner(pages[:: len(pages) // _MOST_PAGES_READ + 1]).items():
             owner.references.prepare(sample)
-            for page, link in ((page, link) for page in sample for link in owner.links(page, Role.LINK)):
+            for page, link in ((path, link) for path in sample for link in owner.links(path, Role.LINK)):
                 if link.resolution.found or (link.resolution.dangling and not link.resolution.doubtful):
                     for kind in _kinds(link):
                         links[kind] += 1

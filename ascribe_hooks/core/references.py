@@ -69,4 +69,6 @@ class References:
 
 def _found_by(syntaxes: Iterable[Syntax], file: File) -> list[Reference]:
     found = [reference for syntax in syntaxes if syntax.reads(file.path) for reference in syntax.find(file)]
-    return sorted(found, key=lambda reference: reference.start)
+    # Of two syntaxes that read the very same span, the later is the more particular.
+    by_span = {(reference.start, reference.end): reference for reference in found}
+    return sorted(by_span.values(), key=lambda reference: reference.start)

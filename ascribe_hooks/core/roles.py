@@ -24,6 +24,11 @@ _WRITTEN_BY_A_TOOL = (
 )
 
 
+def is_in_trash(path: str) -> bool:
+    """Obsidian deletes a note by moving it there."""
+    return "/.trash/" in f"/{path}"
+
+
 def is_code(path: str) -> bool:
     return re.search(_CODE_SUFFIX, path) is not None
 

@@ -64,7 +64,7 @@ class Context(NamedTuple):
         if not (self.change and self.before):
             return False
         old_path = self.change.old_path(path) or path
-        return self.before.owner(old_path).references.resolve(old_path, reference).found
+        return self.before.owner(old_path).references.resolve(old_path, reference).held
 
 
 class Rule(Generic[Checked]):

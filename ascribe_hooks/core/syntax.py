@@ -25,6 +25,8 @@ class Role(Enum):
     LINK = "a reader or a build follows it"
     CITATION = "it names a file in passing, as plain text"
     ABOUT = "it says what its whole file is about"
+    SCOPE = "it says which files a rule is for"
+    ECHO = "it repeats another reference, and only has to keep up with it"
 
 
 class Search(NamedTuple):

@@ -15,7 +15,7 @@ MARKS = {
     "mem": ("/MEM.md\0",),
     "hermes": ("/people/", "/attention/"),
     "slate": (),
-    "wiki": ("/.obsidian/", "/log.md\0", "/MEMORY.md\0"),
+    "wiki": ("/.obsidian/", "/.foam/", "/log.md\0", "/MEMORY.md\0"),
     PLAIN: (),
 }
 

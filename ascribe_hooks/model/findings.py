@@ -29,6 +29,8 @@ class Problem(NamedTuple):
     also_about: tuple[str, ...] = ()  # other files in which an edit could fix it
     group: str = ""  # the text report lists the problems that share one under it, as a heading
     group_hint: str = ""  # if it has one, a report on everything gives the whole group as one finding
+    evidence: tuple[str, ...] = ()  # lines that are shown above the hint
+    rank: int = 0  # among its rule's problems, a review puts the lowest first
 
 
 class Finding(NamedTuple):

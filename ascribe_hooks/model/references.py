@@ -41,10 +41,15 @@ class Resolution(NamedTuple):
     start: str = ""  # where the path was taken from, in the syntax's words; a rewrite keeps it if it can
     by_fallback: bool = False  # found in a way that a rewrite must not come to depend on
     doubtful: bool = False  # it may name something that we can't see, so it counts only if it held before
+    by_chance: bool = False  # found, but the text may be no reference at all, so a later loss proves nothing
 
     @property
     def found(self) -> bool:
         return self.status is Status.FOUND
+
+    @property
+    def held(self) -> bool:
+        return self.found and not self.by_chance
 
     @property
     def dangling(self) -> bool:

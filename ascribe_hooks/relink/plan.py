@@ -167,7 +167,8 @@ class Planner:
             return None
         successor = explanation.successor
         if successor.target is None:
-            return subject.left(f"{successor.reason}; this now leads somewhere else", successor.candidates)
+            other = "section" if subject.now.fragment else "file"
+            return subject.left(f"{successor.reason}; this now leads to another {other}", successor.candidates)
         if self._trail and not self._repairs_old and (commit := self._trail().last_edit(explanation.was.target.path)):
             explanation = explanation._replace(commit=commit.id)
         outcome = pointed_at(subject, explanation, successor.target)

@@ -80,8 +80,8 @@ class Step:
 
     def _follow_file(self, path: str) -> Successor:
         new = self.change.new_path(path)
-        if new is None:
-            new = self.change.after.owner(path).successor_of(self.change, path)
+        if new is None and (heir := self.change.before.owner(path).successor_of(self.change, path)):
+            return Successor(Target(heir), f"{path} was folded into {heir}")
         if new is None and len(chosen := self.authored.retargeted.get(Target(path), ())) == 1:
             new = next((target.path for target in chosen if target.path in self.change.added), None)
         if new is None:

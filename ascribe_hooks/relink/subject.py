@@ -38,6 +38,8 @@ class Subject(NamedTuple):
 
     def had_a_target(self, was: Resolution) -> bool:
         """A link whose fragment was already broken still follows its page, or a move would add a finding."""
+        if was.by_chance:
+            return False
         if was.status is Status.NO_ANCHOR:
             return self.now.status is not Status.NO_ANCHOR and self.syntax.role is not Role.ABOUT
         return was.found

@@ -168,9 +168,9 @@ def test_odd_file_names_are_ordinary(repo, name):
     repo.commit({"guide.md": page("Setup"), f"{name}.md": "[x](guide.md#setup)"})
     repo.stage({"guide.md": page("Install=Setup")})
     assert repo.findings("--staged") == [f"{name}.md:1 anchor-broken"]
-    command = repo.run("relink", "--staged").out.rpartition("commit again: ")[2]
+    command = repo.run("relink", "--staged").out.rpartition(": git ")[2]
     if name.isprintable():
-        assert repo.spawn("sh", "-c", command).code == 0
+        assert repo.spawn("sh", "-c", f"git {command}").code == 0
         assert repo.findings("--staged") == []
 
 

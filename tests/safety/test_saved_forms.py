@@ -12,7 +12,7 @@ FAULTS = {
     "markdown": ("README.md", "#calibrate", "#gone"),
     "wiki": ("topics/Spring tides.md", "#Known", "#Gone"),
     "mem": ("MEM/tasks/done/retry-reads.md", "Completed", "Open"),
-    "hermes": ("people/harbour-master.md", "importance: high", "importance: vital"),
+    "hermes": ("people/harbour_master.md", "importance: high", "importance: vital"),
     "slate": ("memory/tidewatch.md", " (2026-03-01)", ""),
     "memo-index": (".memo/lib__heights.py.memo.md", "2.74", "3"),
 }
