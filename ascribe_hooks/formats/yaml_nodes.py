@@ -46,6 +46,7 @@ class Node(NamedTuple):
     style: str = ""  # of a scalar: empty when plain, else ' " | or >
     children: Sequence["Node"] = ()  # a map's keys and values alternate
     size: int = 1
+    tag: str = ""
 
     def pairs(self) -> Iterator[tuple["Node", "Node"]]:
         return zip(self.children[::2], self.children[1::2], strict=True)
@@ -58,7 +59,7 @@ def plain_type(text: str) -> str:
     return next((name for name, pattern in _PLAIN_TYPES.items() if pattern.fullmatch(text)), "text")
 
 
-def parse(text: str) -> Node:
+def parse(text: str, allow_repeats: bool = False) -> Node:
     if len(text.encode()) > MAX_BYTES:
         raise YamlError("it is over the limit of 256 KiB")
     events = (
@@ -75,7 +76,21 @@ def parse(text: str) -> Node:
         raise YamlError(str(error.problem), error.problem_mark.line if error.problem_mark else 0) from None
     except (yaml.YAMLError, ValueError) as error:
         raise YamlError(str(error).splitlines()[0]) from None
+    if not allow_repeats:
+        _refuse_repeats(root)
     return root
+
+
+def _refuse_repeats(node: Node) -> None:
+    for child in node.children:
+        _refuse_repeats(child)
+    if node.type != "map":
+        return
+    seen = set()
+    for key, _ in node.pairs():
+        if not key.children and (key.type, key.text) in seen:
+            raise YamlError(f"the key `{key.text}` is repeated", key.start[0])
+        seen.add((key.type, key.text))
 
 
 def _position(mark: Any) -> Position:
@@ -96,6 +111,8 @@ def _build(event: Any, events: Iterator[Any], anchors: dict[str, Node], depth: i
         node = Node(kind, start, end, event.value.translate(_REVEAL), event.style or "")
     else:
         node = _build_collection(event, events, anchors, depth)
+    if event.tag:
+        node = node._replace(tag=event.tag)
     if event.anchor:
         anchors[event.anchor] = node
     return node
@@ -112,9 +129,4 @@ def _build_collection(opening: Any, events: Iterator[Any], anchors: dict[str, No
     if size > _MAX_NODES:
         raise YamlError("its aliases expand to too many values", start[0])
     is_map = isinstance(opening, yaml.MappingStartEvent)
-    seen = set()
-    for key in children[::2] if is_map else ():
-        if not key.children and (key.type, key.text) in seen:
-            raise YamlError(f"the key `{key.text}` is repeated", key.start[0])
-        seen.add((key.type, key.text))
     return Node("map" if is_map else "list", start, _position(event.end_mark), children=children, size=size)

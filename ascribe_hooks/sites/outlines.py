@@ -2,70 +2,99 @@
 
 import re
 from collections.abc import Collection, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ascribe_hooks.core.outlines import Outlines
 from ascribe_hooks.core.state import State
 from ascribe_hooks.formats.markdown.page import Page
-from ascribe_hooks.model.references import Heading
-from ascribe_hooks.repo import paths
-from ascribe_hooks.sites.recognition import site_of
+from ascribe_hooks.model.references import Heading, Target
+from ascribe_hooks.sites.recognition import site_of, slugs_of
 from ascribe_hooks.text.destinations import fold
 from ascribe_hooks.text.slugs import SLUGGERS
 
-# The top, line ranges, text fragments, and the ids that GitHub gives to a README and to footnotes.
-ALWAYS_THERE = re.compile(r"top|readme|l\d+(?:c\d+)?(?:-l?\d+(?:c\d+)?)?|:~:.*|fn(?:ref)?[-:].+")
+if TYPE_CHECKING:
+    from ascribe_hooks.sites.built_pages import BuiltPages
+
+# The top, line ranges, text fragments, and the id that GitHub gives to a README.
+_ALWAYS_THERE = r"top|readme|l\d+(?:c\d+)?(?:-l?\d+(?:c\d+)?)?|:~:.*"
+_FOOTNOTE_ID = r"(?:user-content-)?(?:fn|fnref\d*|footnote|fr)[-:]?(.+)"
+_FOOTNOTE = r"\[\^([^\]\s]{1,200})\]"
 
 
 class Anchors(NamedTuple):
     outline: Sequence[Heading]
-    headings: dict[str, int]  # a folded id, and its heading's position
-    others: set[str]  # folded
+    targets: dict[str, Target]  # by folded id
 
 
 class PageOutlines(Outlines):
-    """Pages as GitHub or their site renders them. Get it with `state.shared(PageOutlines)`."""
+    """Pages as their site renders them, or else as GitHub does. Get it with `state.shared(PageOutlines)`."""
 
     def __init__(self, state: State) -> None:
         super().__init__(state)
-        self._anchors: dict[tuple[str, Sequence[str]], Anchors] = {}
+        self._anchors: dict[tuple[str, str], Anchors] = {}
+        self._outlines: dict[str, Sequence[Heading]] = {}
 
-    def seen_from(self, path: str, page: str) -> Anchors:
-        """A site's ids hold only for links within it. The headings' positions are the same from anywhere."""
-        site = site_of(self.state, path)
-        slugs = site.slugs if site and paths.within(page, site.source) else ("github",)
-        if (page, slugs) not in self._anchors:
-            self._anchors[page, slugs] = anchors_of(self.state.page(self.state.file(page)), slugs)
-        return self._anchors[page, slugs]
+    @property
+    def built(self) -> "BuiltPages":
+        from ascribe_hooks.sites.built_pages import BuiltPages
+
+        return self.state.shared(BuiltPages)
+
+    def as_file(self, page: str, seen_from: str) -> Anchors:
+        """For a link to the page's file. The headings' positions are the same however a page is read."""
+        slugs = slugs_of(self.state, page)
+        key = page, slugs if slugs == slugs_of(self.state, seen_from) else "github"
+        if key not in self._anchors:
+            self._anchors[key] = _anchors_of(page, self.state.page(self.state.file(page)), key[1])
+        return self._anchors[key]
 
     def outline(self, page: str) -> Sequence[Heading]:
-        return self.seen_from(page, page).outline
+        if page not in self._outlines:
+            outline = self.as_file(page, page).outline
+            if site := site_of(self.state, page):
+                ids = self.built.page(site, page).written
+                outline = [heading._replace(id=ids[Target(page, at)]) for at, heading in enumerate(outline)]
+            self._outlines[page] = outline
+        return self._outlines[page]
 
     def anchors(self, page: str) -> Collection[str]:
-        return set(map(fold, self.state.page(self.state.file(page)).anchors))
+        facts = self.state.page(self.state.file(page))
+        return set(map(fold, (*facts.anchors, *(label.name for label in facts.labels))))
 
 
-def anchors_of(page: Page, slugs: Sequence[str]) -> Anchors:
-    titles = [title.bare for title in page.titles]
-    ids = [[title.own_id] if title.own_id else [] for title in page.titles]
+def is_always_there(state: State, page: str, fragment: str) -> bool:
+    """For a folded fragment. Renderers name a footnote by its label or its number, and some add to that."""
+    if re.fullmatch(_ALWAYS_THERE, fragment):
+        return True
+    if not (named := re.fullmatch(_FOOTNOTE_ID, fragment)):
+        return False
+    labels = set(map(fold, re.findall(_FOOTNOTE, state.file(page).text)))
+    is_number = named[1].removeprefix("-ref").partition("-")[0].isdigit()
+    return any(is_number or f"{named[1]}-".startswith(f"{label}-") for label in labels)
+
+
+def _anchors_of(path: str, page: Page, slugs: str) -> Anchors:
+    titles = page.titles
     # GitHub doesn't know `{#id}`, and puts it in the slug; generators that know it don't.
-    for texts in (titles, [title.text for title in page.titles]) if any(ids) else (titles,):
-        for name in slugs:
-            for own, slug in zip(ids, map(SLUGGERS[name](), texts), strict=True):
-                own.append(slug)
-    headings: dict[str, int] = {}
-    for rank in range(max(map(len, ids), default=0)):
-        for position, own in enumerate(ids):
-            if rank < len(own):
-                headings.setdefault(fold(own[rank]), position)
+    bare_slugs = list(map(SLUGGERS[slugs](), (title.bare for title in titles)))
+    own_ids = [title.own_id or slug for title, slug in zip(titles, bare_slugs, strict=True)]
+    readings = [own_ids]
+    if any(title.own_id or title.attributes for title in titles):
+        readings += [bare_slugs, list(map(SLUGGERS[slugs](), (title.text for title in titles)))]
+    targets: dict[str, Target] = {}
+    for ids in readings:
+        for position, name in enumerate(ids):
+            targets.setdefault(fold(name), Target(path, position))
+    others = set(map(fold, page.anchors)) - {fold(title.own_id) for title in titles}
+    targets |= {name: Target(path, anchor=name) for name in others}
 
     last_lines, still_open = [page.line_count] * len(titles), list[int]()
-    for position, title in enumerate(page.titles):
-        while still_open and page.titles[still_open[-1]].level >= title.level:
+    for position, title in enumerate(titles):
+        while still_open and titles[still_open[-1]].level >= title.level:
             last_lines[still_open.pop()] = title.line - 1
         still_open.append(position)
     outline = [
-        Heading(title.level, text, title.line, last_line, own[0])
-        for title, text, last_line, own in zip(page.titles, titles, last_lines, ids, strict=True)
+        Heading(title.level, title.bare, title.line, last_line, name)
+        for title, last_line, name in zip(titles, last_lines, own_ids, strict=True)
     ]
-    return Anchors(outline, headings, set(map(fold, page.anchors)) - {fold(title.own_id) for title in page.titles})
+    return Anchors(outline, targets)

@@ -1,89 +1,224 @@
-"""Folders that a site generator publishes, where a link may be a route and not a file."""
+"""Which sites a repository has. A generator's module is imported only if one of its marks is there."""
 
 import re
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from importlib import import_module
+from typing import TYPE_CHECKING, NamedTuple
 
+from ascribe_hooks.core.settings import CollectionSetting
 from ascribe_hooks.core.state import State
-from ascribe_hooks.formats.readers import MARKDOWN, Format
+from ascribe_hooks.formats import readers
 from ascribe_hooks.formats.table import page_format
 from ascribe_hooks.repo import paths
-from ascribe_hooks.repo.snapshot import Snapshot
+from ascribe_hooks.text.slugs import SLUGGERS
 
-GENERATORS = ("mkdocs", "docusaurus", "vitepress", "mdbook", "hugo", "jekyll", "starlight", "myst", "eleventy")
+if TYPE_CHECKING:
+    from ascribe_hooks.sites.lookup import Lookup
+    from ascribe_hooks.sites.site import Site
 
-_MARK = re.compile(
-    r"(?:^|/)(mkdocs\.ya?ml$|book\.toml$|_config\.yml$|hugo\.toml$|(?:docusaurus|astro)\.config\.\w+$|\.vitepress/)"
+_SCRIPT = r"\.[cm]?[jt]s"
+_DATA = r"\.(?:toml|ya?ml|json)"
+
+
+class Mark(NamedTuple):
+    """A file that shows a site. The folder before `pattern` is the site's home."""
+
+    text: str  # in its path; looking for this is all that a repository with no site pays
+    pattern: str
+    beside: Sequence[str] = ()  # where the name is a common one: one of these is in the home too
+
+
+class Generator(NamedTuple):
+    model: str  # its module and class
+    marks: Sequence[Mark]
+
+
+_GENERATORS = {
+    "mkdocs": Generator("mkdocs:MkDocs", [Mark("/mkdocs.y", r"mkdocs\.ya?ml")]),
+    "docusaurus": Generator("docusaurus:Docusaurus", [Mark("/docusaurus.config.", rf"docusaurus\.config{_SCRIPT}")]),
+    "vitepress": Generator(
+        "vitepress:VitePress",
+        [Mark("/.vitepress/", rf"\.vitepress/config(?:/index)?{_SCRIPT}"), Mark("/.vitepress/", r"\.vitepress/.+")],
+    ),
+    "mdbook": Generator("mdbook:MdBook", [Mark("/book.toml", r"book\.toml")]),
+    "hugo": Generator(
+        "hugo:Hugo",
+        [
+            Mark("/config/_default/", rf"config/_default/(?:hugo|config){_DATA}"),
+            Mark("/hugo.", rf"(?<!_default/)hugo{_DATA}(?<!workflows/hugo\.yml)(?<!workflows/hugo\.yaml)"),
+            Mark("/config.", rf"config{_DATA}", ("content", "layouts", "archetypes")),
+        ],
+    ),
+    "jekyll": Generator("jekyll:Jekyll", [Mark("/_config.", r"_config\.(?:ya?ml|toml)")]),
+    "starlight": Generator("starlight:Starlight", [Mark("/astro.config.", rf"astro\.config{_SCRIPT}")]),
+    "myst": Generator("sphinx:Sphinx", [Mark("/conf.py", r"conf\.py")]),
+    "eleventy": Generator("eleventy:Eleventy", [Mark("eleventy.", rf"(?:\.eleventy|eleventy\.config){_SCRIPT}")]),
+}
+GENERATORS = tuple(_GENERATORS)
+
+# Mintlify, GitBook, a GitHub wiki, Docsify, VuePress, Zola, Hexo, Jupyter Book, and Astro without Starlight.
+_OTHER_MARKS = (
+    Mark("/mint.json", r"mint\.json"),
+    Mark("/docs.json", r"docs\.json", ("index.mdx", "introduction.mdx", "quickstart.mdx", "snippets")),
+    Mark("/.gitbook", r"\.gitbook(?:\.yaml|/.+)"),
+    Mark("idebar.md", r"_[Ss]idebar\.md"),
+    Mark("/.vuepress/", r"\.vuepress/.+"),
+    Mark("/config.", r"config\.toml", ("content",)),
+    Mark("/_config.", r"_config\.yml"),
+    Mark("/astro.config.", rf"astro\.config{_SCRIPT}"),
 )
-_MARK_TEXTS = (
-    "/mkdocs.y",
-    "/book.toml",
-    "/_config.yml",
-    "/hugo.toml",
-    "/docusaurus.config.",
-    "/astro.config.",
-    "/.vitepress/",
-)
 
 
-class Site(NamedTuple):
-    source: str
-    served: tuple[str, ...]  # the folders that a leading / may stand for
-    slugs: tuple[str, ...] = ("github",)  # the first is the one to write
-    routes: bool = True
+def sites_of(state: State) -> Sequence["Site"]:
+    return state.shared(_Sites).all
 
 
-def is_site_file(path: str) -> bool:
-    return _MARK.search(path) is not None
+def site_of(state: State, page: str) -> "Site | None":
+    """The site that reads a page, which need not exist."""
+    return state.shared(_Sites).reading(page)
 
 
-def format_of(state: State, page: str) -> Format:
-    return page_format(page) or MARKDOWN
+def lookup_in(state: State, page: str) -> "Lookup | None":
+    """What resolves a page's references, if a site reads it."""
+    if (site := site_of(state, page)) is None:
+        return None
+    from ascribe_hooks.sites.lookup import Lookup
+
+    return Lookup(site, page)
 
 
-def site_of(state: State, path: str) -> Site | None:
-    return next((site for site in state.shared(find_sites) if paths.within(path, site.source)), None)
+def notes(state: State) -> list[str]:
+    """One for each site whose settings can't be parsed."""
+    return state.shared(_Sites).notes
 
 
-def find_sites(state: State) -> list[Site]:
-    """The nearest source folder first."""
-    snapshot, declared = state.snapshot, state.settings.collections
-    sites: dict[str, Site] = {}
-    for text in _MARK_TEXTS:
-        for path in snapshot.containing(text):
-            if mark := _MARK.search(path):
-                sites |= {site.source: site for site in _sites_of(snapshot, path, path[: mark.start()], mark[1])}
-    for setting in declared:
-        if setting.site is not None or setting.slugs:
-            site = sites.get(setting.root, Site(setting.root, (setting.root,), routes=False))
-            sites[setting.root] = site._replace(
-                slugs=(setting.slugs,) if setting.slugs else site.slugs,
-                routes=site.routes if setting.site is None else setting.site,
-            )
-    return sorted(sites.values(), key=lambda site: (-len(site.source), site.source))
+def format_of(state: State, page: str) -> readers.Format:
+    site = site_of(state, page)
+    dialect = site.dialect(page) if site else None
+    return readers.format_of(dialect) if dialect else page_format(page) or readers.MARKDOWN
 
 
-def _sites_of(snapshot: Snapshot, path: str, home: str, mark: str) -> Iterator[Site]:
-    def source(key: str, default: str) -> str:
-        named = re.search(rf"""^[ \t]*{key}[ \t]*[:=][ \t]*["']?([^"'#\r\n]*)""", settings, re.MULTILINE)
-        folder = paths.join(home, named[1].strip() if named else default)
-        return home if folder is None else folder
+def slugs_of(state: State, page: str) -> str:
+    """The name of the slug function for a page that no site reads."""
+    return state.shared(_Sites).slugs_of(page)
 
-    def inside(*folders: str) -> tuple[str, ...]:
-        return tuple(paths.child(home, folder) for folder in folders)
 
-    settings = snapshot.read_or_empty(path).decode("utf-8-sig", errors="replace") if "." in mark[1:] else ""
-    if mark.startswith("mkdocs"):
-        folder = source("docs_dir", "docs")
-        # A site with a slug function of its own most often imitates GitHub.
-        yield Site(folder, (folder,), ("github", "python-markdown") if "slugify" in settings else ("python-markdown",))
-    elif mark == "book.toml":
-        yield Site(folder := source("src", "src"), (folder,))
-    elif mark == "hugo.toml":
-        yield Site(folder := source("contentDir", "content"), (folder, *inside("static")))
-    elif mark.startswith("astro"):
-        yield Site(paths.child(home, "src"), inside("src/content/docs", "src/pages", "src/content", "public"))
-    elif mark.startswith("docusaurus"):
-        yield Site(home, inside("", "docs", "src/pages", "static"))
-    else:
-        yield Site(home, inside("", "public"))
+def _marked(state: State, marks: Sequence[Mark]) -> dict[str, str]:
+    """Each home, with the first of the marks that it has."""
+    snapshot, found = state.snapshot, dict[str, str]()
+    for mark in marks:
+        for path in snapshot.containing(mark.text):
+            named = re.search(rf"(?:\A|/)(?:{mark.pattern})\Z", path)
+            if named is None or "node_modules/" in path:
+                continue
+            home = path[: named.start()]
+            beside = (paths.child(home, name) for name in mark.beside)
+            if not mark.beside or any(place in snapshot or snapshot.under(place) for place in beside):
+                found.setdefault(home, path)
+    return found
+
+
+def _model(name: str) -> type["Site"]:
+    module, _, model = _GENERATORS[name].model.partition(":")
+    found: type[Site] = getattr(import_module(f"ascribe_hooks.sites.generators.{module}"), model)
+    return found
+
+
+def _cautious(state: State, home: str, folders: Sequence[str] = ()) -> "Site":
+    from ascribe_hooks.sites.generators.cautious import Cautious
+
+    return Cautious(state, home, folders)
+
+
+class _Sites:
+    def __init__(self, state: State) -> None:
+        self._state = state
+        self.notes: list[str] = []
+        self._readers: dict[str, Site | None] = {}
+        self._mdx_site: Site | None = None
+        chosen = (one for one in state.settings.collections if one.generator or one.slugs or one.site is not None)
+        self._declared = sorted(chosen, key=lambda setting: -len(setting.root))
+        self._recognised = list(self._recognise())
+        self._own = {setting.root: self._declared_site(setting) for setting in self._declared}
+        kept = (site for site in self._recognised if not self._is_overridden(site))
+        self.all = list(dict.fromkeys([*kept, *filter(None, self._own.values())]))
+
+    def _recognise(self) -> Iterator["Site"]:
+        state, homes = self._state, set[str]()
+        for name, generator in _GENERATORS.items():
+            for home, path in _marked(state, generator.marks).items():
+                if site := self._read(name, home, path):
+                    homes.add(home)
+                    yield site
+        for home in _marked(state, _OTHER_MARKS).keys() - homes:
+            yield _cautious(state, home)
+
+    def _read(self, name: str, home: str, path: str) -> "Site | None":
+        state = self._state
+        if name == "myst" and not any(page.endswith(".md") for page in state.snapshot.under(home)):
+            return None  # most Sphinx sites have no Markdown, and then cost nothing
+        site = _model(name)(state, home, path)
+        unparsed = [(file, problem) for file in site.own_files() if (problem := site.literals(file).problem)]
+        if not unparsed:
+            return site if site.is_recognised() else None
+        if not state.is_excluded(path):
+            self.notes.append("{} {}, so its site is read cautiously".format(*unparsed[0]))
+        return _cautious(state, home, [home, paths.child(paths.parent(home), "docs")])
+
+    def _declared_site(self, setting: CollectionSetting) -> "Site | None":
+        from ascribe_hooks.sites.heading_ids import HeadingIds
+
+        root, name = setting.root, setting.generator
+        if name == "none" or setting.site is False:
+            return None
+        there = (
+            site for site in self._recognised if site.home == root or site.claim(paths.child(root, "a.md")) is not None
+        )
+        site = next((site for site in there if name in ("", site.generator)), None)
+        if site is None and name:
+            site = _model(name)(self._state, root, _marked(self._state, _GENERATORS[name].marks).get(root, ""))
+        elif setting.site and (site is None or site.generator == "unknown"):
+            site = _cautious(self._state, root)
+            site.ids = HeadingIds()
+        if site and setting.slugs:
+            slugger = SLUGGERS[setting.slugs]
+            site.ids = site.ids._replace(slug=slugger.usual_slug, slugger=slugger, is_known=True, is_assumed=False)
+        return site
+
+    def _setting_for(self, path: str) -> CollectionSetting | None:
+        return next((setting for setting in self._declared if paths.within(path, setting.root)), None)
+
+    def _is_overridden(self, site: "Site") -> bool:
+        setting = self._setting_for(site.folders[0])
+        return setting is not None and (bool(setting.generator) or setting.site is False)
+
+    def reading(self, page: str) -> "Site | None":
+        if not (self.all or page.endswith(".mdx")):
+            return None
+        if page not in self._readers:
+            self._readers[page] = self._find_reader(page)
+        return self._readers[page]
+
+    def _find_reader(self, page: str) -> "Site | None":
+        setting = self._setting_for(page)
+        if setting and (setting.generator or setting.site is False):
+            own = self._own[setting.root]
+            return own if own and own.claim(page) is not None else None
+        # Of two sites that read one folder, the one whose settings are nearer.
+        claims = [
+            (depth, len(site.home), -at) for at, site in enumerate(self.all) if (depth := site.claim(page)) is not None
+        ]
+        if claims:
+            return self.all[-max(claims)[2]]
+        if page.endswith(".mdx"):
+            self._mdx_site = self._mdx_site or _cautious(self._state, "")
+            return self._mdx_site
+        return None
+
+    def slugs_of(self, page: str) -> str:
+        setting = self._setting_for(page)
+        if setting is None or setting.slugs or setting.generator:
+            return (setting and setting.slugs) or "github"
+        # `site = false` turns off routes, and leaves the ids.
+        is_mkdocs = any(site.generator == "mkdocs" and site.claim(page) is not None for site in self._recognised)
+        return "python-markdown" if is_mkdocs else "github"

@@ -10,9 +10,10 @@ from ascribe_hooks.formats.table import is_page
 from ascribe_hooks.model.references import UNVERIFIABLE, Link, Reference, Resolution, Status, Target
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import File
-from ascribe_hooks.sites.outlines import ALWAYS_THERE, PageOutlines
+from ascribe_hooks.sites.outlines import PageOutlines, is_always_there
+from ascribe_hooks.sites.recognition import lookup_in
 from ascribe_hooks.syntaxes import near_misses
-from ascribe_hooks.text import destinations
+from ascribe_hooks.text import destinations, respelling
 
 _READMES = ("README.md", "readme.md", "Readme.md", "README.markdown")  # what GitHub shows for a folder
 _LONGEST_LABEL = 200
@@ -97,17 +98,17 @@ class FileLinks(Syntax):
         return next(filter(self.snapshot.is_file, readmes), place)
 
     def find_fragment(self, path: str, found: Resolution) -> Resolution:
+        """Seen from the page itself, a site's page has the site's ids."""
         state, fragment = self.state, destinations.fold(found.fragment)
         page = self.page_shown_for(found.target.path)
         if not state.has_page(page) or state.page(state.file(page)).unreadable or state.why_unopened(page):
             return found
-        anchors = state.shared(PageOutlines).seen_from(path, page)
-        for name in (fragment, fragment.removeprefix("user-content-")):
-            if name in anchors.others:
-                return found._replace(target=Target(page, anchor=name))
-            if name in anchors.headings:
-                return found._replace(target=Target(page, anchors.headings[name]))
-        if ALWAYS_THERE.fullmatch(fragment):
+        if path == page and (lookup := lookup_in(state, page)):
+            return lookup.find_fragment(found)
+        targets = state.shared(PageOutlines).as_file(page, path).targets
+        if target := targets.get(fragment) or targets.get(fragment.removeprefix("user-content-")):
+            return found._replace(target=target)
+        if is_always_there(state, page, fragment):
             return found
         return found._replace(status=Status.NO_ANCHOR, target=Target(page))
 
@@ -125,7 +126,10 @@ class FileLinks(Syntax):
                 yield str(written._replace(path=place, fragment=fragment))
 
     def heading_names(self, path: str, was: Resolution, page: str, heading: int) -> Iterator[str]:
-        yield self.state.shared(PageOutlines).seen_from(path, page).outline[heading].id
+        if path == page and (lookup := lookup_in(self.state, page)):
+            yield from filter(None, [lookup.id_of(page, Target(page, heading))])
+        else:
+            yield self.state.shared(PageOutlines).as_file(page, path).outline[heading].id
 
     def path_names(self, path: str, old: str, was: Resolution, target: Target) -> Iterator[str]:
         starts = [start for start in self.starts(path, old) if start.name == was.start]
@@ -150,7 +154,7 @@ class FileLinks(Syntax):
         page = resolution.target.path
         if resolution.status is Status.NO_FILE:
             return near_misses.scheme_hint(reference.text) or near_misses.file_hint(self.snapshot, page)
-        ids = [heading.id for heading in self.state.shared(PageOutlines).seen_from(path, page).outline]
+        ids = [heading.id for heading in self.state.shared(PageOutlines).as_file(page, path).outline]
         return near_misses.fragment_hint(resolution.fragment, [*ids, *self.state.page(self.state.file(page)).anchors])
 
 
@@ -181,8 +185,4 @@ def _short_forms(page: str, old: str) -> Iterator[str]:
 
 def respell(name: str, old_path: str, reference: Reference) -> str:
     """Write a path, keeping the author's spelling of each segment that the old one had too."""
-    as_written = {destinations.read(segment): segment for segment in old_path.split("/")}
-    return "/".join(
-        as_written.get(segment) or destinations.spell(segment, reference.text, reference.quoting)
-        for segment in name.split("/")
-    )
+    return respelling.respell(name, old_path, reference.text, reference.quoting)

@@ -1,53 +1,145 @@
-"""Markdown links in a repository that may have sites, where a destination may be a route."""
+"""Markdown links in a repository that may have sites, where a page means what its generator makes of it."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from ascribe_hooks.core.change import Change
 from ascribe_hooks.core.syntax import Search
-from ascribe_hooks.model.references import Resolution
-from ascribe_hooks.repo import paths
-from ascribe_hooks.sites.recognition import Site, find_sites, is_site_file, site_of
+from ascribe_hooks.formats.markdown import forms
+from ascribe_hooks.formats.table import is_page
+from ascribe_hooks.model.references import UNVERIFIABLE, Link, Reference, Resolution, Status, Target
+from ascribe_hooks.repo.facts import File
+from ascribe_hooks.sites.changes import search_in_sites
+from ascribe_hooks.sites.outlines import PageOutlines
+from ascribe_hooks.sites.recognition import lookup_in, sites_of
 from ascribe_hooks.syntaxes.file_links import FileLinks, Start
 
-_ROUTE_ENDINGS = (".md", ".markdown", ".mdx", "/index.md", "/README.md", "/_index.md")
+if TYPE_CHECKING:
+    from ascribe_hooks.sites.lookup import Lookup
+
+_FROM_AN_ISSUE = r"\.\./(?:blob|tree|raw)/(?:main|master|HEAD|develop|dev|trunk)/"
+# These end `Resolution.start`, so that a rewrite reads the page in the same way.
+_IN_SITE, _IN_HOST = " (site)", " (host)"
+
+
+def holds_variable(text: str) -> bool:
+    """Whether a build fills in some part of it."""
+    return re.search(r"\$\{|\$\(\w+\)|(?<![^/])\$[A-Z][A-Z_]+(?![^/])|%\(\w+\)s|<%|@[A-Z][A-Z_]+@", text) is not None
+
+
+def _is_issue_template(path: str) -> bool:
+    pattern = r"(?i)(?:\.github/|docs/)?(?:issue|pull_request)_template(?:\.md|/[^/]+)"
+    return "_template" in path.lower() and re.fullmatch(pattern, path) is not None
 
 
 class Links(FileLinks):
-    def _route_site(self, path: str, name: str) -> Site | None:
-        """The site in which the name is a route, if it is one."""
-        site = site_of(self.state, path)
-        is_route = site and site.routes and (name.startswith("/") or paths.suffix(name) in ("", ".html"))
-        return site if is_route else None
+    def find(self, file: File) -> Sequence[Reference]:
+        found: list[Reference] = []
+        for reference in super().find(file):
+            if reference.form != forms.TAG_FRAGMENT:
+                found.append(reference)
+            elif found:  # `{% link a.md %}#b` is one reference, with the tag's end in its middle
+                tag = found.pop()
+                found.append(tag._replace(text=file.data[tag.start : reference.end].decode(), end=reference.end))
+        return found
+
+    def shown(self, reference: Reference) -> str:
+        return re.sub(r"""["'`]? ?[%>]\}\}?#""", "#", reference.text)
+
+    # Resolving
+
+    def _lookup(self, path: str) -> "Lookup | None":
+        lookup = lookup_in(self.state, path)
+        return None if lookup and _is_issue_template(path) else lookup
+
+    def _host_lookups(self, path: str) -> list["Lookup"]:
+        """An included file's links are read from the page that includes it."""
+        hosts = self.state.shared(PageOutlines).built.hosts(path) if sites_of(self.state) else ()
+        return [lookup for lookup in map(self._lookup, hosts) if lookup]
+
+    def resolve(self, path: str, reference: Reference) -> Resolution:
+        found = self._as_written(path, reference)
+        if not found.dangling and not self._is_read_from_hosts(path, reference):
+            return found
+        if found.dangling and holds_variable(reference.text):
+            return UNVERIFIABLE
+        for host in self._host_lookups(path):
+            if (in_host := host.resolve(reference)).found:
+                return in_host._replace(start=in_host.start + _IN_HOST)
+            found = found._replace(doubtful=found.doubtful or not in_host.dangling or in_host.doubtful)
+        return found
+
+    def _is_read_from_hosts(self, path: str, reference: Reference) -> bool:
+        lookup = None if reference.text.startswith(("#", "/")) else self._lookup(path)
+        return lookup is not None and lookup.is_in_partial()
+
+    def _as_written(self, path: str, reference: Reference) -> Resolution:
+        if not (lookup := self._lookup(path)):
+            return super().resolve(path, reference)
+        # An alias, and a knowledge base's own ways of naming a page, hold inside a site too.
+        is_own = self.collection.layout != self.state.catalog.plain_layout or any(self.alias_starts(reference.text))
+        if is_own and (as_file := super().resolve(path, reference)).found:
+            return as_file
+        found = lookup.resolve(reference)
+        return found._replace(start=found.start + _IN_SITE)
 
     def starts(self, path: str, name: str) -> Iterator[Start]:
-        site = self._route_site(path, name)
-        if not site:
-            yield from super().starts(path, name)
-        elif not name.startswith("/"):
-            yield from super().starts(path, name)
-            if not paths.is_index(path):
-                yield Start("page as a folder", paths.child(paths.parent(path), paths.stem(path)))
+        if _is_issue_template(path) and (prefix := re.match(_FROM_AN_ISSUE, name)):
+            yield Start("issue", "", prefix[0])
         else:
-            yield from self.alias_starts(name)
-            yield from (Start(f"site {folder}", folder, "/") for folder in site.served)
-            yield Start("root", "", "/")
-            first, _, rest = name.removeprefix("/").partition("/")
-            if rest.strip("/"):
-                yield Start("base URL", site.served[0], f"/{first}/")
+            yield from super().starts(path, name)
 
     def readings(self, path: str, name: str, place: str) -> list[str]:
-        if not self._route_site(path, name):
-            return self.file_readings(name, place)
-        return [*((place.removesuffix(".html") + ending).lstrip("/") for ending in _ROUTE_ENDINGS), place]
+        return self.file_readings(name, place)
 
     def file_readings(self, name: str, place: str) -> list[str]:
         return [place]
 
     def find_file(self, path: str, name: str) -> Resolution:
         found = super().find_file(path, name)
-        return found._replace(doubtful=True) if found.dangling and self._route_site(path, name) else found
+        # A template is read from an issue's URL, where `../discussions` is a page of the forge.
+        if found.dangling and found.start != "issue" and _is_issue_template(path):
+            return found._replace(doubtful=not is_page(name) or name.startswith(("../blob/", "/")))
+        return found
+
+    # Spelling
+
+    def spellings(self, path: str, reference: Reference, was: Resolution, target: Target) -> Iterator[str]:
+        lookup, hosts = self._lookup(path), self._host_lookups(path) if was.start.endswith(_IN_HOST) else []
+        if reader := next(iter(hosts), lookup if was.start.endswith((_IN_SITE, _IN_HOST)) else None):
+            start = was.start.removesuffix(_IN_SITE).removesuffix(_IN_HOST)
+            return reader.spellings(reference, was._replace(start=start), target)
+        if lookup and self.collection.layout == self.state.catalog.plain_layout and was.start != "alias":
+            return lookup.spellings(reference, was, target)  # the page has moved into a site
+        return super().spellings(path, reference, was, target)
+
+    # Searching and reporting
 
     def search(self, change: Change) -> Search:
-        if any(map(is_site_file, change.paths)) and change.before.shared(find_sites) != change.after.shared(find_sites):
-            return Search(everything=True)
-        return super().search(change)
+        own, in_sites = super().search(change), search_in_sites(change)
+        return Search(
+            {*own.targets, *in_sites.targets}, {*own.reshaped, *in_sites.reshaped}, in_sites.files, in_sites.everything
+        )
+
+    def words_for(self, path: str) -> set[str] | None:
+        sites = sites_of(self.state)
+        hosts = self.state.shared(PageOutlines).built.hosts(path) if sites and is_page(path) else ()
+        words = set[str]()
+        for file in (path, *hosts):
+            words.update(super().words_for(file) or ())
+            for site in sites:
+                words.update(site.words_for(file), site.names_of(file))
+        return words
+
+    def deciding_files(self, link: Link) -> set[str] | None:
+        is_in_site = link.resolution.start.endswith((_IN_SITE, _IN_HOST))
+        return None if is_in_site else super().deciding_files(link)
+
+    def hint(self, path: str, link: Link) -> str | None:
+        lookup = self._lookup(path)
+        if lookup and link.resolution.status in (Status.NO_FILE, Status.NO_ANCHOR):
+            from ascribe_hooks.syntaxes.site_hints import site_hint
+
+            return site_hint(lookup, link)
+        return super().hint(path, link)

@@ -129,26 +129,6 @@ def test_suppression_comments(repo, text, lines, suppressed):
     assert report["summary"]["suppressed"] == suppressed
 
 
-SITES = {
-    "mkdocs.yml": "docs",
-    "book.toml": "src",
-    "docusaurus.config.js": "docs",
-    "docs/.vitepress/config.ts": "docs",
-    "_config.yml": "docs",
-    "hugo.toml": "content",
-    "astro.config.mjs": "src/content/docs",
-}
-
-
-@pytest.mark.parametrize(("mark", "source"), SITES.items())
-def test_a_route_is_reported_only_by_the_change_that_breaks_it(repo, mark, source):
-    repo.commit({mark: "", f"{source}/a.md": "[b](b)\n[c](/generated/)\n[d](b.html#part)", f"{source}/b.md": "# Part"})
-    assert repo.findings() == []
-    repo.stage({f"{source}/b.md": None})
-    assert repo.findings("--staged") == [f"{source}/a.md:1 link-broken", f"{source}/a.md:3 link-broken"]
-    assert repo.findings() == []
-
-
 def test_mkdocs_has_its_own_slugs(repo):
     text = "## Read & write\n[a](#read-write)\n[b](#read--write)\n"
     repo.write({"mkdocs.yml": "docs_dir: pages\n", "pages/a.md": text, "outside.md": text})

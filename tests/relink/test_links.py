@@ -93,9 +93,9 @@ def test_a_table_of_contents(repo):
 
 
 def test_routes_stay_routes(repo):
-    repo.commit({"mkdocs.yml": "", "docs/guide.md": GUIDE, "docs/index.md": "[a](/guide/#setup) [b](guide.html)"})
+    repo.commit({"mkdocs.yml": "", "docs/guide.md": GUIDE, "docs/index.md": "[a](/guide/#setup) [b](guide/index.html)"})
     repo.write({"docs/guide.md": None, "docs/a/start.md": REWORDED}).relink()
-    assert repo.read("docs/index.md") == "[a](/a/start/#get-going) [b](a/start.html)"
+    assert repo.read("docs/index.md") == "[a](/a/start/#get-going) [b](a/start/index.html)"
 
 
 def test_slate_keys(repo):

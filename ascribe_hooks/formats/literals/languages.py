@@ -1,0 +1,182 @@
+"""Literal values from YAML, TOML, JSON, `_redirects` and reStructuredText, and the way to the readers of code."""
+
+import re
+from collections.abc import Callable
+from itertools import accumulate
+from typing import TYPE_CHECKING, Any
+
+from ascribe_hooks.formats.literals.value import (
+    CALL,
+    LIST,
+    MAP,
+    NOTHING,
+    SCALAR,
+    TEXT,
+    Literals,
+    Value,
+    text_value,
+)
+from ascribe_hooks.model.errors import Unreadable
+from ascribe_hooks.text.source import BOM, decode, split_lines
+
+if TYPE_CHECKING:
+    from ascribe_hooks.formats.yaml_nodes import Node, Position
+
+_MAX_BYTES = 1024 * 1024
+_MOST_LEVELS = 64
+# Comments and other strings are matched only to be passed over.
+_TOML_STRING = re.compile(
+    rb'''#[^\n]*+|(?:=[ \t]*+)?(?:"""(?:\\.|[^"\\]|"(?!""))*+"{3,5}|\'\'\'(?:[^']|'(?!''))*+'{3,5})'''
+    rb"""|(=[ \t]*+)?("(?:\\.|[^"\\\n])*+"|'[^'\n]*+')""",
+    re.DOTALL,
+)
+_SPAN_MARK = "\U0010fff3"
+_RST_LABEL = re.compile(rb"^[ \t]*+(?:\.\. _|:name: )([^:\r\n]++):?[ \t\r]*+$", re.MULTILINE)
+_REDIRECT_LINE = re.compile(rb"^[ \t]*+([^\s#]\S*+)[ \t]++(\S++)(?:[ \t]++(\d++))?", re.MULTILINE)
+
+
+def read_literals(data: bytes, language: str) -> Literals:
+    try:
+        if len(data) > _MAX_BYTES:
+            raise Unreadable("is over the limit of 1 MiB")
+        decode(data)
+        # Blanks in place of a BOM would indent the first line, so it is cut off and the spans are moved back.
+        literals = _LANGUAGES[language](data.removeprefix(BOM))
+        return literals._replace(root=_shifted(literals.root, len(BOM) if data.startswith(BOM) else 0))
+    except Unreadable as error:
+        return Literals(NOTHING, problem=str(error))
+    except RecursionError:
+        return Literals(NOTHING, problem="is nested too deeply")
+
+
+def _shifted(value: Value, offset: int, level: int = 0) -> Value:
+    if level > _MOST_LEVELS:
+        raise RecursionError
+    children = [_shifted(child, offset, level + 1) for child in value.children]
+    return value._replace(children=children, start=value.start + offset, end=value.end + offset)
+
+
+def _yaml(data: bytes) -> Literals:
+    from ascribe_hooks.formats import yaml_nodes
+
+    lines = split_lines(data.decode())
+    line_starts = [0, *accumulate(map(len, data.splitlines(keepends=True)))]
+
+    def offset(position: "Position") -> int:
+        line, column = position
+        return line_starts[line] + len(lines[line][:column].encode()) if line < len(lines) else len(data)
+
+    def value_of(node: "Node") -> Value:
+        if node.type == "map":
+            value = Value(MAP, children=entries_of(node))
+        elif node.type == "list":
+            value = Value(LIST, children=[*map(value_of, node.children)])
+        elif node.type == "text":
+            value = text_value(node.text, data, offset(node.start), offset(node.end))
+        else:
+            value = Value(SCALAR, "null" if node.type == "null" else node.text.lower())
+        # `!ENV NAME` and `!!python/name:x` stand for what some code makes of them.
+        is_called = node.tag.startswith("!") or ":python/" in node.tag
+        return Value(CALL, node.tag.rpartition(":")[2], [value]) if is_called else value
+
+    def entries_of(node: "Node") -> list[Value]:
+        merged: list[Value] = []
+        own = []
+        for key, child in node.pairs():
+            value = value_of(child)
+            if key.text == "<<":
+                merged += [entry for source in value.items() or [value] for entry in source.entries()]
+            else:
+                own.append(value._replace(key=key.text))
+        return merged + own
+
+    try:
+        return Literals(value_of(yaml_nodes.parse(data.decode(), allow_repeats=True)))
+    except yaml_nodes.YamlError as error:
+        raise Unreadable(f"is not valid YAML (line {error.line + 1}: {error})") from None
+
+
+def _toml(data: bytes) -> Literals:
+    import tomllib
+
+    # tomllib gives no positions, so each string after a `=` is made to carry its own through the parser.
+    def with_span(found: re.Match[bytes]) -> bytes:
+        if not found[1]:
+            return found[0]
+        return found[0][:-1] + f"{_SPAN_MARK}{found.start(2)} {found.end(2)}".encode() + found[0][-1:]
+
+    def value_of(parsed: Any) -> Value:
+        if isinstance(parsed, dict):
+            return Value(MAP, children=[value_of(child)._replace(key=key) for key, child in parsed.items()])
+        if isinstance(parsed, list):
+            return Value(LIST, children=[*map(value_of, parsed)])
+        if not isinstance(parsed, str):
+            return Value(SCALAR, str(parsed).lower())
+        if marked := re.fullmatch(rf"(.*){_SPAN_MARK}(\d+) (\d+)", parsed, re.DOTALL):
+            return text_value(marked[1], data, int(marked[2]), int(marked[3]))
+        return Value(TEXT, parsed)
+
+    try:
+        tomllib.loads(data.decode())  # so that an error has its true column, and only valid text is marked
+        return Literals(value_of(tomllib.loads(_TOML_STRING.sub(with_span, data).decode())))
+    except ValueError as error:
+        raise Unreadable(f"is not valid TOML ({error})") from None
+
+
+def _redirects(data: bytes) -> Literals:
+    """The lines of Netlify's and Cloudflare's `_redirects`, in the shape that `netlify.toml` gives them."""
+    rules = []
+    for line in _REDIRECT_LINE.finditer(data):
+        entries = [
+            Value(TEXT, line[1].decode(), key="from"),
+            Value(TEXT, line[2].decode(), key="to", start=line.start(2), end=line.end(2)),
+            Value(SCALAR, (line[3] or b"301").decode(), key="status"),
+        ]
+        rules.append(Value(MAP, children=entries))
+    return Literals(Value(MAP, children=[Value(LIST, children=rules, key="redirects")]))
+
+
+def _restructuredtext(data: bytes) -> Literals:
+    """What a Sphinx document has to do with Markdown pages: its labels, and the entries of its toctrees."""
+    labels = [Value(TEXT, found[1].decode()) for found in _RST_LABEL.finditer(data)]
+    entries, margin = [], None
+    for line in re.finditer(rb"^([ \t]*+)(\S[^\r\n]*+)", data, re.MULTILINE):
+        text = line[2].rstrip()
+        if margin is None or len(line[1]) <= margin:
+            margin = len(line[1]) if text == b".. toctree::" else None
+        elif not text.startswith((b":", b".. ")):
+            name = text[text.rfind(b"<") + 1 : -1] if text.endswith(b">") else text
+            start = line.start(2) + text.rfind(name)
+            entries.append(Value(TEXT, name.decode(), start=start, end=start + len(name)))
+    lists = [Value(LIST, children=labels, key="labels"), Value(LIST, children=entries, key="toctree")]
+    return Literals(Value(MAP, children=lists))
+
+
+def _javascript(data: bytes) -> Literals:
+    from ascribe_hooks.formats.literals.javascript import read_module
+
+    return read_module(data)
+
+
+def _json(data: bytes) -> Literals:
+    """Read as JavaScript, which gives spans and allows the comments of a `tsconfig.json`."""
+    from ascribe_hooks.formats.literals.javascript import read_expression
+
+    return read_expression(data)
+
+
+def _python(data: bytes) -> Literals:
+    from ascribe_hooks.formats.literals.python import read_module
+
+    return read_module(data)
+
+
+_LANGUAGES: dict[str, Callable[[bytes], Literals]] = {
+    "yaml": _yaml,
+    "toml": _toml,
+    "redirects": _redirects,
+    "restructuredtext": _restructuredtext,
+    "javascript": _javascript,
+    "json": _json,
+    "python": _python,
+}

@@ -1,0 +1,73 @@
+"""What a Python module plainly assigns."""
+
+import ast
+import warnings
+from itertools import accumulate
+
+from ascribe_hooks.formats.literals.value import (
+    COMPUTED,
+    LIST,
+    MAP,
+    SCALAR,
+    SPREAD,
+    Literals,
+    Value,
+    text_value,
+)
+from ascribe_hooks.model.errors import Unreadable
+
+
+def read_module(data: bytes) -> Literals:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            module = ast.parse(data.decode())
+    except (SyntaxError, ValueError, MemoryError) as error:
+        raise Unreadable(f"is not valid Python ({error})") from None
+    line_starts = [0, *accumulate(map(len, data.splitlines(keepends=True)))]
+
+    def value_of(node: ast.AST) -> Value:
+        match node:
+            case ast.Constant(value=str(text), end_lineno=int(last_line), end_col_offset=int(last_column)):
+                start, end = line_starts[node.lineno - 1] + node.col_offset, line_starts[last_line - 1] + last_column
+                return text_value(text, data, start, end)
+            case ast.Constant(value=constant):
+                return Value(SCALAR, "null" if constant is None else str(constant).lower())
+            case ast.List(elts=items) | ast.Tuple(elts=items) | ast.Set(elts=items):
+                return Value(LIST, children=[*map(value_of, items)])
+            case ast.Dict(keys=keys, values=values):
+                entries = [value_of(child)._replace(key=_key(key)) for key, child in zip(keys, values, strict=True)]
+                return Value(MAP, children=entries)
+        parts = [value_of(part) for part in ast.iter_child_nodes(node) if isinstance(part, ast.expr)]
+        return Value(COMPUTED, children=parts)
+
+    given: dict[str, list[Value]] = {}
+    for statement in ast.walk(module):
+        for name, expression, is_whole in _assignments(statement):
+            value = value_of(expression)
+            is_plain = is_whole and statement in module.body
+            given.setdefault(name, []).append(value if is_plain else Value(COMPUTED, children=[value]))
+    entries = [
+        values[0]._replace(key=name) if len(values) == 1 else Value(COMPUTED, children=values, key=name)
+        for name, values in given.items()
+    ]
+    return Literals(Value(MAP, children=entries))
+
+
+def _key(node: ast.expr | None) -> str:
+    return node.value if isinstance(node, ast.Constant) and isinstance(node.value, str) else SPREAD
+
+
+def _assignments(statement: ast.AST) -> list[tuple[str, ast.expr, bool]]:
+    """The names that a statement sets or changes, with what, and whether that is their whole value."""
+    match statement:
+        case ast.Assign(targets=[ast.Subscript(value=ast.Name(id=name))], value=value):
+            return [(name, value, False)]
+        case ast.Assign(targets=targets, value=value):
+            return [(target.id, value, True) for target in targets if isinstance(target, ast.Name)]
+        case ast.AnnAssign(target=ast.Name(id=name), value=ast.expr() as value):
+            return [(name, value, True)]
+        case ast.AugAssign(target=ast.Name(id=name), value=value):
+            return [(name, value, False)]
+        case ast.Expr(value=ast.Call(func=ast.Attribute(value=ast.Name(id=name))) as call):
+            return [(name, call, False)]
+    return []

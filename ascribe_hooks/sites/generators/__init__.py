@@ -1,0 +1,1 @@
+"""One module a generator. Each is listed in `sites/recognition.py`."""

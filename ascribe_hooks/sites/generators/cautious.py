@@ -1,0 +1,79 @@
+"""Any other site. A route resolves to a page where one fits, and counts only if a change breaks it."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from ascribe_hooks.core.state import State
+from ascribe_hooks.formats.markdown import forms
+from ascribe_hooks.formats.markdown.dialect import Dialect
+from ascribe_hooks.formats.table import is_page
+from ascribe_hooks.repo import paths
+from ascribe_hooks.sites import routes
+from ascribe_hooks.sites.heading_ids import HeadingIds
+from ascribe_hooks.sites.site import Served, Site
+from ascribe_hooks.sites.ways import PAGE_ENDINGS, FileWay, ModuleWay, Way
+
+_MDX = Dialect(mdx=True, containers=True, attribute_lists=True)
+_USUAL_FOLDERS = ("docs", "content", "pages", "src", "src/pages", "src/content", "src/content/docs", "source")
+
+
+class Cautious(Site):
+    generator = "unknown"
+    source_suffixes = (".md", ".markdown", ".mdx")
+    reads_frontmatter = False
+
+    def __init__(self, state: State, home: str, folders: Sequence[str] = ()) -> None:
+        super().__init__(state, home)
+        self._folders = folders or [home]
+
+    @property
+    def folders(self) -> Sequence[str]:
+        return self._folders
+
+    @cached_property
+    def served(self) -> Sequence[Served]:
+        usual = (self.inside(name) for name in (*_USUAL_FOLDERS, "public", "static"))
+        return [Served(folder) for folder in dict.fromkeys([*self.folders, *filter(self.snapshot.under, usual)])]
+
+    def dialect(self, page: str) -> Dialect | None:
+        return _MDX if page.endswith(".mdx") else None
+
+    @cached_property
+    def ids(self) -> HeadingIds:
+        return HeadingIds(is_assumed=True)
+
+    def page_route(self, source: str) -> str | None:
+        inner = routes.without_suffix(paths.below(source, self.folders[0]))
+        return routes.of(paths.parent(inner), "/") if paths.is_index(source) else routes.of(inner)
+
+    @property
+    def knows_routes(self) -> bool:
+        return False
+
+    def is_spelling(self, written: str, route: str) -> bool:
+        return True
+
+    def is_read_on_github(self, page: str) -> bool:
+        return True
+
+    def ways(self, path: str, name: str, form: str) -> Sequence[Way]:
+        folder = paths.parent(path)
+        if name.startswith(("@", "~")):
+            return []  # an alias
+        if form in (forms.IMPORT, forms.REQUIRE) and name.startswith("."):
+            return [ModuleWay(self, "page", folder)]
+        if not name.startswith("/"):
+            if is_page(name) or routes.is_asset(name):
+                from_route = FileWay(self, "page as a folder", routes.without_suffix(path)).as_fallback()
+                return [FileWay(self, "page", folder), from_route]
+            starts = [("page", folder, "")]
+            if not paths.is_index(path):
+                starts.append(("page as a folder", routes.without_suffix(path), ""))
+        else:
+            tops = dict.fromkeys([*(served.folder for served in self.served), *reversed([*paths.ancestors(path)])])
+            starts = [(f"site {top}", top, "/") for top in tops]
+        ways = [FileWay(self, *start, PAGE_ENDINGS, folders=True).doubting() for start in starts]
+        first, _, rest = name[1:].partition("/")
+        if name.startswith("/") and rest.strip("/"):
+            ways.append(FileWay(self, "guessed base", self.folders[0], f"/{first}/", PAGE_ENDINGS).as_guess())
+        return ways

@@ -1,0 +1,306 @@
+"""Docusaurus."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+
+from ascribe_hooks.formats.literals.value import LIST, MAP, SCRIPT_SUFFIXES, TEXT, Value
+from ascribe_hooks.formats.markdown import forms
+from ascribe_hooks.formats.markdown.dialect import Dialect
+from ascribe_hooks.formats.markdown.page import Title
+from ascribe_hooks.formats.table import is_page
+from ascribe_hooks.model.references import Resolution, Target
+from ascribe_hooks.repo import paths
+from ascribe_hooks.sites import routes
+from ascribe_hooks.sites.generators.docusaurus_content import BLOG, DOCS, PAGES, Content, contents_of, plugins_of
+from ascribe_hooks.sites.heading_ids import HeadingIds
+from ascribe_hooks.sites.redirects import Redirect
+from ascribe_hooks.sites.site import ROUTE_ENTRY, Entry, Served, Site
+from ascribe_hooks.sites.ways import FileWay, ModuleWay, Way, page_ways
+from ascribe_hooks.text.slugs import github_slug
+
+_MDX = Dialect(mdx=True, containers=True, attribute_lists=True)
+_COMMONMARK = Dialect(containers=True, attribute_lists=True, comment_ids=True)
+_DOC_ID, _DOCS_FOLDER = "doc-id", "docs-folder"
+_PLAIN_COMPONENTS = (
+    "Tabs|TabItem|Admonition|Details|CodeBlock|Link|Image|ThemedImage|Head|Mermaid|DocCardList|DocCard|TOCInline"
+    "|BrowserOnly|Translate"
+)
+_POST_DATE = re.compile(r"(.*?)(\d{4})[-/](\d\d?)[-/](\d\d?)[-/]?(.*)")
+
+
+def _without_number(name: str) -> str:
+    if re.match(r"\d+[-_.]\d+", name):
+        return name  # a date or a version
+    return re.sub(r"\A\d++\s*+[-_.]++\s*+(?=[^-_.\s])", "", name)
+
+
+class _DocId(Way):
+    def __init__(self, site: "Docusaurus", content: Content) -> None:
+        super().__init__(site, "id")
+        self._site, self._content = site, content
+
+    def find(self, name: str) -> Resolution:
+        site, folder = self._site, self._content.folder
+        place = paths.child(folder, name)
+        for page in (f"{place}.md", f"{place}.mdx"):
+            if page in self.snapshot and site.doc_id(page) == name:
+                return self.found(self.snapshot.locate(page) or page)
+        if known := site.doc_ids.get((folder, name)):
+            return self.found(known)
+        if self.snapshot.locate(place) is None or site.state.is_ignored(f"{place}.md"):
+            return self.unverifiable(place)
+        is_in_new_folder = site.may_generate and not self.snapshot.exists(paths.parent(place))
+        return self.missing(place, is_in_new_folder or not self.snapshot.exists(folder))
+
+    def names(self, target: Target, old: str) -> Iterator[str]:
+        if paths.within(target.path, self._content.folder):
+            yield self._site.doc_id(target.path)
+
+
+class Docusaurus(Site):
+    generator = "docusaurus"
+    source_suffixes = (".md", ".mdx", ".js", ".jsx", ".ts", ".tsx")
+    navigation_keys = ("themeConfig", "customFields")
+    adds_base = True
+
+    @cached_property
+    def settings(self) -> Value:
+        return self.literals(self.settings_path).root.at("default").unwrapped()
+
+    def settings_files(self) -> Iterable[str]:
+        return [*super().settings_files(), *(content.versions_file for content in self._contents)]
+
+    def address(self) -> str:
+        host = self.settings.at("url").text_or("")
+        return host.rstrip("/") + self.base if host and self.base else ""
+
+    @cached_property
+    def base(self) -> str | None:
+        base = self.settings.at("baseUrl").known_text("/")
+        return base and routes.of(base, "/")
+
+    @property
+    def repository_url(self) -> str | None:
+        owner, name = (self.settings.at(key).text_or("") for key in ("organizationName", "projectName"))
+        return (
+            f"https://{self.settings.at('githubHost').text_or('github.com')}/{owner}/{name}" if owner and name else None
+        )
+
+    @cached_property
+    def _contents(self) -> list[Content]:
+        return contents_of(self)
+
+    def _content_of(self, path: str) -> Content | None:
+        holding = (content for content in self._contents if paths.within(path, content.folder))
+        return max(holding, key=lambda content: len(content.folder), default=None)
+
+    @cached_property
+    def folders(self) -> Sequence[str]:
+        return [content.folder for content in self._contents] or [self.inside("docs")]
+
+    @cached_property
+    def served(self) -> Sequence[Served]:
+        return [Served(self.inside(name)) for name in self.settings.at("staticDirectories").texts() or ["static"]]
+
+    def is_source(self, path: str) -> bool:
+        content = self._content_of(path) if path.endswith(self.source_suffixes) else None
+        return content is not None and (is_page(path) or content.kind == PAGES)
+
+    def dialect(self, page: str) -> Dialect:
+        chosen = self.settings.at("markdown", "format").text
+        return _COMMONMARK if chosen == "md" or (chosen == "detect" and not page.endswith(".mdx")) else _MDX
+
+    @cached_property
+    def ids(self) -> HeadingIds:
+        def without_comment_ids(titles: Sequence[Title]) -> list[str]:
+            """Whether `<!-- #id -->` is an id depends on the version. Where it isn't, the space before it counts."""
+            return [github_slug(f"{title.bare.strip()} ") if title.own_id else "" for title in titles]
+
+        return HeadingIds(also=[without_comment_ids], built_in="__docusaurus.*", harmless=_PLAIN_COMPONENTS)
+
+    # Routes
+
+    def _plain_segments(self, content: Content, source: str) -> list[str]:
+        segments = routes.without_suffix(paths.below(source, content.folder)).split("/")
+        keeps_numbers = not content.drops_numbers or self.page_settings(source).text("parse_number_prefixes") == "false"
+        return segments if keeps_numbers else [*map(_without_number, segments)]
+
+    def doc_id(self, page: str) -> str:
+        content = self._content_of(page)
+        *folders, name = self._plain_segments(content, page) if content else [""]
+        return "/".join([*folders, self.page_settings(page).text("id") or name])
+
+    @cached_property
+    def doc_ids(self) -> dict[tuple[str, str], str]:
+        self.prepare_routes()
+        in_contents = ((self._content_of(source), source) for source in self.sources)
+        return {(content.folder, self.doc_id(source)): source for content, source in in_contents if content}
+
+    def page_route(self, source: str) -> str | None:
+        content = self._content_of(source)
+        if content is None or "/_" in f"/{paths.below(source, content.folder)}":
+            return None
+        slug = self.page_settings(source).text("slug") if is_page(source) else ""
+        if content.kind == DOCS:
+            slug = self._doc_slug(content, source, slug)
+        elif not slug:
+            slug = re.sub(r"(?:\A|(?<=/))index\Z", "", routes.without_suffix(paths.below(source, content.folder)))
+            if content.kind == BLOG and (dated := _POST_DATE.fullmatch(slug.rstrip("/"))):
+                folder, year, month, day, name = dated.groups()
+                slug = f"{year}/{month}/{day}/{folder}{name}"
+        route = routes.of(content.route, slug or "/")
+        if (setting := self.settings.at("trailingSlash")).is_set:
+            return routes.as_folder(route) if setting.is_on() else route.rstrip("/") or "/"
+        return route
+
+    def _doc_slug(self, content: Content, source: str, slug: str) -> str:
+        if slug.startswith("/"):
+            return slug
+        folder = "/".join(self._plain_segments(content, source)[:-1])
+        own_folder = paths.name(paths.parent(paths.below(source, content.folder)))
+        if not slug and paths.stem(source).lower() in ("index", "readme", own_folder.lower()):
+            return f"{folder}/"
+        return routes.of(folder, slug or paths.name(self.doc_id(source)))
+
+    def file_at(self, route: str) -> str | None:
+        """A page that isn't translated is built from the original."""
+        if file := super().file_at(route):
+            return file
+        locale, slash, rest = route[1:].partition("/")
+        is_locale = any(content.locale == locale for content in self._contents if content.locale)
+        return super().file_at(slash + rest or "/") if is_locale else None
+
+    def is_spelling(self, written: str, route: str) -> bool:
+        return route.endswith(".html") or not written.endswith((".html", "/index")) or written.endswith("/index.html")
+
+    def styled(self, route: str, like: str) -> str:
+        is_forced = self.settings.at("trailingSlash").is_set
+        return super().styled(route, like) if is_forced or not route.endswith("/") or like.endswith("/") else route
+
+    @property
+    def checks_links(self) -> bool:
+        return True
+
+    @cached_property
+    def knows_routes(self) -> bool:
+        return all(content.is_known for content in self._contents)
+
+    @cached_property
+    def may_generate(self) -> bool:
+        return any("docusaurus/" not in name for name, _ in plugins_of(self.settings, "plugins"))
+
+    def generates(self, route: str) -> bool:
+        for content in self._contents:
+            inner = route.removeprefix(routes.as_folder(content.route))
+            lists = ("tags", "page", "archive", "authors", "") if content.kind == BLOG else ("tags", "category")
+            if routes.as_folder(route).startswith(routes.as_folder(content.route)) and inner.partition("/")[0] in lists:
+                return True
+        if any(routes.key(route) == routes.key(content.route) for content in self._contents if content.kind == BLOG):
+            return True
+        # A category's generated index may have any slug.
+        values = (value for path in self.navigation_files() for value in self.literals(path).root.walk())
+        return any(value.key == "slug" and routes.key(route).endswith(value.text.strip("/")) for value in values)
+
+    def _redirect_rules(self, settings: Value) -> Iterator[Value]:
+        for name, options in plugins_of(settings, "plugins"):
+            if name.endswith("client-redirects"):
+                yield from options.at("redirects").items()
+
+    def own_redirects(self) -> Iterator[Redirect]:
+        for rule in self._redirect_rules(self.settings):
+            yield from (Redirect(source, rule.at("to").text) for source in rule.at("from").texts())
+
+    def may_redirect(self) -> bool:
+        plugins = (
+            options for name, options in plugins_of(self.settings, "plugins") if name.endswith("client-redirects")
+        )
+        return any(one.at("createRedirects").is_set or one.at("redirects").is_computed for one in plugins)
+
+    def redirect_advice(self, old: Site, old_page: str, new_page: str) -> str:
+        entry = f"{{from: '{old.route_of(old_page)}', to: '{self.route_of(new_page)}'}}"
+        return f"in {self.settings_path}, add `{entry}` to `redirects` of @docusaurus/plugin-client-redirects"
+
+    # References
+
+    def ways(self, path: str, name: str, form: str) -> Sequence[Way]:
+        if form.startswith((_DOC_ID, _DOCS_FOLDER)):
+            form, _, folder = form.partition(" ")
+            docs = (content for content in self._contents if content.folder == folder)
+            if form == _DOCS_FOLDER:
+                return [FileWay(self, "content", content.folder, folders=True) for content in docs]
+            return [_DocId(self, content) for content in docs]
+        if form in (forms.IMPORT, forms.REQUIRE) or name.startswith("@site/"):
+            if name.startswith(("/", "@site/")):
+                return [ModuleWay(self, "site", self.home, "/" if name.startswith("/") else "@site/")]
+            return self._from_page(path, ModuleWay) if name.startswith(".") else []
+        urls = page_ways(self, path, name)
+        if form not in (forms.MARKDOWN, forms.IMAGE):
+            return [way.doubting() for way in urls] if form == forms.JSX_SRC else urls
+        if not (is_page(name) or routes.is_asset(name)):
+            return urls
+        prefix, content = "/" if name.startswith("/") else "", self._content_of(path)
+        nearby = [] if prefix else self._from_page(path, FileWay)
+        if not is_page(name) or name.startswith(("./", "../")) or content is None:
+            return [*nearby, *urls]
+        roots = {"content": content.folder, "original": content.original or content.folder, "site": self.home}
+        return [*nearby, *(FileWay(self, label, folder, prefix) for label, folder in roots.items()), *urls]
+
+    def _from_page(self, page: str, way: type[FileWay]) -> list[Way]:
+        """From the page's folder; for a translation, also from that of the original."""
+        folder, content = paths.parent(page), self._content_of(page)
+        if not (content and content.original):
+            return [way(self, "page", folder)]
+        original = paths.child(content.original, paths.below(folder, content.folder))
+        return [way(self, "page", folder), way(self, "original page", original).as_fallback()]
+
+    @cached_property
+    def _sidebars(self) -> dict[str, Content]:
+        found = {}
+        for content in self._contents:
+            if content.kind == DOCS and not content.locale:
+                stem = (
+                    routes.without_suffix(content.sidebars) if "." in paths.name(content.sidebars) else content.sidebars
+                )
+                options = (content.sidebars, *(stem + suffix for suffix in (*SCRIPT_SUFFIXES, ".json")))
+                found[next((path for path in options if path in self.snapshot), "")] = content
+        categories = self.snapshot.containing("/_category_.")
+        return found | {path: holder for path in categories if (holder := self._content_of(path))}
+
+    def navigation_files(self) -> Iterable[str]:
+        return [self.settings_path, *self._sidebars]
+
+    def entries(self, path: str, root: Value) -> Iterator[Entry]:
+        if path in self._sidebars:
+            top = root.at("default") if path.endswith(SCRIPT_SUFFIXES) else root
+            if "_category_." not in path:
+                return _sidebar_entries(top, self._sidebars[path].folder)
+            # An id with no slash may be that of a page in the category's own folder.
+            found = _sidebar_entries(top.at("link"), self._sidebars[path].folder)
+            return (entry._replace(is_sure="/" in entry.value.text) for entry in found)
+        return self._settings_entries(root.at("default").unwrapped())
+
+    def _settings_entries(self, settings: Value) -> Iterator[Entry]:
+        yield from (Entry(rule.at("to"), ROUTE_ENTRY) for rule in self._redirect_rules(settings))
+        for item in settings.at("themeConfig").walk():
+            yield Entry(item.at("to"), ROUTE_ENTRY)
+            if self._contents and not item.at("docsPluginId").is_set:
+                yield Entry(item.at("docId"), _DOC_ID, self._contents[0].folder, is_sure=False)
+
+
+def _sidebar_entries(top: Value, folder: str) -> Iterator[Entry]:
+    pending = [top]
+    for item in pending:
+        kind = item.at("type").text
+        if item.kind == TEXT:
+            yield Entry(item, _DOC_ID, folder)
+        elif item.kind == LIST or (item.kind == MAP and not item.at("type").is_set):
+            pending += item.children  # a map with no type is short for categories
+        elif kind in ("doc", "ref"):
+            yield Entry(item.at("id"), _DOC_ID, folder)
+        elif kind == "autogenerated":
+            yield Entry(item.at("dirName"), _DOCS_FOLDER, folder)
+        elif kind == "link" and item.at("href").text.startswith("/"):
+            yield Entry(item.at("href"), ROUTE_ENTRY)
+        elif kind == "category":
+            pending += [item.at("items"), item.at("link")]

@@ -1,0 +1,266 @@
+"""MkDocs, with Material's extensions."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property, partial
+
+from ascribe_hooks.formats.literals.value import CALL, MAP, NOTHING, TEXT, Value, merged
+from ascribe_hooks.formats.markdown import forms
+from ascribe_hooks.formats.markdown.dialect import Dialect
+from ascribe_hooks.formats.table import is_page
+from ascribe_hooks.repo import paths
+from ascribe_hooks.sites import routes
+from ascribe_hooks.sites.heading_ids import HeadingIds, with_smart_dashes, without_emoji
+from ascribe_hooks.sites.redirects import Redirect
+from ascribe_hooks.sites.site import ROUTE_ENTRY, Entry, Site
+from ascribe_hooks.sites.ways import FileWay, Way, page_ways
+from ascribe_hooks.text import slugs
+from ascribe_hooks.text.destinations import is_external
+
+_FILE_ENTRY = "docs-file"
+_MOST_PARENTS = 10
+# Plugins that find a link's file in ways of their own.
+_LINK_PLUGINS = {"i18n", "monorepo", "multirepo", "ezlinks", "autolinks", "roamlinks", "obsidian-bridge", "simple"}
+# Plugins that add no pages.
+_PLAIN_PLUGINS = {
+    *("search", "redirects", "autorefs", "mkdocstrings", "minify", "social", "glightbox", "mike", "macros", "meta"),
+    *("git-revision-date-localized", "git-committers", "git-authors", "literate-nav", "section-index", "privacy"),
+    *("awesome-pages", "awesome-nav", "include-markdown", "markdown-exec", "offline", "optimize", "tags", "blog"),
+}
+_LOWER_CASE_SLUGS = {"uslugify": "lower", "uslugify_cased": "none", "gfm": "lower-ascii"}
+
+
+def _by_name(listed: Value) -> dict[str, Value]:
+    """Plugins or extensions with their options. They may be written as a list or as a map."""
+    found = {entry.key: entry for entry in listed.entries()}
+    for item in listed.items():
+        found |= {item.text: NOTHING} if item.kind == TEXT else {entry.key: entry for entry in item.entries()}
+    return {name.removeprefix("markdown.extensions.").removeprefix("material/"): found[name] for name in found}
+
+
+class MkDocs(Site):
+    generator = "mkdocs"
+    source_suffixes = (".md", ".markdown", ".mdown", ".mkdn", ".mkd")
+    reads_frontmatter = False
+    navigation_keys = ("nav", "extra", "extra_css", "extra_javascript", "copyright")
+
+    @cached_property
+    def _inherited_files(self) -> list[str]:
+        """The settings file, then those that it inherits from."""
+        files = [self.settings_path]
+        while (parent := self.literals(files[-1]).root.at("INHERIT").text_or("")) and len(files) < _MOST_PARENTS:
+            files.append(paths.join(paths.parent(files[-1]), parent) or "")
+        return files
+
+    def own_files(self) -> Iterable[str]:
+        return self._inherited_files
+
+    @cached_property
+    def settings(self) -> Value:
+        return merged(self.literals(path).root for path in reversed(self._inherited_files))
+
+    @cached_property
+    def _plugins(self) -> dict[str, Value]:
+        return _by_name(self.settings.at("plugins"))
+
+    @cached_property
+    def _extensions(self) -> dict[str, Value]:
+        return _by_name(self.settings.at("markdown_extensions"))
+
+    @cached_property
+    def _is_all_seen(self) -> bool:
+        return all(path in self.snapshot for path in self._inherited_files if self.settings_path)
+
+    def address(self) -> str:
+        return self.settings.at("site_url").text_or("")
+
+    @property
+    def repository_url(self) -> str | None:
+        return self.settings.at("repo_url").text_or("") or None
+
+    @cached_property
+    def folders(self) -> Sequence[str]:
+        return [self.inside(self.settings.at("docs_dir").text_or(self.default_folder("docs")))]
+
+    def claim(self, page: str) -> int | None:
+        is_hidden = paths.has_dot_name(paths.below(page, self.folders[0]))
+        return None if is_hidden and not self.folders[0] else super().claim(page)
+
+    def is_published(self, page: str) -> bool:
+        from ascribe_hooks.repo.ignores import Ignores
+
+        left_out = "\n".join(self.settings.at(key).text_or("") for key in ("exclude_docs", "draft_docs"))
+        return not Ignores.of(["/templates/", *left_out.splitlines()]).covers(paths.below(page, self.folders[0]))
+
+    @cached_property
+    def _dialect(self) -> Dialect:
+        # Extensions that the settings don't name may come from a parent file or a plugin, so these are always on.
+        has_templates = bool({"macros", "include-markdown", "markdownextradata"} & self._plugins.keys())
+        return Dialect(
+            indented_blocks=True, markdown_in_html=True, attribute_lists=True, snippets=True, liquid=has_templates
+        )
+
+    def dialect(self, page: str) -> Dialect:
+        return self._dialect
+
+    @cached_property
+    def ids(self) -> HeadingIds:
+        def prose(text: str) -> str:
+            text = without_emoji(text) if "pymdownx.emoji" in self._extensions else text
+            return with_smart_dashes(text) if "smarty" in self._extensions else text
+
+        slug = _slug_function(self._extensions.get("toc", NOTHING))
+        return HeadingIds(
+            slug or slugs.github_slug,  # a site with a function of its own most often imitates GitHub
+            slugs.PythonMarkdownSlugger,
+            prose,
+            is_known=bool(slug) and self._is_all_seen,
+            avoids_own_ids=True,
+            reads_attributes=bool({"attr_list", "extra", "pymdownx.extra"} & self._extensions.keys()),
+            built_in=r"__\w+|_top",
+        )
+
+    def may_have_id(self, page: str, name: str) -> bool:
+        """With `slugify`, a tab has the slug of its title, perhaps after that of its heading."""
+        if self._extensions.get("pymdownx.tabbed", NOTHING).at("slugify").is_set:
+            tabs = re.findall(r'===[+!]* "([^"\n]*)"', self.state.file(page).text)
+            if any(slugs.python_markdown_slug(tab) in re.sub("-+", "-", name) for tab in tabs):
+                return True
+        return super().may_have_id(page, name)
+
+    def templates(self) -> Iterable[str]:
+        folder = self.settings.at("theme", "custom_dir").text_or("")
+        return self.snapshot.under(self.inside(folder)) if folder else ()
+
+    # Routes
+
+    @cached_property
+    def _blog(self) -> str | None:
+        blog = self._plugins.get("blog")
+        return blog and routes.of(blog.at("blog_dir").text_or("blog"), "/")
+
+    def page_route(self, source: str) -> str | None:
+        inner = paths.below(source, self.folders[0])
+        if paths.has_dot_name(inner) or (self._blog and f"/{inner}".startswith(f"{self._blog}posts/")):
+            return None
+        folder, stem = paths.parent(inner), paths.stem(inner)
+        if stem == "README" and paths.child(paths.parent(source), "index.md") in self.snapshot:
+            return None
+        if stem in ("index", "README"):
+            return routes.of(folder, "/")
+        has_folder_routes = self.settings.at("use_directory_urls").is_on(True)
+        return routes.of(folder, f"{stem}/" if has_folder_routes else f"{stem}.html")
+
+    @property
+    def knows_routes(self) -> bool:
+        is_computed = any(self.settings.at(key).is_computed for key in ("use_directory_urls", "docs_dir"))
+        return self._is_all_seen and not is_computed and not _LINK_PLUGINS & self._plugins.keys()
+
+    @property
+    def may_generate(self) -> bool:
+        return self.settings.at("hooks").is_set or not self._plugins.keys() <= _PLAIN_PLUGINS
+
+    def generates(self, route: str) -> bool:
+        is_in_blog = bool(self._blog and route.startswith(self._blog)) and not routes.is_asset(route)
+        return is_in_blog or (route.startswith("/assets/") and paths.suffix(route) in (".js", ".css"))
+
+    @cached_property
+    def _scripts(self) -> list[str]:
+        names = [*self.settings.at("hooks").texts(), *self._plugins.get("gen-files", NOTHING).at("scripts").texts()]
+        return [*map(self.inside, names)]
+
+    def _may_be_made(self, place: str) -> bool:
+        """Whether a plugin, a hook or the theme may put a file there."""
+        if not self.knows_routes:
+            return True
+        inner = paths.below(place, self.folders[0])
+        others = [self.inside(self.settings.at("theme", "custom_dir").text_or("\0"))]
+        # Translations are often built over a copy of the pages of the site that they inherit from.
+        others += [paths.child(paths.parent(path), "docs") for path in self._inherited_files[1:]]
+        if any(paths.child(folder, inner) in self.snapshot for folder in others):
+            return True
+        if not self.may_generate:
+            return False
+        is_converted = routes.without_suffix(place) + ".ipynb" in self.snapshot
+        is_named = any(paths.name(place) in self.state.file(script).text for script in self._scripts)
+        return is_converted or is_named or not self.snapshot.exists(paths.parent(place))
+
+    def _redirect_map(self, settings: Value) -> Sequence[Value]:
+        return _by_name(settings.at("plugins")).get("redirects", NOTHING).at("redirect_maps").entries()
+
+    def own_redirects(self) -> Iterator[Redirect]:
+        def route_of(name: str) -> str | None:
+            path, mark, fragment = name.partition("#")
+            route = name if is_external(name) else self.route_of(paths.child(self.folders[0], path))
+            return route if route in (None, name) else f"{route}{mark}{fragment}"
+
+        for entry in self._redirect_map(self.settings):
+            if (source := route_of(entry.key)) and (destination := route_of(entry.text)):
+                yield Redirect(source, destination)
+
+    def redirect_advice(self, old: Site, old_page: str, new_page: str) -> str:
+        entry = f"{paths.below(old_page, old.folders[0])}: {paths.below(new_page, self.folders[0])}"
+        return f"in {self.settings_path}, add `{entry}` to `redirect_maps` of the `redirects` plugin"
+
+    # References
+
+    def ways(self, path: str, name: str, form: str) -> Sequence[Way]:
+        docs = self.folders[0]
+        if form == _FILE_ENTRY:
+            return [FileWay(self, "docs", docs, folders=True).doubting(self._may_be_made)]
+        if form == forms.SNIPPET:
+            return self._snippet_ways()
+        if form not in (forms.MARKDOWN, forms.IMAGE):
+            return page_ways(self, path, name) if form in (forms.HTML_HREF, forms.HTML_SRC) else []
+        urls = page_ways(self, path, name)
+        is_file_name = is_page(name) or routes.is_asset(name)
+        if not name.startswith("/"):
+            as_file = FileWay(self, "page", paths.parent(path)).doubting(self._may_be_made)
+            return [as_file, *urls] if is_file_name else [*urls, as_file]
+        from_docs = FileWay(self, "docs", docs, "/").doubting(self._may_be_made)
+        if is_file_name and self.settings.at("validation", "links", "absolute_links").text == "relative_to_docs":
+            return [from_docs, *urls]
+        return [*urls, from_docs.as_fallback()]
+
+    def _snippet_ways(self) -> list[Way]:
+        """`base_path` is from the folder that MkDocs is run in: most often that of its settings, or the root."""
+        setting = self._extensions.get("pymdownx.snippets", NOTHING).at("base_path")
+        names = setting.texts() or ["."]
+        folders = [
+            folder for name in names for start in (self.home, "") if (folder := paths.join(start, name)) is not None
+        ]
+        ways: list[Way] = [FileWay(self, f"snippets in {folder}", folder) for folder in dict.fromkeys(folders)]
+        if any(value.is_computed for value in setting.walk()) or not self._is_all_seen:
+            return [way.doubting() for way in (*ways, FileWay(self, "docs", self.folders[0]))]
+        return ways
+
+    def navigation_files(self) -> Iterable[str]:
+        return self._inherited_files
+
+    def entries(self, path: str, root: Value) -> Iterator[Entry]:
+        pending = [root.at("nav")]
+        for value in pending:
+            if value.kind != TEXT:
+                pending += value.entries() or value.items()
+            elif is_page(value.text) and not value.text.startswith(("/", "!", "...")) and "*" not in value.text:
+                yield Entry(value, _FILE_ENTRY)
+            elif value.text.endswith("/"):
+                yield Entry(value, _FILE_ENTRY if "literate-nav" in self._plugins else ROUTE_ENTRY)
+        yield from (Entry(value, _FILE_ENTRY) for value in self._redirect_map(root))
+
+
+def _slug_function(toc: Value) -> slugs.Slug | None:
+    """None for one that we don't know."""
+    separator, chosen = toc.at("separator").text_or("-"), toc.at("slugify")
+    if not chosen.is_set:
+        return partial(slugs.python_markdown_slug, separator=separator)
+    module, _, name = chosen.text.rpartition(".")
+    if chosen.kind != CALL:
+        return None
+    if module == "markdown.extensions.toc" and name in ("slugify", "slugify_unicode"):
+        return partial(slugs.python_markdown_slug, separator=separator, keeps_unicode=name == "slugify_unicode")
+    options = chosen.children[0].at("kwds") if chosen.children[0].kind == MAP else NOTHING
+    case = options.at("case").text_or("none") if name == "slugify" else _LOWER_CASE_SLUGS.get(name)
+    if module != "pymdownx.slugs" or case is None:
+        return None
+    return partial(slugs.pymdownx_slug, separator=separator, case=case, form=options.at("normalize").text_or("NFC"))

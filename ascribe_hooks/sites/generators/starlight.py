@@ -1,0 +1,227 @@
+"""Astro with Starlight."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+
+from ascribe_hooks.formats.literals.value import CALL, LIST, NOTHING, TEXT, Value
+from ascribe_hooks.formats.markdown import forms
+from ascribe_hooks.formats.markdown.dialect import Dialect
+from ascribe_hooks.formats.table import is_page
+from ascribe_hooks.model.references import Resolution, Target
+from ascribe_hooks.repo import paths
+from ascribe_hooks.sites import routes
+from ascribe_hooks.sites.heading_ids import HeadingIds, as_written, with_smart_dashes
+from ascribe_hooks.sites.redirects import Redirect
+from ascribe_hooks.sites.site import HOST_ENTRY, ROUTE_ENTRY, Entry, Served, Site
+from ascribe_hooks.sites.ways import FileWay, ModuleWay, RouteWay, Way, page_ways
+from ascribe_hooks.text.slugs import github_slug
+
+_MARKDOWN, _MDX = Dialect(containers=True), Dialect(containers=True, mdx=True)
+_SLUG_ENTRY, _FOLDER_ENTRY = "slug", "docs-folder"
+_PLAIN_COMPONENTS = "Aside|Badge|Card|CardGrid|Code|FileTree|Icon|LinkButton|LinkCard|Steps|Tabs?|TabItem|Image|Picture"
+
+
+class _Slug(RouteWay):
+    def __init__(self, site: Site, prefix: str) -> None:
+        super().__init__(site, "slug", prefix=prefix)
+
+    def find(self, name: str) -> Resolution:
+        return super().find(routes.key(f"/{name}") or "/")
+
+    def names(self, target: Target, old: str) -> Iterator[str]:
+        yield from (name.strip("/") or "index" for name in super().names(target, old))
+
+
+class Starlight(Site):
+    generator = "starlight"
+    source_suffixes = (".md", ".mdx", ".markdown", ".mdown", ".mkdn", ".mkd", ".mdwn", ".mdoc", ".astro")
+    navigation_keys = ("sidebar", "head", "social", "vite")
+
+    @cached_property
+    def settings(self) -> Value:
+        return self.literals(self.settings_path).root.at("default").unwrapped()
+
+    def is_recognised(self) -> bool:
+        return "@astrojs/starlight" in self.literals(self.settings_path).imports
+
+    def settings_files(self) -> Iterable[str]:
+        return [*super().settings_files(), self.inside("tsconfig.json")]
+
+    @staticmethod
+    def _options_in(settings: Value) -> Value:
+        calls = (value for value in settings.walk() if value.kind == CALL and value.text == "starlight")
+        return next(calls, NOTHING).unwrapped()
+
+    @cached_property
+    def _options(self) -> Value:
+        return self._options_in(self.settings)
+
+    def address(self) -> str:
+        host = self.settings.at("site").text_or("")
+        if not host or self.base is None:
+            return ""
+        return host if host.rstrip("/").endswith(self.base.rstrip("/")) else host.rstrip("/") + self.base
+
+    @cached_property
+    def base(self) -> str | None:
+        base = self.settings.at("base").known_text("/")
+        return base and routes.of(base, "/")
+
+    @property
+    def repository_url(self) -> str | None:
+        social = self._options.at("social")
+        listed = (link.at("href").text for link in social.items() if link.at("icon").text == "github")
+        return next(listed, social.at("github").text) or None
+
+    @cached_property
+    def folders(self) -> Sequence[str]:
+        if not self.default_folder("src/content/docs"):
+            return [self.home]
+        source = self.inside(self.settings.at("srcDir").text_or("src"))
+        return [paths.child(source, "content/docs"), paths.child(source, "pages")]
+
+    @property
+    def served(self) -> Sequence[Served]:
+        return [Served(self.inside(self.settings.at("publicDir").text_or("public")))]
+
+    def dialect(self, page: str) -> Dialect:
+        return _MDX if page.endswith(".mdx") else _MARKDOWN
+
+    @cached_property
+    def ids(self) -> HeadingIds:
+        imports = self.literals(self.settings_path).imports
+        return HeadingIds(
+            prose=with_smart_dashes if self.settings.at("markdown", "smartypants").is_on(True) else as_written,
+            is_known=not any("heading-id" in name or "custom-id" in name for name in imports),
+            built_in=r"_top|footnote-label|tab-(?:panel-)?\d+",
+            harmless=_PLAIN_COMPONENTS,
+        )
+
+    # Routes
+
+    def page_route(self, source: str) -> str | None:
+        is_doc = paths.within(source, self.folders[0])
+        inner = routes.without_suffix(paths.below(source, self.folders[0 if is_doc else 1]))
+        if paths.name(inner).startswith("_") or (not is_doc and ("[" in inner or "/_" in f"/{inner}")):
+            return None
+        if is_doc:
+            inner = self.page_settings(source).text("slug") or "/".join(map(github_slug, inner.split("/")))
+        route = routes.key(routes.of(inner))
+        if route and self.settings.at("build", "format").text == "file":
+            return f"{route}.html"
+        return route if route and self.settings.at("trailingSlash").text == "never" else f"{route}/"
+
+    def is_spelling(self, written: str, route: str) -> bool:
+        return super().is_spelling(written, route if route.endswith(".html") else routes.as_folder(route))
+
+    @cached_property
+    def _locales(self) -> list[str]:
+        """Where the settings compute them, the folders that are named like a language."""
+        if not (listed := self._options.at("locales")).is_computed:
+            return [entry.key for entry in listed.entries() if entry.key != "root"]
+        tops = {paths.below(source, self.folders[0]).partition("/")[0] for source in self.sources}
+        return sorted(name for name in tops if len(name.partition("-")[0]) == 2)
+
+    @cached_property
+    def _default_prefix(self) -> str:
+        default = self._options.at("defaultLocale").text_or("root")
+        return f"/{default}" if default in self._locales else ""
+
+    def _locale_prefix(self, route: str) -> str:
+        first = route[1:].partition("/")[0]
+        return f"/{first}" if first in self._locales else ""
+
+    def file_at(self, route: str) -> str | None:
+        """A page that isn't translated is built from the original."""
+        if (file := super().file_at(route)) or not (prefix := self._locale_prefix(route)):
+            return file
+        return self.map.page_at(self._default_prefix + route.removeprefix(prefix) or "/")
+
+    def route_like(self, path: str, old: str) -> str | None:
+        route, prefix = self.route_of(path), self._locale_prefix(old)
+        if route is None or not prefix or self._locale_prefix(route) != self._default_prefix:
+            return route
+        in_locale = prefix + route.removeprefix(self._default_prefix)
+        return in_locale if self.file_at(in_locale) == path else route
+
+    @cached_property
+    def knows_routes(self) -> bool:
+        loaders = (self.inside(f"src/{name}") for name in ("content.config.ts", "content.config.mjs"))
+        return not self.settings.at("srcDir").is_computed and not any(
+            value.key == "generateId" for path in loaders for value in self.literals(path).root.walk()
+        )
+
+    @property
+    def may_generate(self) -> bool:
+        return self._options.at("plugins").is_set or len(self.settings.at("integrations").items()) > 1
+
+    def generates(self, route: str) -> bool:
+        route = route.removeprefix(self._locale_prefix(route))
+        dynamic = (paths.below(source, self.folders[-1]) for source in self.sources if "[" in source)
+        folders = [folder for source in dynamic if (folder := source.partition("[")[0])]
+        return route.startswith(("/blog/tags/", "/blog/authors/", *(f"/{folder}" for folder in folders)))
+
+    def _redirect_table(self, settings: Value) -> Iterator[tuple[str, Value]]:
+        for entry in settings.at("redirects").entries():
+            yield entry.key, entry if entry.kind == TEXT else entry.at("destination")
+
+    def own_redirects(self) -> Iterator[Redirect]:
+        for source, destination in self._redirect_table(self.settings):
+            yield Redirect(source, self.below_base(destination.text))
+
+    def may_redirect(self) -> bool:
+        return self.settings.at("redirects").is_computed
+
+    def redirect_advice(self, old: Site, old_page: str, new_page: str) -> str:
+        destination = (self.base or "/").rstrip("/") + (self.route_of(new_page) or "")
+        return f"in {self.settings_path}, add `'{old.route_of(old_page)}': '{destination}'` to `redirects`"
+
+    # References
+
+    def link_like(self, page: str) -> str:
+        return "/"
+
+    def _alias_ways(self, name: str) -> list[Way]:
+        options = self.literals(self.inside("tsconfig.json")).root.at("compilerOptions")
+        start = options.at("baseUrl").text_or(".")
+        return [
+            ModuleWay(self, f"alias {alias.key}", self.inside(f"{start}/{folder[:-1]}"), alias.key[:-1])
+            for alias in options.at("paths").entries()
+            for folder in alias.texts()
+            if alias.key.endswith("/*") and folder.endswith("/*") and name.startswith(alias.key[:-1])
+        ]
+
+    def ways(self, path: str, name: str, form: str) -> Sequence[Way]:
+        if form == _SLUG_ENTRY:
+            return [_Slug(self, f"{self._default_prefix}/")]
+        if form == _FOLDER_ENTRY:
+            folder = paths.child(self.folders[0], self._default_prefix[1:])
+            return [FileWay(self, "docs", folder, "/" if name.startswith("/") else "", folders=True).doubting()]
+        if (aliases := self._alias_ways(name)) or name.startswith(("@", "~")):
+            return aliases
+        if form in (forms.IMPORT, forms.REQUIRE):
+            return [
+                ModuleWay(self, "site", self.home, "/")
+                if name[0] == "/"
+                else ModuleWay(self, "page", paths.parent(path))
+            ]
+        urls = page_ways(self, path, name)
+        as_file = FileWay(self, "site", self.home, "/") if name[0] == "/" else FileWay(self, "page", paths.parent(path))
+        if form == forms.IMAGE:
+            return [*urls, as_file] if name.startswith("/") else [as_file, *urls]
+        if is_page(name):
+            # Astro leaves such a link as it is, and so dead, unless a plugin rewrites it.
+            has_plugins = self.may_generate or self.settings.at("markdown").is_set
+            return [as_file, *urls] if has_plugins and not name.startswith("/") else urls
+        return [way.doubting() for way in (*urls, as_file)] if form == forms.JSX_SRC else urls
+
+    def entries(self, path: str, root: Value) -> Iterator[Entry]:
+        settings = root.at("default").unwrapped()
+        yield from (Entry(destination, HOST_ENTRY) for _, destination in self._redirect_table(settings))
+        prefix = f"{self._default_prefix}/"
+        pending = [self._options_in(settings).at("sidebar")]
+        for item in pending:
+            pending += item.children if item.kind == LIST else item.at("items").items()
+            yield Entry(item if item.kind == TEXT else item.at("slug"), _SLUG_ENTRY)
+            yield Entry(item.at("link"), ROUTE_ENTRY, prefix)
+            yield Entry(item.at("autogenerate", "directory"), _FOLDER_ENTRY)

@@ -1,0 +1,164 @@
+"""A reference in a site: what it leads to, and how to write it for another target."""
+
+import re
+from collections.abc import Iterator
+
+from ascribe_hooks.formats.markdown import forms
+from ascribe_hooks.model.references import UNVERIFIABLE, Reference, Resolution, Status, Target
+from ascribe_hooks.repo import paths
+from ascribe_hooks.sites.outlines import PageOutlines, is_always_there
+from ascribe_hooks.sites.recognition import site_of
+from ascribe_hooks.sites.site import HOST_ENTRY, ROUTE_ENTRY, Site
+from ascribe_hooks.sites.ways import RouteWay, Way, look_up, route_ways
+from ascribe_hooks.text import destinations
+from ascribe_hooks.text.destinations import Destination, fold
+from ascribe_hooks.text.respelling import respell
+
+_URL_FORMS = (
+    *(forms.MARKDOWN, forms.IMAGE, forms.HTML_HREF, forms.HTML_SRC, forms.JSX_HREF, forms.JSX_SRC, forms.BASE_URL),
+    *(ROUTE_ENTRY, HOST_ENTRY),
+)
+_TAG_FORMS = (forms.REF, forms.LIQUID_LINK, forms.POST_URL)
+# A tag's path, the rest of the tag, and the fragment after it: `a.md %}#b`.
+_TAG_WITH_FRAGMENT = re.compile(r"""([^"'`%>]*[^"'`%>\s-])([^#]*+)(?<=\})#(.*)""", re.DOTALL)
+_PARTIAL = re.compile(r"(?:\A|/)(?:_[^/]*\Z|_?(?:parts|partials|snippets|includes)/)")
+_THROUGH_INCLUDE = ", through an include"  # ends `Resolution.start` when the heading is an included one
+_AS_LABEL = "label"
+
+
+def parts_of(reference: Reference) -> tuple[Destination, str]:
+    """The reference's parts as written, and the name that its path stands for."""
+    text, form = reference.text, reference.form.partition(" ")[0]
+    if form in _URL_FORMS:
+        written = destinations.split(text)
+        return written, destinations.read(written.path)
+    if form in _TAG_FORMS and (tag := _TAG_WITH_FRAGMENT.fullmatch(text)):
+        return Destination(tag[1], tag[2], tag[3]), tag[1]
+    if form in (forms.IMPORT, forms.REQUIRE):
+        path, mark, query = text.partition("?")
+        return Destination(path, mark + query, None), path
+    path, mark, fragment = text.partition("#") if reference.kind != "include" else (text, "", "")
+    return Destination(path, "", fragment if mark else None), path
+
+
+class Lookup:
+    """For the references in one file of a site."""
+
+    def __init__(self, site: Site, path: str) -> None:
+        self.site, self.path, self._state = site, path, site.state
+        self._outlines = site.state.shared(PageOutlines)
+
+    def _ways(self, name: str, form: str) -> list[Way]:
+        kind, _, context = form.partition(" ")
+        if kind == ROUTE_ENTRY:
+            return [self.site.route_way(self.site, "route", prefix=context or "/")]
+        if kind == HOST_ENTRY:
+            return route_ways(self.site, self.path, name, RouteWay)
+        return list(self.site.ways(self.path, name, form))
+
+    def resolve(self, reference: Reference) -> Resolution:
+        if destinations.is_external(reference.text) and not reference.text.startswith(self.site.schemes):
+            return UNVERIFIABLE
+        written, name = parts_of(reference)
+        fragment = destinations.read(written.fragment or "")
+        if name in ("", *self.site.schemes):
+            return self._on_own_page(fragment)
+        found = look_up(self._ways(name, reference.form), name)
+        if found.fragment or not fragment:
+            return found._replace(fragment=fragment)  # a redirect that names a fragment has the last word
+        found = found._replace(fragment=fragment)
+        return self.find_fragment(found) if found.found else found
+
+    def is_in_partial(self) -> bool:
+        """Whether the page is likely there to be pasted into others. An MDX import keeps its own links."""
+        dialect = self.site.dialect(self.path)
+        if dialect is None or dialect.mdx:
+            return False
+        return self.site.route_of(self.path) is None or _PARTIAL.search(self.path) is not None
+
+    def _on_own_page(self, fragment: str) -> Resolution:
+        status = Status.FOUND if self.path in self.site.snapshot else Status.NO_FILE
+        found = Resolution(status, Target(self.path), fragment)
+        if fragment and found.found:
+            found = self.find_fragment(found)
+        if not fragment or found.found or not (way := self.site.way_to_label(self.path)):
+            return found
+        labelled = way.find(fragment)
+        if labelled.found:
+            return labelled._replace(fragment=fragment, start=_AS_LABEL)
+        return found._replace(doubtful=found.doubtful or labelled.doubtful)
+
+    def _site_showing(self, page: str) -> Site | None:
+        """None for a page that is read only on GitHub."""
+        return site_of(self._state, page) or (self.site if self.site.claim(page) is not None else None)
+
+    def find_fragment(self, found: Resolution) -> Resolution:
+        """`found` has the page, and the fragment to look for in it."""
+        state, page = self._state, found.target.path
+        if not state.has_page(page) or state.page(state.file(page)).unreadable or state.why_unopened(page):
+            return found
+        site, name = self._site_showing(page), fold(found.fragment)
+        built = self._outlines.built.page(site, page) if site else None
+        target = built.find(found.fragment) if built else None
+        if target is None and (site is None or site.is_read_on_github(self.path) or site.route_of(page) is None):
+            target = self._outlines.as_file(page, self.path).targets.get(name.removeprefix("user-content-"))
+        if target:
+            return found._replace(target=target, start=found.start + ("" if target.path == page else _THROUGH_INCLUDE))
+        if is_always_there(state, page, name):
+            return found
+        return found._replace(status=Status.NO_ANCHOR, doubtful=built is not None and built.may_have(found.fragment))
+
+    # Spelling
+
+    def spellings(self, reference: Reference, was: Resolution, target: Target) -> Iterator[str]:
+        yield reference.text
+        written, old = parts_of(reference)
+        label = was.start.removesuffix(_THROUGH_INCLUDE)
+        if label == _AS_LABEL and (way := self.site.way_to_label(self.path)):
+            names = way.names(target, old)
+            yield from (name if written.fragment is None else f"{written.path}#{name}" for name in names)
+            return
+        for page in self._pages_showing(target, was, old):
+            fragments = [written.fragment]
+            if target.heading is not None and (name := self.id_of(page, target)):
+                fragments.append(destinations.spell(name, reference.text, reference.quoting))
+            for path in (written.path, *self._paths(reference, label, Target(page))):
+                yield from (str(written._replace(path=path, fragment=fragment)) for fragment in fragments)
+
+    def id_of(self, page: str, heading: Target) -> str | None:
+        """The id of a heading in a page that holds or includes it. None if it would be a guess."""
+        if site := self._site_showing(page):
+            return self._outlines.built.page(site, page).id_of(heading)
+        return None if heading.heading is None else self._outlines.as_file(page, self.path).outline[heading.heading].id
+
+    def _pages_showing(self, target: Target, was: Resolution, old: str) -> list[str]:
+        """The page to name so as to reach the target. For an included heading, one that includes it."""
+        is_included = was.start.endswith(_THROUGH_INCLUDE)
+        is_inside = target.heading is not None or bool(target.anchor)
+        if not is_inside or (not is_included and (target.path == was.target.path or self.site.route_of(target.path))):
+            return [target.path]
+        hosts = [page for page in self._outlines.built.hosts(target.path) if self.site.route_of(page)]
+        named = [page for page in hosts if page == self.path and not old]
+        named += [page for page in hosts if paths.stem(page) == paths.stem(old.rstrip("/"))]
+        if not hosts and (self.site.route_of(target.path) or not is_included):
+            return [target.path]
+        return next((pages for pages in (named, hosts) if len(pages) == 1), [])
+
+    def _paths(self, reference: Reference, label: str, target: Target) -> Iterator[str]:
+        written, old = parts_of(reference)
+        # A link within its own page had no path, and takes the site's way of naming a page.
+        like = old or self.site.link_like(target.path)
+        ways = self._ways(like, reference.form)
+        same = [way for way in ways if way.label == label]
+        if any(way.is_guess for way in same):
+            return
+        is_url = reference.form.partition(" ")[0] in _URL_FORMS
+        # Where a route can't be written, the path of the file would only seem to work.
+        others = [] if any(isinstance(way, RouteWay) for way in same) else [way for way in ways if not way.is_guess]
+        for way in dict.fromkeys(same + others):
+            for name in way.names(target, like):
+                if is_url:
+                    scheme = next((scheme for scheme in self.site.schemes if name.startswith(scheme)), "")
+                    yield scheme + respell(name.removeprefix(scheme), written.path, reference.text, reference.quoting)
+                elif name and not re.search(r"""["'`\\\n]""", name):
+                    yield name

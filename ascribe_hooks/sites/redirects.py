@@ -1,0 +1,76 @@
+"""Redirects, and those that a site's host makes: Netlify, Cloudflare Pages and Vercel."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from ascribe_hooks.formats.literals.value import TEXT, Value
+from ascribe_hooks.sites import routes
+
+HOST_FILES = ("_redirects", "netlify.toml", "vercel.json")
+
+_PLACEHOLDER = re.compile(r":[A-Za-z]\w*+[*+]?|\[(?:\.\.\.)?\w++\]")
+
+
+class Redirect(NamedTuple):
+    source: str  # a route, or a pattern of them
+    destination: str  # a route, perhaps with a fragment or placeholders; or a URL
+
+
+def host_redirects(settings: Value) -> Iterator[tuple[str, Value]]:
+    """Each source with its destination, both with the site's base."""
+    for rule in (*settings.at("redirects").items(), *settings.at("rewrites").items()):
+        source = rule.at("from").text_or(rule.at("source").text_or(""))
+        destination = rule.at("to") if rule.at("to").is_set else rule.at("destination")
+        is_error_page = rule.at("status").text.startswith("4")
+        if source.startswith("/") and destination.kind == TEXT and not is_error_page:
+            yield source, destination
+
+
+def is_pattern(route: str) -> bool:
+    return "*" in route or _PLACEHOLDER.search(route) is not None
+
+
+def filled(template: str, values: dict[str, str]) -> str:
+    return _PLACEHOLDER.sub(lambda found: values.get(found[0].strip(":*+[]."), found[0]), template)
+
+
+def match(pattern: str, route: str) -> dict[str, str] | None:
+    """The values of a pattern's placeholders: `:name` and `[name]` take a segment, `*` and `:name*` the rest."""
+    wanted, given = pattern.rstrip("/").split("/"), route.split("/")
+    values: dict[str, str] = {}
+    for at, part in enumerate(wanted):
+        rest = "/".join(given[at:])
+        if _PLACEHOLDER.fullmatch(part):
+            name = part.strip(":*+[].")
+            if part.endswith(("*", "+")) or part.startswith("[..."):
+                return values | {name: rest}
+            if not rest:
+                return None
+            values[name] = given[at]
+        elif part.endswith("*"):
+            return values | {"splat": rest[len(part) - 1 :]} if rest.startswith(part[:-1]) else None
+        elif given[at : at + 1] != [part]:
+            return None
+    return None if any(given[len(wanted) :]) else values
+
+
+class Redirects:
+    def __init__(self, redirects: Iterable[Redirect]) -> None:
+        self.all = list(redirects)
+        plain = [redirect for redirect in reversed(self.all) if not is_pattern(redirect.source)]
+        self._plain = {routes.key(redirect.source): redirect.destination for redirect in plain}
+        # A rule that sends everything to one page is that site's way of saying "not found".
+        self._patterns = [
+            redirect
+            for redirect in self.all
+            if is_pattern(redirect.source) and (redirect.source != "/*" or is_pattern(redirect.destination))
+        ]
+
+    def destination_of(self, route: str) -> str | None:
+        if (destination := self._plain.get(routes.key(route))) is not None:
+            return destination
+        for source, destination in self._patterns:
+            if (values := match(source, route)) is not None:
+                return filled(destination, values)
+        return None

@@ -1,0 +1,242 @@
+"""The ways in which a site looks up a name. Each goes both ways: from a name to its file, and back."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from ascribe_hooks.formats.table import is_page
+from ascribe_hooks.model.references import Resolution, Status, Target
+from ascribe_hooks.repo import paths
+from ascribe_hooks.sites import routes
+
+if TYPE_CHECKING:
+    from ascribe_hooks.sites.site import Site
+
+PAGE_ENDINGS = (".md", ".markdown", ".mdx", "/index.md", "/index.mdx", "/README.md", "/_index.md")
+
+
+class Way(ABC):
+    def __init__(self, site: "Site", label: str) -> None:
+        self.site, self.snapshot = site, site.snapshot
+        self.label = label  # a rewrite keeps to the way with the same label
+        self.is_fallback = self.is_guess = False
+        self._doubts: Callable[[str], bool] | None = None
+
+    def as_fallback(self) -> "Way":
+        """It works only with some themes or hosts, so no rewrite may come to depend on it."""
+        self.is_fallback = True
+        return self
+
+    def as_guess(self) -> "Way":
+        """It tells what a name likely meant, and is never written."""
+        self.is_guess = True
+        return self.as_fallback()
+
+    def doubting(self, doubts: Callable[[str], bool] = lambda place: True) -> "Way":
+        """A missing place proves nothing where `doubts` holds."""
+        self._doubts = doubts
+        return self
+
+    @abstractmethod
+    def find(self, name: str) -> Resolution:
+        pass
+
+    @abstractmethod
+    def names(self, target: Target, old: str) -> Iterator[str]:
+        """Names that may lead to the target, the nearest in style to the old one first."""
+
+    def found(self, path: str) -> Resolution:
+        return Resolution(Status.FOUND, Target(path), start=self.label, by_fallback=self.is_fallback)
+
+    def missing(self, place: str, doubtful: bool = False) -> Resolution:
+        doubtful = doubtful or self.is_guess or bool(self._doubts and self._doubts(place))
+        return Resolution(Status.NO_FILE, Target(place), start=self.label, doubtful=doubtful)
+
+    def unverifiable(self, place: str = "") -> Resolution:
+        return Resolution(Status.UNVERIFIABLE, Target(place), start=self.label)
+
+
+def look_up(ways: Sequence[Way], name: str) -> Resolution:
+    """What the first way that finds the name gives; if none does, what the first way says."""
+    first = None
+    for way in ways:
+        resolution = way.find(name)
+        if resolution.found:
+            return resolution
+        first = first or resolution
+    return first or Resolution(Status.UNVERIFIABLE, Target(""))
+
+
+class FileWay(Way):
+    """A path from a folder. After a `prefix` such as `/` or `@site/`, it can't climb out of that."""
+
+    def __init__(
+        self,
+        site: "Site",
+        label: str,
+        folder: str,
+        prefix: str = "",
+        endings: Sequence[str] = (),
+        folders: bool = False,
+    ) -> None:
+        super().__init__(site, label)
+        self._folder, self._prefix = folder, prefix
+        self._endings = endings  # which the name may leave out
+        self._finds_folders = folders
+
+    def readings(self, place: str) -> list[str]:
+        stem = place.removesuffix(".html")
+        return [place, *((stem + ending).lstrip("/") for ending in self._endings)]
+
+    def find(self, name: str) -> Resolution:
+        wanted = paths.join(self._folder, name.removeprefix(self._prefix))
+        if wanted is None or (place := self.snapshot.locate(wanted)) is None:
+            return self.unverifiable(wanted or "")
+        for reading in self.readings(wanted):
+            if (real := self.snapshot.locate(reading)) is not None and real in self.snapshot:
+                return self.found(real)
+        if self._finds_folders and self.snapshot.exists(place):
+            return self.found(place)
+        return self.unverifiable(place) if self.site.state.is_ignored(place) else self.missing(place)
+
+    def forms(self, path: str, old: str) -> Iterator[str]:
+        """A path, first without what the old name left out."""
+        if self._endings and not old.endswith(tuple(ending for ending in self._endings if "/" not in ending)):
+            html = ".html" if old.endswith(".html") else ""
+            says_index = paths.stem(old) == paths.stem(path)
+            for ending in sorted(self._endings, key=len, reverse=True):
+                if f"/{path}".endswith(ending) and not ("/" in ending and (html or says_index)):
+                    yield f"/{path}".removesuffix(ending)[1:] + html
+        yield path
+
+    def names(self, target: Target, old: str) -> Iterator[str]:
+        for place in self.forms(target.path, old):
+            name = paths.relative(place, self._folder)
+            first = name.partition("/")[0]
+            if self._prefix.endswith("/"):
+                if first == ".." and not old.startswith(f"{self._prefix}../"):
+                    continue
+                name = "" if name == "." else name
+            elif first not in (".", "..") and (":" in first or self.needs_dot(old)):
+                name = f"./{name}"
+            wants_slash = old.endswith("/") and place not in self.snapshot
+            yield routes.as_folder(self._prefix + name) if wants_slash else self._prefix + name
+
+    def needs_dot(self, old: str) -> bool:
+        return old.removeprefix(self._prefix).startswith("./")
+
+
+class ModuleWay(FileWay):
+    """An import, where a name without `./` would be a package."""
+
+    def __init__(self, site: "Site", label: str, folder: str, prefix: str = "") -> None:
+        suffixes = (".js", ".jsx", ".ts", ".tsx", ".mjs", ".json", ".vue")
+        super().__init__(site, label, folder, prefix, (*suffixes, *(f"/index{suffix}" for suffix in suffixes)))
+
+    def readings(self, place: str) -> list[str]:
+        # TypeScript lets `./a.js` name `a.ts`.
+        typed = [place.replace(".js", ".ts")] if place.endswith((".js", ".jsx")) else []
+        return super().readings(place) + typed
+
+    def needs_dot(self, old: str) -> bool:
+        return True
+
+
+class OutsideWay(FileWay):
+    """A path to something that the site doesn't publish. Such a link is for those who read the page on GitHub."""
+
+    def __init__(self, site: "Site", page: str, name: str) -> None:
+        folder, prefix = ("", "/") if name.startswith("/") else (paths.parent(page), "")
+        super().__init__(site, "repository", folder, prefix, folders=True)
+        self._takes_any = site.is_read_on_github(page)
+        self.as_fallback()
+
+    def find(self, name: str) -> Resolution:
+        resolution = super().find(name)
+        path = resolution.target.path
+        is_published = self.site.claim(path) is not None or self.site.route_of(path) is not None
+        return self.missing(path) if resolution.found and is_published and not self._takes_any else resolution
+
+
+class RouteWay(Way):
+    """A URL, which a browser follows from the route `start`. The host's root is `base` above the site's."""
+
+    def __init__(self, site: "Site", label: str, start: str = "/", base: str = "/", prefix: str = "") -> None:
+        super().__init__(site, label)
+        self._base, self._start = base, base + start[1:]
+        self._prefix = prefix  # put before each name, which then is never relative
+
+    def route_named(self, name: str) -> str:
+        """For a generator that changes what an author wrote."""
+        return name
+
+    def route(self, name: str) -> tuple[str | None, bool]:
+        """None if the name leads out of the site; and whether it climbs above the host's root."""
+        name = self.route_named(name)
+        if self._prefix:
+            name = self._prefix + (name.removeprefix("/") if self._prefix.endswith("/") else name)
+        path, has_climbed = routes.follow(self._start, name)
+        is_below_base = routes.as_folder(path).startswith(self._base)
+        return "/" + path[len(self._base) :] if is_below_base else None, has_climbed
+
+    def find(self, name: str) -> Resolution:
+        site = self.site
+        route, has_climbed = self.route(name)
+        if route is None:
+            return self.unverifiable()
+        if file := site.file_at(route):
+            return self.found(file)._replace(by_fallback=self.is_fallback or has_climbed)
+        if (destination := site.redirect_of(route)) is not None:
+            route, _, fragment = destination.partition("#")
+            if not route.startswith("/") or route.startswith("//"):
+                return self.unverifiable()
+            if file := site.file_at(route.partition("?")[0]):
+                return self.found(file)._replace(by_fallback=True, fragment=fragment)
+        place = paths.child(site.folders[0], route.strip("/"))
+        if self.is_fallback:
+            return self.missing(place, doubtful=True)
+        is_relative = not (self._prefix or name.startswith("/"))
+        is_above_site = has_climbed and not (site.base == "/" and site.url)
+        return self.missing(place, is_above_site or not site.map.is_surely_dead(route, is_relative))
+
+    def styled(self, route: str, old: str) -> str:
+        return self.site.styled(route, old)
+
+    def names(self, target: Target, old: str) -> Iterator[str]:
+        site = self.site
+        route = site.route_like(target.path, self.route(old)[0] or "/")
+        if route is None or not site.knows_routes:
+            return
+        is_built = is_page(target.path) or site.is_source(target.path) or route.endswith(".html")
+        for form in (self.styled(route, old), route) if is_built else (route,):
+            path = self._base + form[1:]
+            if not self._prefix:
+                yield path if old.startswith("/") else routes.relative(path, self._start, old)
+            elif path.startswith(self._prefix):
+                slash = "/" if old.startswith("/") or path == self._prefix else ""
+                yield slash + path[len(self._prefix) :]
+
+
+def route_ways(site: "Site", page: str, name: str, way: type[RouteWay] = RouteWay) -> list[Way]:
+    """The ways of a URL in a page."""
+    base = site.base or "/"
+    if not name.startswith("/"):
+        start = site.route_of(page)
+        return [] if start is None else [way(site, "route", start, base)]
+    bare, based = way(site, "route"), way(site, "route with base", base=base)
+    if site.base is None:
+        first, _, rest = name[1:].partition("/")
+        guesses = [way(site, "route with a guessed base", base=f"/{first}/").as_guess()] if rest else []
+        return [bare, *guesses]
+    if base == "/":
+        return [bare]
+    if site.adds_base:
+        return [based, bare] if name.startswith(base) else [bare]
+    return [based, bare.as_fallback()]
+
+
+def page_ways(site: "Site", page: str, name: str, way: type[RouteWay] = RouteWay) -> list[Way]:
+    """`route_ways`, then what GitHub would find. On a page whose route we can't tell, a miss proves nothing."""
+    outside = OutsideWay(site, page, name)
+    ways = route_ways(site, page, name, way)
+    return [*ways, outside] if ways else [outside.doubting()]
