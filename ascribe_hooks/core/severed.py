@@ -67,10 +67,12 @@ def severed_since(
     """`old_path` is where the file was in the earlier state; None if it is new."""
     home = old_path or file.path
     was = before.owner(home).references.resolve(home, reference)
-    if not was.found:
+    if not (was.found or was.status is Status.NO_ANCHOR):
         return None
     syntax = state.owner(file.path).references.loose_syntaxes[reference.kind]
     now = syntax.resolve(file.path, reference)
+    if now.status is Status.NO_ANCHOR and not was.found:
+        return None  # with a fragment that we never could see, it still follows its page
     if now.found and now.by_fallback and not was.by_fallback:
         now = now._replace(status=Status.NO_FILE, target=Target(was.target.path), doubtful=True)
     if not now.dangling:

@@ -44,7 +44,7 @@ class CitedPaths(LooseSyntax):
         name, _, fragment = reference.text.partition("#")
         found = self._from_a_start(path, name, reference.form) or self._by_ending(name)
         if not found:
-            wanted = paths.join("", name) or paths.join(paths.parent(path), name)
+            wanted = paths.join("", name) or paths.join(paths.parent(path), name) or _ending(name)
             return Resolution(Status.NO_FILE, Target(wanted), doubtful=True) if wanted else UNVERIFIABLE
         if not fragment:
             return found

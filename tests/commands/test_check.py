@@ -242,3 +242,18 @@ def test_deleting_many_pages_at_once(repo):
 def test_git_dir_in_the_environment(aged):
     result = aged.stage({"b.md": None}).spawn(*PROGRAM, "check", "--staged", env={"GIT_DIR": ".git"})
     assert result.out.startswith("a.md:5:")
+
+
+@pytest.mark.parametrize(
+    ("words", "said"),
+    [
+        (["--select", "draft-stale"], "only `ascribe-hooks review` runs it"),
+        (["--select", "mem-agent-credit"], "only the hook `mem-agent-credit` runs it"),
+        (["--select", "memo-touched"], "needs `--staged` or `--since`"),
+        (["--select", "memo-touched", "--staged"], None),
+    ],
+)
+def test_a_selected_rule_that_cannot_run_is_named(repo, words, said):
+    repo.commit({"a.md": ""})
+    note = repo.run("check", *words).err
+    assert said in note if said else note == ""

@@ -1,6 +1,6 @@
 import pytest
 
-from sandbox import memo
+from sandbox import memo, project
 
 
 @pytest.fixture
@@ -69,3 +69,17 @@ def test_refs_in_every_layout(repo, fixture, target, expected):
 
 def test_the_outline_of_no_page(repo):
     assert repo.run("outline", "gone.md") == (2, "", "ascribe-hooks: gone.md: there is no such page\n")
+
+
+@pytest.mark.parametrize(
+    ("target", "said"),
+    [
+        ("docs/guide.md#usage", "Nothing refers to docs/guide.md#usage."),
+        ("docs/guide.md#usages", "docs/guide.md has no heading or anchor `#usages`; did you mean `#usage`?"),
+        ("guide.md#usages", "docs/guide.md has no `usages`."),
+        ("docs/gone.md", "There is no docs/gone.md."),
+    ],
+)
+def test_refs_says_when_its_target_does_not_exist(repo, target, said):
+    repo.commit(project())
+    assert repo.run("refs", target).out == f"{said}\n"

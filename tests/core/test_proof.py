@@ -1,0 +1,75 @@
+"""Only proof stops a commit: not someone else's files, and not links that we may be misreading."""
+
+import pytest
+
+from sandbox import page
+
+
+def levels(repo, *words):
+    found = repo.run("check", "--format", "json", *words).json["findings"]
+    return [(one["path"], one["level"]) for one in found]
+
+
+@pytest.mark.parametrize(
+    ("name", "files", "is_checked"),
+    [
+        ("vendor/a/README.md", {}, False),
+        ("web/node_modules/a.md", {}, False),
+        ("third_party/a.md", {}, False),
+        ("docs/vendor.md", {}, True),
+        ("api/a.md", {".gitattributes": "api/** linguist-generated=true\r\n"}, False),
+        ("api/a.md", {"api/.gitattributes": "*.md text linguist-vendored"}, False),
+        ("api/a.md", {".gitattributes": "*.md linguist-generated\napi/a.md -linguist-generated"}, True),
+        ("api/a.md", {".gitattributes": "# api/** linguist-generated\napi linguist-generated"}, True),
+        ("vendor/a.md", {".gitattributes": "vendor/** linguist-vendored=false"}, True),
+        ("vendor/ours/a.md", {".ascribe-hooks.toml": '[[collections]]\nroot = "vendor/ours"'}, True),
+    ],
+)
+def test_vendored_and_generated_files(repo, name, files, is_checked):
+    repo.commit(files | {name: "[a](/guide.md)", "guide.md": page("Setup")})
+    repo.move("guide.md", "manual.md")
+    assert bool(repo.findings()) == bool(repo.relink()["rewrites"]) == is_checked
+
+
+COPIED = {f"copied/{number}.md": f"[a](/blog/{number}/) [b](/tags/{number}/) [c](0.md)" for number in range(5)}
+
+
+@pytest.mark.parametrize(
+    ("files", "name", "text", "level"),
+    [
+        (COPIED, "copied/new.md", "[a](/blog/new/)", "advice"),
+        (COPIED, "copied/new.md", "[a](gone.md)", "warning"),
+        (COPIED, "copied/new.md", "[a](0.md#gone)", "warning"),
+        (COPIED | {".ascribe-hooks.toml": '[[collections]]\nroot = "copied"'}, "copied/new.md", "[a](/x/)", "warning"),
+        (
+            {f"docs/{number}.md": "[a](moved.md) [b](moved.md)" for number in range(9)},
+            "docs/a.md",
+            "[a](x.md)",
+            "warning",
+        ),
+        ({}, "docs/a.md", " ".join(f"[a]({number}.md)" for number in range(9)), "warning"),
+        ({}, "tests/fixtures/a.md", "[a](made-up.md)", "advice"),
+        ({}, "templates/a.md", "[a](../CONTRIBUTING.md)", "advice"),
+    ],
+)
+def test_a_new_link_that_dangles(repo, files, name, text, level):
+    repo.commit(files)
+    assert set(levels(repo.stage({name: text}), "--staged")) == {(name, level)}
+
+
+def test_a_link_that_held_is_a_warning_anywhere(repo):
+    repo.commit(COPIED | {"copied/0.md": "[a](/docs/)", "docs/a.md": ""})
+    assert levels(repo.stage({"docs/a.md": None}), "--staged") == [("copied/0.md", "warning")]
+
+
+def test_a_full_check_gives_one_line_for_the_folder(repo):
+    repo.commit(COPIED)
+    (found,) = repo.run("check", "--format", "json").json["findings"]
+    assert (found["level"], "10 of them" in found["message"], '["/copied/"]' in found["hint"]) == ("advice", True, True)
+    assert len(repo.findings("copied")) == 10
+
+
+@pytest.mark.parametrize(("kept", "found"), [("", []), ("[a](gone.md)", ["b.md:3 link-broken"])])
+def test_an_old_broken_link_is_new_only_where_it_was_copied(repo, kept, found):
+    repo.commit({"a.md": "# A\n\n[a](gone.md)"})
+    assert repo.stage({"a.md": f"# A\n\n{kept}", "b.md": "# B\n\n[a](gone.md)"}).findings("--staged") == found
