@@ -1,6 +1,7 @@
 """Which files are a coding agent's instructions or memory."""
 
 from functools import lru_cache
+from typing import NamedTuple
 
 from ascribe_hooks.formats.table import is_page
 from ascribe_hooks.repo import paths
@@ -68,3 +69,25 @@ def _agent_files(snapshot: Snapshot) -> list[str]:
         pieces.add(_USUAL_HOME_OF_SKILLS if _USUAL_HOME_OF_SKILLS in f"/{folder}/" else f"\0/{folder}/")
     candidates = {path for piece in pieces for path in snapshot.containing(piece)}
     return sorted(path for path in candidates if is_agent_file(snapshot, path) and snapshot.is_file(path))
+
+
+class ToolFolder(NamedTuple):
+    project: str  # the folder that it serves
+    name: str  # such as `.cursor/rules`
+
+
+def tool_folder(path: str) -> ToolFolder | None:
+    """The folder of a tool's own that a file lies in."""
+    for folder in _FOLDERS:
+        project, is_inside, _ = f"/{path}".rpartition(folder)
+        if is_inside:
+            return ToolFolder(project.removeprefix("/"), folder.strip("/"))
+    return None
+
+
+def project_folder(path: str) -> str:
+    """Where an agent that loads the file works: beside the tool's dot folder, or else at the root."""
+    if folder := tool_folder(path):
+        return folder.project
+    project, is_inside, _ = f"/{path}".rpartition("/.claude/")
+    return project.removeprefix("/") if is_inside else ""

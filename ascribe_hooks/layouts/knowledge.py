@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from ascribe_hooks.core.agent_files import is_agent_file, skill_folder
 from ascribe_hooks.core.collection import Collection
 from ascribe_hooks.core.rule import Context, rule
 from ascribe_hooks.model.findings import Problem
@@ -19,7 +20,14 @@ class KnowledgeBase(Collection):
     def may_be_orphan(self, path: str) -> bool:
         """The files that tell a reader or an agent about the knowledge base are found by their names."""
         inner = self.inner(path)
-        return inner not in ("log.md", "README.md", "AGENTS.md", "CLAUDE.md") and not paths.has_dot_name(inner)
+        if inner in ("log.md", "README.md", "AGENTS.md", "CLAUDE.md", "GEMINI.md") or paths.has_dot_name(inner):
+            return False
+        skill = skill_folder(self.snapshot, path)
+        return skill is None or paths.within(self.root, skill)
+
+    def is_partly_read(self) -> bool:
+        """Whether a partial clone couldn't fetch a page that was asked for, whose links may be the missing ones."""
+        return bool(self.snapshot.git and self.snapshot.git.skipped)
 
     def unindexed(self) -> Iterable[tuple[str, str]]:
         """Each page that an index should list and doesn't, with that index."""
@@ -30,15 +38,19 @@ class KnowledgeBase(Collection):
 
 
 @rule("secret-stored", "error")
-def secret_stored(pages: KnowledgeBase, context: Context) -> Iterator[Problem]:
+def secret_stored(pages: Collection, context: Context) -> Iterator[Problem]:
     """A page holds a private key, a password in a URL, or a provider's token.
 
     Tokens of AWS, GitHub, GitLab, Slack, Stripe, OpenAI, Anthropic and Google are known by their shape.
-    The value is never printed. Variable names and placeholders are fine.
+    The value is never printed. Variable names and placeholders are fine. In plain Markdown, only
+    agents' files are searched.
 
     Passes: `postgres://app:$DB_PASSWORD@db/app`.
     """
-    searched = pages.searched_for_secrets(context)
+    if isinstance(pages, KnowledgeBase):
+        searched = pages.searched_for_secrets(context)
+    else:
+        searched = [file.path for file in context.files if is_agent_file(pages.snapshot, file.path)]
     pages.state.prepare(SECRETS, searched)
     for path in searched:
         for line, kind, checksum in pages.state.file(path).facts(SECRETS):
@@ -53,5 +65,8 @@ def page_unindexed(pages: KnowledgeBase, context: Context) -> Iterator[Problem]:
     In Hermes that is `index.md`, for every page. In MEM it is the `index.md` of `tasks/`,
     `troubleshooting/` or `archive/`, for the pages in that area. Reported on the page.
     """
-    for path, index in pages.unindexed():
+    unindexed = list(pages.unindexed())
+    if pages.is_partly_read():
+        return
+    for path, index in unindexed:
         yield Problem(path, 1, f"{index} has no entry for this page", subject="", also_about=(index,))

@@ -1,23 +1,31 @@
-"""Obsidian vaults, agents' wikis and agents' memory folders."""
+"""Obsidian vaults, Foam workspaces, agents' wikis and agents' memory folders."""
 
-from collections.abc import Iterable
+import json
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
+from ascribe_hooks.core.collection import Collection
 from ascribe_hooks.core.layout import Layout
+from ascribe_hooks.core.state import State
 from ascribe_hooks.formats.table import is_page
 from ascribe_hooks.layouts.knowledge import KnowledgeBase
 from ascribe_hooks.layouts.wiki_rules import WIKI_RULES
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.snapshot import Snapshot
 from ascribe_hooks.syntaxes import COMMON_SYNTAXES
-from ascribe_hooks.syntaxes.vault import obsidian_vaults
+from ascribe_hooks.syntaxes.foam import Labels
+from ascribe_hooks.syntaxes.unmarked_wikilinks import UnmarkedWikilinks
+from ascribe_hooks.syntaxes.vault import folders_holding, obsidian_vaults
 from ascribe_hooks.syntaxes.vault_links import VaultLinks
 from ascribe_hooks.syntaxes.wikilinks import Wikilinks
+
+_MOST_UNREAD_TO_A_HIT = 10  # beyond that, brackets fit a page's name by chance
 
 
 class Wiki(KnowledgeBase):
     @staticmethod
     def roots(snapshot: Snapshot) -> Iterable[str]:
-        roots = obsidian_vaults(snapshot)
+        roots = obsidian_vaults(snapshot) | folders_holding(snapshot, ".foam")
         for log in snapshot.named("log.md"):
             if paths.child(paths.parent(log), "index.md") in snapshot:
                 roots.add(paths.parent(log))
@@ -30,4 +38,37 @@ class Wiki(KnowledgeBase):
         return list(filter(self.snapshot.is_file, map(self.at, ("index.md", "MEMORY.md"))))[:1]
 
 
-LAYOUT = Layout(Wiki, (VaultLinks, Wikilinks, *COMMON_SYNTAXES), WIKI_RULES)
+def notes(state: State) -> list[str]:
+    """A line about the wikilinks that went unread, if some of them name pages. It reads all pages."""
+    unread = [link for collection in state.collections for link in _unread_wikilinks(collection)]
+    if not (naming := [link for link in unread if link.target]):
+        return []
+    from ascribe_hooks.syntaxes.wiki_evidence import common_folder
+
+    root = common_folder([path for link in naming for path in link])
+    count = sum(paths.within(link.page, root) for link in unread)
+    if count > _MOST_UNREAD_TO_A_HIT * len(naming):
+        return []
+    told = "1 wikilink was" if count == 1 else f"{count:,} wikilinks were"
+    setting = f'collections = [{{ root = {json.dumps(root or ".", ensure_ascii=False)}, layout = "wiki" }}]'
+    return [f"{told} not read, since too little shows that {root or 'this'} is a wiki. If it is, set {setting}"]
+
+
+class _Unread(NamedTuple):
+    page: str
+    target: str  # the other page that it would name, or nothing
+
+
+def _unread_wikilinks(collection: Collection) -> Iterator[_Unread]:
+    wikilinks, state = collection.references.syntaxes.get(Wikilinks.kind), collection.state
+    if not isinstance(wikilinks, UnmarkedWikilinks):
+        return
+    for page in state.pages:
+        if state.owner(page) is collection and (found := wikilinks.find(state.file(page))) and state.is_checked(page):
+            for resolution in (wikilinks.resolve(page, wikilink) for wikilink in found):
+                if resolution.by_chance:
+                    target = resolution.target.path
+                    yield _Unread(page, target if resolution.found and is_page(target) and target != page else "")
+
+
+LAYOUT = Layout(Wiki, (VaultLinks, Wikilinks, Labels, *COMMON_SYNTAXES), WIKI_RULES)

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 
+from ascribe_hooks.core.agent_files import SKILL, tool_folder
 from ascribe_hooks.core.change import Change
+from ascribe_hooks.core.collection import Collection
 from ascribe_hooks.core.reach import reach_of
 from ascribe_hooks.core.rule import Context, Rule, rule
 from ascribe_hooks.core.syntax import Role
@@ -19,7 +21,7 @@ FRONTMATTER_ERROR = Reader("frontmatter", "ascribe_hooks.formats.frontmatter:fro
 
 
 @rule("link-ambiguous", "advice", repairable=True)
-def link_ambiguous(wiki: KnowledgeBase, context: Context) -> Iterator[Problem]:
+def link_ambiguous(wiki: Collection, context: Context) -> Iterator[Problem]:
     """A wikilink fits several pages equally.
 
     A page beside the link or at the root wins, so neither is ambiguous.
@@ -37,14 +39,21 @@ def link_ambiguous(wiki: KnowledgeBase, context: Context) -> Iterator[Problem]:
 def frontmatter_invalid(wiki: KnowledgeBase, context: Context) -> Iterator[Problem]:
     """A closed frontmatter block isn't YAML.
 
-    A page with no frontmatter is fine.
+    A page with no frontmatter is fine. So is an agent's rule or command, which its tool reads more loosely.
 
     Fails: `title: Plan: part two`. Passes: `title: "Plan: part two"`.
     """
-    wiki.state.prepare(FRONTMATTER_ERROR, [file.path for file in context.files])
-    for file in context.files:
+    files = [file for file in context.files if not _is_read_by_an_agents_tool(file.path)]
+    wiki.state.prepare(FRONTMATTER_ERROR, [file.path for file in files])
+    for file in files:
         if error := file.facts(FRONTMATTER_ERROR):
             yield Problem(file.path, error[0], f"the frontmatter is not YAML: {error[1]}", subject="")
+
+
+def _is_read_by_an_agents_tool(path: str) -> bool:
+    """A skill has a rule of its own."""
+    folder = tool_folder(path)
+    return paths.name(path) == SKILL or (folder is not None and folder.name.startswith("."))
 
 
 @rule("page-orphan", "advice")
@@ -59,7 +68,10 @@ def page_orphan(wiki: KnowledgeBase, context: Context) -> Iterator[Problem]:
         return
     if context.change and not _may_strand_pages(context.change):
         return
-    for path in sorted(set(wiki.pages) - _reached(wiki, entry_points)):
+    unreached = set(wiki.pages) - _reached(wiki, entry_points)
+    if wiki.is_partly_read():
+        return
+    for path in sorted(unreached):
         if wiki.may_be_orphan(path) and not wiki.unreadable(state.file(path)):
             yield Problem(path, 1, f"no chain of links from {entry_points[0]} reaches this page", subject="")
 

@@ -1,9 +1,11 @@
 """How a wiki finds a file from its name. Wikilinks and a wiki's Markdown links share it."""
 
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, cached_property
 
 from ascribe_hooks.core.collection import Collection
+from ascribe_hooks.core.roles import is_in_trash
+from ascribe_hooks.core.state import State
 from ascribe_hooks.model.references import Resolution, Status, Target
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.snapshot import Snapshot
@@ -12,13 +14,24 @@ from ascribe_hooks.syntaxes.names import Fit, Names
 from ascribe_hooks.text.destinations import fold
 
 
+def folders_holding(snapshot: Snapshot, folder_name: str) -> set[str]:
+    mark = f"/{folder_name}/"
+    return {f"/{path}".partition(mark)[0].removeprefix("/") for path in snapshot.containing(mark)}
+
+
 def obsidian_vaults(snapshot: Snapshot) -> set[str]:
-    return {f"/{path}".partition("/.obsidian/")[0][1:] for path in snapshot.containing("/.obsidian/")}
+    return folders_holding(snapshot, ".obsidian")
+
+
+def _names_by_folder(state: State) -> Callable[[str], Names]:
+    return cache(lambda folder: Names(path for path in state.snapshot.under(folder) if not is_in_trash(path)))
 
 
 class Vault:
-    def __init__(self, collection: Collection) -> None:
-        self._collection, self._snapshot = collection, collection.snapshot
+    def __init__(self, collection: Collection, homes: Sequence[str] = ()) -> None:
+        """`homes` are the folders in which a bare name is looked for, if they aren't the collection's."""
+        self._collection, self._snapshot, self._given_homes = collection, collection.snapshot, homes
+        self._names_in = collection.state.shared(_names_by_folder)
 
     @cached_property
     def obsidian_root(self) -> str | None:
@@ -29,12 +42,8 @@ class Vault:
     @cached_property
     def _homes(self) -> dict[str, Names]:
         """The folders in which a bare name is looked for, in order."""
-        folders = dict.fromkeys([self._collection.root, self.obsidian_root])
-        return {folder: Names(self._snapshot.under(folder)) for folder in folders if folder is not None}
-
-    @cached_property
-    def _all_names(self) -> Names:
-        return Names(self._snapshot.entries)
+        folders: Sequence[str | None] = self._given_homes or [self._collection.root, self.obsidian_root]
+        return {folder: self._names_in(folder) for folder in folders if folder is not None}
 
     def starts(self, path: str, name: str) -> Iterator[Start]:
         slash, aliases = "/" if name.startswith("/") else "", self._collection.setting.aliases
@@ -53,7 +62,7 @@ class Vault:
             for start in self.starts(path, name)
             if (place := paths.join(start.folder, name[len(start.prefix) :])) is not None
         ]
-        groups = zip(self._all_names.fits(name), *(names.fits(name) for names in self._homes.values()), strict=True)
+        groups = zip(self._names_in("").fits(name), *(names.fits(name) for names in self._homes.values()), strict=True)
         for anywhere, *by_home in groups:
             for start, place in places:
                 if fitting := [fit for fit in anywhere if fold(fit.spelled) == fold(place)]:

@@ -2,25 +2,30 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from ascribe_hooks.core.change import Change
 from ascribe_hooks.core.outlines import Outlines
 from ascribe_hooks.core.syntax import IN_HTML, IN_YAML, Search, Syntax
 from ascribe_hooks.model.references import Link, Reference, Resolution, Status, Target
 from ascribe_hooks.repo import paths
-from ascribe_hooks.repo.facts import File
+from ascribe_hooks.repo.facts import File, Reader
+from ascribe_hooks.sites.outlines import PageOutlines
 from ascribe_hooks.syntaxes import near_misses
-from ascribe_hooks.syntaxes.names import heading_chains
-from ascribe_hooks.syntaxes.vault_links import VaultLinks
 from ascribe_hooks.text.destinations import fold
 from ascribe_hooks.text.similarity import did_you_mean
+
+if TYPE_CHECKING:  # a plain repository loads this module on every commit, and most have no wikilink
+    from ascribe_hooks.syntaxes.vault import Vault
+    from ascribe_hooks.syntaxes.vault_links import VaultLinks
+
+LABELS = Reader("labels", "ascribe_hooks.formats.foam:read_labels", lambda stored: [*map(Reference._make, stored)])
 
 _NOT_IN_A_NAME = frozenset("#|[]`\r\n")
 _ESCAPED_QUOTES = {"'": "''", '"': '\\"'}  # in frontmatter, a wikilink is a YAML string
 
 
-def _parts(reference: Reference) -> tuple[str, str | None]:
-    """A wikilink's name and fragment."""
+def name_and_fragment(reference: Reference) -> tuple[str, str | None]:
     text, quote = reference.text, reference.quoting
     name, mark, fragment = (text.replace(_ESCAPED_QUOTES[quote], quote) if quote else text).partition("#")
     return name.strip(), fragment.strip() if mark else None
@@ -30,9 +35,14 @@ class Wikilinks(Syntax):
     kind = "wikilink"
 
     @cached_property
-    def _links(self) -> VaultLinks:
+    def _links(self) -> "VaultLinks":
         """A wikilink can name whatever a Markdown link in the same wiki can."""
+        from ascribe_hooks.syntaxes.vault_links import VaultLinks
+
         return VaultLinks(self.collection)
+
+    def vault_of(self, path: str) -> "Vault":
+        return self._links.vault
 
     def prepare(self, files: Sequence[str]) -> None:
         self.state.prepare_linking_pages(files)
@@ -42,11 +52,26 @@ class Wikilinks(Syntax):
 
     @property
     def outlines(self) -> Outlines:
-        return self._links.outlines
+        return self.state.shared(PageOutlines)
 
     def resolve(self, path: str, reference: Reference) -> Resolution:
-        links, (name, fragment) = self._links, _parts(reference)
-        found = links.vault.find(path, name) if name else links.own_page(path)
+        found = self._by_name(path, reference)
+        # A link definition with its label says where it leads, and is checked in its own right.
+        return found._replace(doubtful=True) if found.dangling and self.is_defined(path, reference) else found
+
+    def is_defined(self, path: str, reference: Reference) -> bool:
+        if path not in self._labels:
+            labels = self.state.file(path).facts(LABELS) if self.state.has_page(path) else ()
+            self._labels[path] = {fold(label.text) for label in labels}
+        return fold(reference.text) in self._labels[path]
+
+    @cached_property
+    def _labels(self) -> dict[str, set[str]]:
+        return {}
+
+    def _by_name(self, path: str, reference: Reference) -> Resolution:
+        links, (name, fragment) = self._links, name_and_fragment(reference)
+        found = self.vault_of(path).find(path, name) if name else links.own_page(path)
         if not fragment:
             return found
         found = found._replace(fragment=fragment)
@@ -55,16 +80,21 @@ class Wikilinks(Syntax):
         return links.find_by_text(found) or links.find_fragment(path, found)
 
     def spellings(self, path: str, reference: Reference, was: Resolution, target: Target) -> Iterator[str]:
-        old, fragment = _parts(reference)
-        fragments = [fragment]
-        if target.heading is not None:
-            depth = (fragment or "").count("#") + 1
-            fragments += heading_chains(self.outlines.outline(target.path), target.heading, depth)
+        old, fragment = name_and_fragment(reference)
+        fragments = [None] if fragment is None else self.fragments(fragment, target)
         quote = reference.quoting
         for name in filter(_NOT_IN_A_NAME.isdisjoint, (old, *self._names(path, old, was, target.path))):
             for part in fragments:
                 text = name if part is None else f"{name}#{part}"
                 yield text.replace(quote, _ESCAPED_QUOTES[quote]) if quote else text
+
+    def fragments(self, old: str, target: Target) -> list[str]:
+        """What may follow the #, the old text first."""
+        from ascribe_hooks.syntaxes.names import heading_chains
+
+        if target.heading is None:
+            return [old]
+        return [old, *heading_chains(self.outlines.outline(target.path), target.heading, old.count("#") + 1)]
 
     def _names(self, path: str, old: str, was: Resolution, file: str) -> Iterator[str]:
         had_suffix = bool(old) and fold(old).endswith(fold(paths.suffix(was.target.path)))
@@ -77,7 +107,7 @@ class Wikilinks(Syntax):
             yield paths.relative(place, paths.parent(path))
 
     def _from_the_same_start(self, path: str, old: str, was: Resolution, place: str) -> Iterator[str]:
-        for start in self._links.vault.starts(path, old):
+        for start in self.vault_of(path).starts(path, old):
             if start.name == was.start == "page" and old.startswith("."):
                 name = paths.relative(place, start.folder)
                 yield f"./{name}" if old.startswith("./") and not name.startswith("../") else name
@@ -97,7 +127,7 @@ class Wikilinks(Syntax):
         reference, resolution = link
         if resolution.status is Status.NO_FILE:
             stems = {paths.stem(page) for page in self.collection.pages}
-            return did_you_mean(paths.name(_parts(reference)[0]), stems, least=80)
+            return did_you_mean(paths.name(name_and_fragment(reference)[0]), stems, least=80)
         page = resolution.target.path
         titles = [heading.title for heading in self.outlines.outline(page)]
         anchors = self.state.page(self.state.file(page)).anchors

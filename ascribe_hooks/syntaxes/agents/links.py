@@ -1,0 +1,107 @@
+"""Markdown links that only an agent can follow: `mdc:`, a skill's variables, and paths from where it works."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+
+from ascribe_hooks.core.agent_files import SKILL, project_folder, skill_folder, tool_folder
+from ascribe_hooks.core.change import Change
+from ascribe_hooks.core.syntax import Search
+from ascribe_hooks.formats.markdown import forms
+from ascribe_hooks.formats.table import is_page
+from ascribe_hooks.model.references import Reference, Resolution
+from ascribe_hooks.repo import paths
+from ascribe_hooks.repo.facts import File
+from ascribe_hooks.syntaxes.agents.anchored import Anchor, Anchored
+from ascribe_hooks.syntaxes.file_links import FileLinks, link_text
+from ascribe_hooks.text import destinations
+
+_CURSOR = "mdc:"
+_SKILL = ("${CLAUDE_SKILL_DIR}/", "$CLAUDE_SKILL_DIR/", "{baseDir}/")
+_PROJECT = ("${CLAUDE_PROJECT_DIR}/", "$CLAUDE_PROJECT_DIR/")
+_PLUGIN = ("${CLAUDE_PLUGIN_ROOT}/", "$CLAUDE_PLUGIN_ROOT/")
+_PLUGIN_MARK = "/.claude-plugin/"
+_PREFIXES = (_CURSOR, *_SKILL, *_PROJECT, *_PLUGIN)
+# Copilot follows a link from its file, and a memory bank is read by people too.
+_READ_FROM_THE_PROJECT = (".claude/", ".cursor/", ".clinerules", ".serena/")
+
+
+def _prefix(reference: Reference) -> str:
+    return next(filter(reference.text.startswith, _PREFIXES), "")
+
+
+def _plugins_of(files: Iterable[str]) -> set[str]:
+    """The folders that some of the files mark as plugins."""
+    return {f"/{path}".partition(_PLUGIN_MARK)[0].removeprefix("/") for path in files if _PLUGIN_MARK in f"/{path}"}
+
+
+class AgentLinks(Anchored):
+    """It takes these links over from the layout's own link syntax."""
+
+    kind = "agent-link"
+
+    def reads(self, path: str) -> bool:
+        return super().reads(path) or (is_page(path) and self._plugin_folder(path) is not None)
+
+    def find(self, file: File) -> Sequence[Reference]:
+        takes_all = any(self._fallbacks(file.path))
+        return [
+            link._replace(kind=self.kind)
+            for link in self.state.written_references(file, FileLinks.kind)
+            if link.text.startswith(_PREFIXES) or (takes_all and link.form == forms.MARKDOWN)
+        ]
+
+    def label(self, file: File, reference: Reference) -> bytes:
+        return link_text(file, reference)
+
+    @cached_property
+    def _plugins(self) -> set[str]:
+        return _plugins_of(self.snapshot.containing(_PLUGIN_MARK))
+
+    def _plugin_folder(self, path: str) -> str | None:
+        return next(filter(self._plugins.__contains__, paths.ancestors(path)), None) if self._plugins else None
+
+    def _fallbacks(self, path: str) -> Iterator[Anchor]:
+        """Where an agent also looks for a plain link's target."""
+        skill, tool = skill_folder(self.snapshot, path), tool_folder(path)
+        if skill and skill != paths.parent(path):
+            yield self.in_folder("skill", skill, is_fallback=True)
+        if tool and tool.name.startswith(_READ_FROM_THE_PROJECT):
+            yield self.in_folder("project", tool.project, is_fallback=True)
+
+    def anchors(self, path: str, reference: Reference) -> Iterator[Anchor]:
+        prefix = _prefix(reference)
+        if not prefix:
+            yield Anchor("file", self.collection.references.syntaxes[FileLinks.kind], path)
+            if not reference.text.startswith("#"):
+                yield from self._fallbacks(path)
+        elif destinations.split(self.as_destination(reference)).path:
+            yield from (self.in_folder(name, folder) for name, folder in self._folders(path, prefix).items())
+
+    def _folders(self, path: str, prefix: str) -> dict[str, str]:
+        if prefix == _CURSOR:
+            return {"project": project_folder(path), "root": "", "file": paths.parent(path)}
+        if prefix in _PROJECT:
+            return {"project": project_folder(path)}
+        folder = skill_folder(self.snapshot, path) if prefix in _SKILL else self._plugin_folder(path)
+        return {} if folder is None else {"variable": folder}
+
+    def as_destination(self, reference: Reference) -> str:
+        return reference.text.removeprefix(_prefix(reference))
+
+    def from_destination(self, reference: Reference, destination: str) -> Iterator[str]:
+        prefix = _prefix(reference)
+        # A plugin is installed alone, without what stands beside it here.
+        if not (prefix in _PLUGIN and destination.startswith("../")):
+            yield prefix + destination
+
+    def resolve(self, path: str, reference: Reference) -> Resolution:
+        found = super().resolve(path, reference)
+        # Rules are copied from project to project, and a skill may be meant for another.
+        is_unsure = found.dangling and _prefix(reference) in (_CURSOR, *_PROJECT)
+        return found._replace(doubtful=True) if is_unsure else found
+
+    def search(self, change: Change) -> Search:
+        """The layout's own link syntax finds them by their targets. Here are those whose starting folder may differ."""
+        came_or_went = change.added | change.removed
+        folders = {paths.parent(path) for path in came_or_went if paths.name(path) == SKILL} | _plugins_of(came_or_went)
+        return Search(files=[path for folder in folders for path in self.snapshot.under(folder) if self.reads(path)])
