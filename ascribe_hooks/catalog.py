@@ -8,6 +8,7 @@ from ascribe_hooks import layouts
 from ascribe_hooks.core.layout import Catalog
 from ascribe_hooks.core.rule import Rule
 from ascribe_hooks.sites import recognition
+from ascribe_hooks.syntaxes import loose_syntaxes
 
 
 @cache
@@ -30,5 +31,11 @@ def _rule_options() -> Mapping[str, Collection[str]]:
 
 
 CATALOG = Catalog(
-    layouts.MARKS, layouts.PLAIN, layouts.layout, _rule_options, recognition.GENERATORS, recognition.format_of
+    layouts.MARKS,
+    layouts.PLAIN,
+    layouts.layout,
+    _rule_options,
+    recognition.GENERATORS,
+    loose_syntaxes,
+    recognition.format_of,
 )

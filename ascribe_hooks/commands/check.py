@@ -14,6 +14,7 @@ from ascribe_hooks.model.errors import CannotRun
 from ascribe_hooks.model.findings import Report
 from ascribe_hooks.output import findings as output
 from ascribe_hooks.output.terminal import safe
+from ascribe_hooks.sites import recognition
 
 
 def run(arguments: Namespace, workspace: Workspace) -> int:
@@ -33,6 +34,8 @@ def run(arguments: Namespace, workspace: Workspace) -> int:
         report = judge(workspace, state, _bases(arguments, workspace, state), wanted, arguments.paths)
         if not arguments.staged:
             _note_missing_roots(state)
+        for note in recognition.notes(state):
+            _note(note)
     sys.stdout.write(render(report, arguments.format))
     return int(report.fails(arguments.fail_on or state.settings.fail_on))
 

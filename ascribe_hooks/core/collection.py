@@ -117,7 +117,12 @@ class Collection:
 
     @cached_property
     def references(self) -> References:
-        return References(syntax(self) for syntax in self.state.catalog.layout(self.layout).syntaxes)
+        catalog = self.state.catalog
+        layout = catalog.layout(self.layout)
+        return References(
+            [syntax(self) for syntax in layout.syntaxes],
+            lambda: [syntax(self) for syntax in catalog.loose_syntaxes()] if layout.is_prose else [],
+        )
 
     def links(self, path: str, role: Role | None = None) -> list[Link]:
         return self.references.links(self.state.file(path), role)

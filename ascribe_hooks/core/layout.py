@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 from ascribe_hooks.core.collection import Collection
 from ascribe_hooks.core.rule import Context, Rule
 from ascribe_hooks.core.settings import RuleOptions
-from ascribe_hooks.core.syntax import Syntax
+from ascribe_hooks.core.syntax import LooseSyntax, Syntax
 from ascribe_hooks.formats.readers import Format
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ class Layout(NamedTuple, Generic[Own]):
     syntaxes: Sequence[type[Syntax]]
     rules: Sequence[Rule[Own]]
     questions: Sequence[Callable[[Own, Context], Iterable["Question"]]] = ()  # what a review asks about it
-    is_prose: bool = True  # False: a tool writes its pages, so the review's general rules don't apply
+    is_prose: bool = True  # False: a tool writes its pages, so loose references and general review rules don't apply
 
 
 class Catalog(NamedTuple):
@@ -33,4 +33,5 @@ class Catalog(NamedTuple):
     layout: Callable[[str], Layout[Any]]
     rule_options: RuleOptions
     generators: Some[str]
+    loose_syntaxes: Callable[[], Sequence[type[LooseSyntax]]]  # for every layout whose pages are prose
     format_of: Callable[["State", str], Format]

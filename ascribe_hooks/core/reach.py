@@ -17,12 +17,25 @@ def reach_of(change: Change) -> frozenset[str] | None:
         return frozenset()
     if _alters_every_meaning(change):
         return None
-    found = _search(change, [(syntax, syntax.search(change)) for syntax in _syntaxes(change)])
+    found = _search(change, _searches(change))
     if found is None:
         return None
     for collection in (*change.before.collections, *change.after.collections):
         found.update(collection.affected(change))
     return frozenset(found | change.paths)
+
+
+@lru_cache(maxsize=4)
+def _searches(change: Change) -> list[tuple[Syntax, Search]]:
+    return [(syntax, syntax.search(change)) for syntax in _syntaxes(change)]
+
+
+def may_take_names_away(change: Change) -> bool:
+    """Whether some path, route or id from before the change may be gone."""
+    return bool(change.paths) and any(
+        search.everything or search.reshaped or not change.added.issuperset(search.targets)
+        for _, search in _searches(change)
+    )
 
 
 def pointing_into(change: Change, pages: Collection[str]) -> set[str] | None:

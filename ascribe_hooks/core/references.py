@@ -1,7 +1,8 @@
 """A collection's references, through whichever of its syntaxes each belongs to."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
 
 from ascribe_hooks.core.syntax import LooseSyntax, Role, Syntax
 from ascribe_hooks.model.references import UNVERIFIABLE, Link, Reference, Resolution
@@ -11,17 +12,19 @@ from ascribe_hooks.repo.facts import File
 class References:
     """Loose references are left out, unless a method's name says otherwise."""
 
-    def __init__(self, syntaxes: Iterable[Syntax]) -> None:
-        self._by_kind = {syntax.kind: syntax for syntax in syntaxes}
-        self.syntaxes = {kind: one for kind, one in self._by_kind.items() if not isinstance(one, LooseSyntax)}
-        self.loose_syntaxes = {kind: one for kind, one in self._by_kind.items() if isinstance(one, LooseSyntax)}
+    def __init__(self, syntaxes: Iterable[Syntax], load_loose: Callable[[], Iterable[LooseSyntax]]) -> None:
+        self.syntaxes, self._load_loose = {syntax.kind: syntax for syntax in syntaxes}, load_loose
         self._links: dict[str, list[Link]] = {}
 
+    @cached_property
+    def loose_syntaxes(self) -> dict[str, LooseSyntax]:
+        return {syntax.kind: syntax for syntax in self._load_loose()}
+
     def syntax(self, reference: Reference) -> Syntax:
-        return self._by_kind[reference.kind]
+        return self.syntaxes.get(reference.kind) or self.loose_syntaxes[reference.kind]
 
     def of_kind(self, kind: str) -> Syntax | None:
-        return self._by_kind.get(kind)
+        return self.syntaxes.get(kind) or self.loose_syntaxes.get(kind)
 
     def reads(self, path: str) -> bool:
         return any(syntax.reads(path) for syntax in self.syntaxes.values())

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ascribe_hooks.core.change import Change
+from ascribe_hooks.core.reach import may_take_names_away
 from ascribe_hooks.core.state import State
 from ascribe_hooks.core.syntax import Treatment
 from ascribe_hooks.model.references import Link, Reference, Resolution, Status, Target
@@ -27,8 +28,10 @@ class Severed(NamedTuple):
 
 @lru_cache(maxsize=4)
 def severed_by(change: Change) -> list[Severed]:
+    if not may_take_names_away(change):
+        return []
     syntaxes = change.before.plain.references.loose_syntaxes.values()
-    words = {word for syntax in syntaxes for word in syntax.lost_words(change)} if change.paths else set()
+    words = {word for syntax in syntaxes for word in syntax.lost_words(change)}
     if not words:
         return []
     state, found = change.after, list[Severed]()
@@ -73,10 +76,10 @@ def severed_since(
     now = syntax.resolve(file.path, reference)
     if now.status is Status.NO_ANCHOR and not was.found:
         return None  # with a fragment that we never could see, it still follows its page
-    if now.found and now.by_fallback and not was.by_fallback:
-        now = now._replace(status=Status.NO_FILE, target=Target(was.target.path), doubtful=True)
-    if not now.dangling:
+    if not (now.dangling or (now.found and now.by_fallback and not was.by_fallback)):
         return None
     old_file = before.file(home) if before.snapshot.is_file(home) and old_path else None
     treatment = syntax.treatment(file, Link(reference, now), old_file, was)
+    if now.found:
+        now = now._replace(status=Status.NO_FILE, target=Target(was.target.path), doubtful=True)
     return treatment and Severed(file.path, Link(reference, now), was, treatment)

@@ -125,7 +125,7 @@ class Syntax(ABC):
 class Treatment(NamedTuple):
     """What is done about a reference that has lost its target."""
 
-    rule: str  # the one that reports it
+    rule: str  # the one that reports it, if any
     is_rewritten: bool  # if the target has a successor
     only_advice: bool = False
 

@@ -38,6 +38,10 @@ _CANDIDATE = (
     + _FRAGMENT
     + rb"))?"
 )
+_ROUTE = (
+    rb"""\b(?:href|src|to|link|url)["']?[ \t]*+[:=][ \t]*+\{?["'`]?(?P<route>(?=/[^/])""" + _WORD + rb"(?:#[\w.%-]++)?)"
+    rb"""(?=["'`\s>,]|\Z)"""
+)
 _HAS_SUFFIX = rb"\.[0-9]*[A-Za-z]\w*\Z"
 _IMPORT = rb"(?:\bfrom|\bimport|\brequire|\binclude(?:_str!|_bytes!)?|go:embed)[ \t(]*+[\"'<]?\Z"
 _INCLUDE = rb"\{%-?[ \t]*+include[\w-]*+[ \t]++[\"']\Z"
@@ -55,6 +59,14 @@ def urls_in(data: bytes) -> list[Reference]:
     urls = re.finditer(rb"(?<![\w./])[Hh][Tt][Tt][Pp][Ss]?" + _URL, data)
     spans = ((url.start(), url.start() + len(url[0].rstrip(b".,;:!?*_~")), "") for url in urls)
     return _references(URL, data, spans)
+
+
+def routes_in(data: bytes) -> list[Reference]:
+    """Paths that start with `/` and are the value of `href`, `to`, `link` or the like."""
+    if not is_text(data):
+        return []
+    routes = re.finditer(_ROUTE, data)
+    return _references(PATH, data, ((*route.span("route"), "") for route in routes))
 
 
 def paths_in(data: bytes) -> list[Reference]:

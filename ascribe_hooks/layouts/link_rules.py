@@ -51,8 +51,9 @@ def link_broken(collection: Collection, context: Context) -> Iterator[Problem]:
     """A link, image or wikilink names a file or folder that doesn't exist.
 
     Existence comes from git's list of paths, so letter case counts on every system. A path that git
-    ignores, or that lies in a submodule or above the repository, is not reported. A site's route is
-    reported only by the change that breaks it. In a MEM log this is advice, since logs are history.
+    ignores, or that lies in a submodule or above the repository, is not reported. A route that a site may
+    generate, and a URL of this repository or its site, are reported only by the change that breaks them.
+    It is advice in a MEM log, and where most links like it dangle.
 
     Fails: `[setup](setpu.md)`. Passes: `[setup](setup.md)`.
     """

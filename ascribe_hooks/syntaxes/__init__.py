@@ -1,12 +1,18 @@
 """The ways of naming a target that several layouts share. Each is a `Syntax`."""
 
-from ascribe_hooks.core.syntax import Syntax
+from ascribe_hooks.core.syntax import LooseSyntax, Syntax
 from ascribe_hooks.syntaxes.agents import AGENT_SYNTAXES
-from ascribe_hooks.syntaxes.cited_paths import CitedPaths
-from ascribe_hooks.syntaxes.repository_urls import RepositoryUrls
 from ascribe_hooks.syntaxes.site_files import SITE_SYNTAXES
 
-# What any text may hold, in any layout whose pages people write.
-LOOSE_SYNTAXES = (RepositoryUrls, CitedPaths)
 # What every layout of ordinary pages reads, beside its own kind of link.
-COMMON_SYNTAXES: tuple[type[Syntax], ...] = (*SITE_SYNTAXES, *AGENT_SYNTAXES, *LOOSE_SYNTAXES)
+COMMON_SYNTAXES: tuple[type[Syntax], ...] = (*SITE_SYNTAXES, *AGENT_SYNTAXES)
+
+
+def loose_syntaxes() -> tuple[type[LooseSyntax], ...]:
+    """What any text may hold. Of two with the same span, the later wins. Most commits need none, or their imports."""
+    from ascribe_hooks.syntaxes.cited_paths import CitedPaths
+    from ascribe_hooks.syntaxes.repository_urls import RepositoryUrls
+    from ascribe_hooks.syntaxes.site_routes import SiteRoutes
+    from ascribe_hooks.syntaxes.site_urls import SiteUrls
+
+    return CitedPaths, SiteRoutes, SiteUrls, RepositoryUrls

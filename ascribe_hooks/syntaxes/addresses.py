@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from ascribe_hooks.core.state import State
 from ascribe_hooks.formats.toml_tables import Table
 from ascribe_hooks.model.errors import CannotRun
+from ascribe_hooks.sites.recognition import sites_of
 
 _FORGE = r"(?:github\.com|gitlab\.[\w.-]+|codeberg\.org|bitbucket\.org)/"
 _REPOSITORY_KEYS = ("repository", "source", "sourcecode", "code", "github", "homepage", "home")
@@ -41,8 +42,17 @@ def addresses_of(state: State) -> Addresses:
     on_a_forge = [(key, url) for key, url in named if key == "repository" or re.match(_FORGE, bare(url))]
     repositories = {repository_of(url) for key, url in on_a_forge if key in _REPOSITORY_KEYS}
     documentation = {bare(url) for key, url in named if key in _DOCUMENTATION_KEYS and (key, url) not in on_a_forge}
-    known = state.present.shared(addresses_of) if state.present else _from_git(state)
+    repositories.update(repository_of(site.repository_url or "") for site in sites_of(state))
+    documentation.update(_on_read_the_docs(state))
+    known = state.present.shared(addresses_of) if state.present else state.shared(_from_git)
     return Addresses((repositories | known.repositories) - {""}, documentation | known.documentation, known.branches)
+
+
+def _on_read_the_docs(state: State) -> Iterator[str]:
+    """It serves a project under its name, unless the project says otherwise."""
+    if state.snapshot.containing("readthedocs.y"):
+        for repository in state.shared(_from_git).repositories:
+            yield f"{repository.rpartition('/')[2]}.readthedocs.io"
 
 
 def _from_git(state: State) -> Addresses:

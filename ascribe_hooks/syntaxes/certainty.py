@@ -19,7 +19,7 @@ SEVERAL = "more than one of those"
 TAIL = "it is the end of one file's path"
 NAME = "only one file has that name"
 
-_MENTION = Treatment("path-mentioned", is_rewritten=False)
+MENTION = Treatment("path-mentioned", is_rewritten=False)
 _UNMISTAKABLE_SEGMENTS = 3
 # Any project has pages of these names, so one of them is as likely to be the reader's.
 _COMMON_STEMS = ("readme", "index", "_index", "changelog", "contributing", "license", "agents", "claude", "skill")
@@ -57,9 +57,9 @@ def treatment(citation: Citation) -> Treatment | None:
     if _is_any_file_of_that_name(citation):
         return None
     if not _is_on_an_old_line(citation, citation.old_file):
-        return None if _is_newly_written(citation, citation.old_file) else _MENTION
+        return None if _is_newly_written(citation, citation.old_file) else MENTION
     if citation.reference.form in (LINK_TEXT, IN_VARIABLE, IMPORTED) or citation.was.start in (NAME, SEVERAL):
-        return _MENTION
+        return MENTION
     if is_page(citation.was.target.path):
         return Treatment("path-mentioned", is_rewritten=_surely_names_our_page(citation))
     if citation.is_memory or citation.is_guide:

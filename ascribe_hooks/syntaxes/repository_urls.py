@@ -19,7 +19,9 @@ _VIEWS = "(?:-/)?(?:blob|tree|raw|edit|blame|src(?:/branch)?)"
 
 
 def as_a_link(link: Link) -> Treatment:
-    """A URL says exactly what it names, so it is always followed."""
+    """A URL says exactly what it names, so it is always followed. One that a redirect still serves isn't broken."""
+    if link.resolution.found:
+        return Treatment("", is_rewritten=True)
     return Treatment(
         "anchor-broken" if link.resolution.status is Status.NO_ANCHOR else "link-broken", is_rewritten=True
     )

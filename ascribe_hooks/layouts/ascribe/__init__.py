@@ -7,11 +7,10 @@ from ascribe_hooks.layouts.ascribe.links import Includes, SourceLinks
 from ascribe_hooks.layouts.ascribe.project import Project
 from ascribe_hooks.layouts.citation_rules import CITATION_RULES
 from ascribe_hooks.layouts.link_rules import page_unreadable
-from ascribe_hooks.syntaxes import LOOSE_SYNTAXES
 
 LAYOUT = Layout(
     Project,
-    (Abouts, SourceLinks, Includes, *LOOSE_SYNTAXES),
+    (Abouts, SourceLinks, Includes),
     (
         rules.memo_invalid,
         rules.memo_detached,

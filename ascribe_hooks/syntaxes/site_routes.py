@@ -1,0 +1,83 @@
+"""A site's routes where no link syntax reads them: in templates, components, data files and frontmatter."""
+
+from collections.abc import Iterator, Sequence
+
+from ascribe_hooks.core import roles
+from ascribe_hooks.core.change import Change
+from ascribe_hooks.core.outlines import Outlines
+from ascribe_hooks.core.syntax import LooseSyntax, Treatment
+from ascribe_hooks.formats.paths_in_text import routes_in
+from ascribe_hooks.formats.table import is_page
+from ascribe_hooks.model.references import UNVERIFIABLE, Link, Reference, Resolution, Target
+from ascribe_hooks.repo import paths
+from ascribe_hooks.repo.facts import File
+from ascribe_hooks.sites.lookup import Lookup
+from ascribe_hooks.sites.outlines import PageOutlines
+from ascribe_hooks.sites.recognition import site_of, sites_of
+from ascribe_hooks.sites.site import HOST_ENTRY, Site
+from ascribe_hooks.syntaxes.certainty import MENTION
+from ascribe_hooks.syntaxes.links import Links
+from ascribe_hooks.syntaxes.repository_urls import as_a_link
+from ascribe_hooks.syntaxes.site_urls import lost_routes
+from ascribe_hooks.text import destinations
+from ascribe_hooks.text.source import page_parts
+
+_TEMPLATE_SUFFIXES = (".html", ".njk", ".liquid", ".astro", ".yml", ".yaml", ".toml")
+
+
+class SiteRoutes(LooseSyntax):
+    kind = "route"
+
+    def _site(self, path: str) -> Site | None:
+        if is_page(path):
+            return site_of(self.state, path)
+        around = (
+            site for site in sites_of(self.state) if paths.within(path, site.home) or site.claim(path) is not None
+        )
+        return max(around, key=lambda site: len(site.home), default=None)
+
+    def reads(self, path: str) -> bool:
+        return super().reads(path) and self._site(path) is not None
+
+    def find(self, file: File) -> Sequence[Reference]:
+        return [route._replace(kind=self.kind, form=HOST_ENTRY) for route in routes_in(file.data)]
+
+    @property
+    def outlines(self) -> Outlines:
+        return self.state.shared(PageOutlines)
+
+    def resolve(self, path: str, reference: Reference) -> Resolution:
+        site = self._site(path)
+        return Lookup(site, "").resolve(reference)._replace(doubtful=True) if site else UNVERIFIABLE
+
+    def spellings(self, path: str, reference: Reference, was: Resolution, target: Target) -> Iterator[str]:
+        if site := self._site(path):
+            for text in Lookup(site, "").spellings(reference, was, target):
+                yield destinations.as_url(text, like=reference.text)
+
+    def telltales(self) -> set[str]:
+        return {'href="/', 'to="/', "link: /", "link: '/", 'link: "/', "url: /"} if sites_of(self.state) else set()
+
+    def lost_words(self, change: Change) -> set[str]:
+        return lost_routes(change) if sites_of(self.state) else set()
+
+    def words_for(self, path: str) -> set[str] | None:
+        return Links(self.collection).words_for(path)
+
+    def treatment(self, file: File, link: Link, old_file: File | None, was: Resolution) -> Treatment | None:
+        # Either may be a redirect's source, or a page's own old address.
+        if was.by_fallback or old_file is None or link.reference.text not in old_file.text:
+            return None
+        if self._is_the_sites_own(file, link.reference):
+            return as_a_link(link)
+        return None if link.resolution.found or self.collection.records_the_past(file.path) else MENTION
+
+    def _is_the_sites_own(self, file: File, reference: Reference) -> bool:
+        """In a page's body it is an example. Beside a site at the root, a program has routes of its own."""
+        if is_page(file.path):
+            return reference.end <= page_parts(file.data)[1]
+        site = self._site(file.path)
+        if site is None or roles.is_test(paths.below(file.path, site.home)):
+            return False
+        is_template = file.path.endswith(_TEMPLATE_SUFFIXES)
+        return bool(site.home) or (is_template and (site.claim(file.path) is not None or file.path in site.templates()))
