@@ -1,7 +1,7 @@
 """The paths that several snapshots have in common, with a quick search of them."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -89,7 +89,10 @@ class Listing:
     def under(self, folder: str) -> list[str]:
         return self.containing(f"\0/{folder}/")
 
-    def has_folder(self, folder: str) -> bool:
+    def has_folder(self, folder: str, without: Collection[str] = ()) -> bool:
+        """Whether anything is in a folder, apart from the paths in `without`."""
+        if any(paths.within(path, folder) for path in without):
+            return any(path not in without for path in self.under(folder))
         return f"\0/{folder}/" in self.text
 
 
@@ -144,10 +147,19 @@ class LazyListing(Listing):
         entry = self._entry_or_folder(path)
         return entry if entry and not entry.startswith(FOLDER) else None
 
-    def has_folder(self, folder: str) -> bool:
+    def has_folder(self, folder: str, without: Collection[str] = ()) -> bool:
         if not self._is_asking():
-            return super().has_folder(folder)
-        return self._entry_or_folder(folder).startswith(FOLDER)
+            return super().has_folder(folder, without)
+        entry = self._entry_or_folder(folder)
+        if not entry.startswith(FOLDER):
+            return False
+        inside = {paths.child(folder, name): child for name, child in self._tree(id_in(entry)).items()}
+        if not inside.keys() <= {place for path in without for place in (path, *paths.ancestors(path))}:
+            return True
+        return any(
+            self.has_folder(path, without) if child.startswith(FOLDER) else path not in without
+            for path, child in inside.items()
+        )
 
     def under(self, folder: str) -> list[str]:
         if not self._is_asking():

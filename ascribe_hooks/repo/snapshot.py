@@ -71,11 +71,7 @@ class Snapshot:
 
     def has_folder(self, folder: str) -> bool:
         """For a few folders. For many, `folders` is quicker."""
-        if not folder or self._own.has_folder(folder):
-            return True
-        if any(paths.within(path, folder) for path in self.differences):
-            return any(path not in self.differences for path in self._shared.under(folder))
-        return self._shared.has_folder(folder)
+        return not folder or self._own.has_folder(folder) or self._shared.has_folder(folder, without=self.differences)
 
     def exists(self, path: str) -> bool:
         if path in self:

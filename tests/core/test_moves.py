@@ -92,6 +92,7 @@ CASES = {
     "into the trash": ({"v/a.md": A}, {"v/a.md": None, "v/.trash/a.md": A}, {}),
     "a backup that moves": ({"a.orig": A}, {"a.orig": None, "d/a.orig": A}, {"a.orig": "d/a.orig"}),
     "another format": ({"a.md": A}, {"a.md": None, "a.markdown": B}, {"a.md": "a.markdown"}),
+    "to MDX": ({"a.md": A}, {"a.md": None, "a.mdx": EDITED}, {"a.md": "a.mdx"}),
     "a shift": ({"1.md": A, "2.md": B}, {"1.md": None, "2.md": A, "3.md": B}, {"1.md": "2.md", "2.md": "3.md"}),
     "a step is inserted": (
         {"1.md": step(1, "A"), "2.md": step(2, "B"), "3.md": step(3, "C")},

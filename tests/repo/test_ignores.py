@@ -9,6 +9,11 @@ PATTERNS = [
 NAMES = ["a", "b", "build", "keep.log", "x.log", "x", "#x", "x.md"]
 
 
+def test_a_path_longer_than_any_file_system_holds():
+    ignores, deep = Ignores.of(["/build/", "*.log"]), "a/" * 50_000
+    assert (ignores.covers(f"build/{deep}x"), ignores.covers(f"{deep}x")) == (True, False)
+
+
 def test_agrees_with_git_on_generated_ignore_files(repo):
     for seed in range(150):
         chance = random.Random(seed)

@@ -71,6 +71,12 @@ def test_offline_a_commit_is_judged_by_what_is_here(origin, clone):
     assert clone.stage({"near/new.md": "[a](../top.md#gone)\n"}).findings("--staged") == ["near/new.md:1 anchor-broken"]
 
 
+def test_offline_a_link_into_a_skipped_page_is_not_called_broken(origin, clone):
+    go_offline(origin)
+    clone.stage({"near/a.md": LINKS})
+    assert (clone.findings("--staged"), clone.findings()) == ([], [])
+
+
 def test_a_skipped_page_is_not_remembered_as_empty(origin, clone):
     go_offline(origin)
     clone.stage({"near/a.md": LINKS}).run("check")

@@ -14,7 +14,7 @@ def answers(snapshot):
     """What can be asked with no full listing, and then the listing."""
     return (
         [snapshot.containing(text) for text in SEARCHES],
-        [(snapshot.has_folder(folder), snapshot.under(folder)) for folder in ("b/c", "g", "a.md", "absent")],
+        [(snapshot.has_folder(folder), snapshot.under(folder)) for folder in ("b", "b/c", "g", "a.md", "absent")],
         [(snapshot.exists(path), path in snapshot and snapshot.blob_id(path)) for path in (*NAMES, "b", "a.md/x")],
         sorted(snapshot.files),
     )
@@ -39,6 +39,7 @@ def test_a_large_repository_answers_as_a_small_one(repo, opened, monkeypatch):
                 found.append(answers(view(repository)))
                 repository.close()
             assert found[0] == found[1]
+            assert all(is_there == bool(inside) for is_there, inside in found[0][1])
         assert found[0][-1] == repo.git("ls-tree", "-rz", "--name-only", first).out.split("\0")[:-1]
         assert sorted(opened(repo).index.files) == repo.git("ls-files", "-z").out.split("\0")[:-1]
         assert sorted(opened(repo).work_tree.files) == list(repo.files())
