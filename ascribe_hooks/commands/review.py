@@ -15,6 +15,8 @@ from ascribe_hooks.model.review import Review
 from ascribe_hooks.output import markdown
 from ascribe_hooks.output import review as output
 from ascribe_hooks.relink.hints import with_hints
+from ascribe_hooks.relink.planning import trail_of
+from ascribe_hooks.relink.stale import severed_in_history
 from ascribe_hooks.review.examining import examine, with_shown_paths
 from ascribe_hooks.review.summary import actions, choose_questions, summarise
 from ascribe_hooks.text.dates import as_date
@@ -31,7 +33,11 @@ def run(arguments: Namespace, workspace: Workspace) -> int:
     narrowed_to = arguments.paths if in_store else workspace.narrowing(arguments.paths, [state])
     no_history = "a Slate store has no history" if in_store else _why_no_history(workspace)
 
-    findings, questions = examine(state, Context(today=today, past=None if no_history else Past(repository, state)))
+    context = Context(today=today)
+    if not no_history:
+        stale = list(severed_in_history(state, trail_of(repository, state, ["HEAD"])()))
+        context = context._replace(past=Past(repository, state), severed=stale)
+    findings, questions = examine(state, context)
     shown = engine.report(findings, [*narrowed_to, *(f"{key}.md" for key in narrowed_to if in_store)])
     chosen = None if in_store or not narrowed_to else {*narrowed_to}.union(*map(state.snapshot.under, narrowed_to))
     summaries = [summarise(owner, pages, shown.findings) for owner, pages in state.by_owner(chosen).items()]

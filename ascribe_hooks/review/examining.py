@@ -21,7 +21,7 @@ def examine(state: State, given: Context) -> tuple[list[Finding], list[Question]
             askers += QUESTIONS
         findings += engine.run(rules, collection, context)
         questions += (question for ask in askers for question in ask(collection, context))
-    return findings, questions
+    return engine.softened(findings, state), questions
 
 
 def with_shown_paths(state: State, question: Question) -> Question:

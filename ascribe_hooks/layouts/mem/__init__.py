@@ -36,7 +36,6 @@ LAYOUT = Layout(
         mem_machine_path,
         structure.mem_cache_linked,
         structure.mem_link_style,
-        structure.source_missing,
         credit.mem_agent_credit,
         decisions.decision_outdated,
         ageing.item_done,

@@ -5,11 +5,10 @@ from functools import partial
 
 from ascribe_hooks.core.rule import Context, rule
 from ascribe_hooks.core.syntax import Role
-from ascribe_hooks.layouts.link_rules import about_broken_link, about_link, broken, links_in, shown
+from ascribe_hooks.layouts.link_rules import about_link, links_in, shown
 from ascribe_hooks.layouts.mem.options import DEFAULTS, RETIRED
 from ascribe_hooks.layouts.mem.pages import CONFIG, INDEXED_AREAS, Mem
 from ascribe_hooks.model.findings import Problem
-from ascribe_hooks.model.references import Status
 from ascribe_hooks.syntaxes.vault_links import VaultLinks
 from ascribe_hooks.syntaxes.wikilinks import Wikilinks
 from ascribe_hooks.text.similarity import did_you_mean
@@ -101,15 +100,3 @@ def mem_link_style(mem: Mem, context: Context) -> Iterator[Problem]:
                 message = f"`{shown(mem, link)}` isn't in the configured link style, {style}"
                 yield Problem(file.path, reference.line, message, "", reference=reference)
                 break
-
-
-@rule("source-missing", "warning", repairable=True)
-def source_missing(mem: Mem, context: Context) -> Iterator[Problem]:
-    """A source file that a page cites doesn't exist.
-
-    A citation is a code span with a path from the repository root: a bullet under `Related files`, or
-    anywhere if it has an extension and starts with a top-level folder. Logs, decisions, the changelog,
-    `archive/` and `done/` are exempt. In open tasks and drafts, only a path that the change removed counts.
-    """
-    for path, link in broken(mem, context, Status.NO_FILE, Role.CITATION):
-        yield about_broken_link(mem, path, link, f"the source `{link.reference.text}` doesn't exist")

@@ -1,6 +1,7 @@
 """Slate's memory, as files or as its own SQLite store."""
 
 from ascribe_hooks.core.layout import Layout
+from ascribe_hooks.layouts.citation_rules import CITATION_RULES
 from ascribe_hooks.layouts.knowledge import secret_stored
 from ascribe_hooks.layouts.link_rules import link_broken, page_unreadable
 from ascribe_hooks.layouts.slate import rules
@@ -12,6 +13,7 @@ LAYOUT = Layout(
     (
         link_broken,
         page_unreadable,
+        *CITATION_RULES,
         secret_stored,
         rules.slate_page_long,
         rules.slate_title,
