@@ -24,4 +24,10 @@ def test_the_settings_to_paste(repo, tmp_path):
     assert installed.code == 0, installed.said
     repo.git("merge", "--no-ff", "reword")
     assert repo.read("memos/why.md") == memo("guide.md#install")
-    assert "memo-detached" in repo.stage({"docs/guide.md": None}).spawn("git", "commit", "-m", "Delete").said
+    said = repo.stage({"docs/guide.md": None}).spawn("git", "commit", "-m", "Delete").said
+    assert "memo-detached" in said
+
+    # Someone who has only pre-commit has no ascribe-hooks on PATH, so the advice names pre-commit's own copy.
+    advice = re.search(r"`(.*) check --all`", said)[1]
+    assert advice.startswith(str(tmp_path.resolve() / "pre-commit"))
+    assert "memo-detached" in repo.spawn(advice, "check", "--all").out
