@@ -10,6 +10,7 @@ from ascribe_hooks.output.screen import short_list
 from ascribe_hooks.output.terminal import count, safe
 from ascribe_hooks.relink import handover
 from ascribe_hooks.relink.editing import repaired
+from ascribe_hooks.relink.outcome import Outcome
 from ascribe_hooks.relink.repairs import Repairs
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.disk import read_plain_file
@@ -21,6 +22,11 @@ _LONGEST_COMMAND = 200  # beyond this, the names go in a file
 def _same_text(one: bytes | None, other: bytes | None) -> bool:
     """Git may check a file out with other line ends than it stores."""
     return one is not None and other is not None and one.replace(b"\r\n", b"\n") == other.replace(b"\r\n", b"\n")
+
+
+def _has_the_new_texts(data: bytes, rewrites: Sequence[Outcome]) -> bool:
+    """If not, the user has edited a reference in a way of their own, and our repair must not be staged over it."""
+    return all((one.new or "").encode(errors="surrogateescape") in data for one in rewrites)
 
 
 def _lines(data: bytes) -> list[bytes]:
@@ -47,11 +53,12 @@ class Staging:
         self.whole: list[str] = []  # the repairs are their only unstaged edits
         self.patched: dict[str, bytes] = {}  # they have other edits too; each with what should be staged
         self.by_hand: list[str] = []  # only the user can tell which edits belong in the commit
-        self.outside_checkout: list[str] = []
+        absent = {path for path in repairs.planned if not repository.is_on_disk(path)}
+        self.outside_checkout = absent & self._left_out_of_checkout() if absent else set()
         if planned_on_disk:
             self._sort_by_earlier_edits()
         else:
-            self._sort_by_what_is_on_disk()
+            self._sort_by_what_is_on_disk(absent - self.outside_checkout)
 
     def _sort_by_earlier_edits(self) -> None:
         index = self._repository.index
@@ -60,27 +67,19 @@ class Staging:
                 was_clean = index.is_file(edit.path) and _same_text(edit.old, index.read_or_empty(edit.path))
                 (self.whole if was_clean else self.by_hand).append(edit.path)
 
-    def _sort_by_what_is_on_disk(self) -> None:
-        repairs, repository = self._repairs, self._repository
-        edited = {edit.path for edit in repairs.edits}
-        absent = {path for path in repairs.planned if not repository.is_on_disk(path)} - set(repairs.waiting)
-        shared = [p for p in sorted({*edited, *repairs.unstaged, *absent}) if not repairs.planned[p][0].is_personal]
-        sparse = self._left_out_of_checkout() if absent else set()
-        for path in shared:
+    def _sort_by_what_is_on_disk(self, deleted: set[str]) -> None:
+        repairs = self._repairs
+        for path in sorted(deleted.union(repairs.unstaged, (edit.path for edit in repairs.edits))):
             rewrites = repairs.planned[path]
-            data, wanted = read_plain_file(repository.root, path), repaired(rewrites)
-            if path in absent and path in sparse:
-                self.outside_checkout.append(path)
-            elif path in repairs.repaired_aside or _same_text(data, wanted):
+            if rewrites[0].is_personal:
+                continue
+            data, wanted = read_plain_file(self._repository.root, path), repaired(rewrites)
+            if path in repairs.repaired_aside or _same_text(data, wanted):
                 self.whole.append(path)
-            elif wanted and (data is None or all(self._holds(data, one.new) for one in rewrites)):
+            elif wanted and (data is None or _has_the_new_texts(data, rewrites)):
                 self.patched[path] = wanted
             else:
                 self.by_hand.append(path)
-
-    @staticmethod
-    def _holds(data: bytes, text: str | None) -> bool:
-        return (text or "").encode(errors="surrogateescape") in data
 
     def _left_out_of_checkout(self) -> set[str]:
         records = self._repository.git.run("ls-files", "-t", "-z").split("\0")

@@ -189,3 +189,17 @@ def test_the_command_leaves_files_with_other_edits_to_the_user(repo):
     lines = repo.write({MEMO: OLD + "A draft.\n"}).run("relink").out.splitlines()
     assert lines[-2].startswith(f"Your own unstaged edits are in {MEMO}.")
     assert lines[-1] == "To stage the repairs: git add memos/other.md"
+
+
+def test_the_command_says_how_to_reach_many_folders_outside_a_sparse_checkout(repo):
+    pages = {f"a folder with a long name {number}/p.md": LINK for number in range(9)}
+    repo.commit(pages | {GUIDE: page("Intro", "Setup", "Usage")})
+    repo.commit({GUIDE: REWORDED})
+    repo.git("sparse-checkout", "set", "--cone", "docs")
+    assert follow(repo, repo.run("relink"), "To reach").code == 0
+    assert len(repo.relink()["rewrites"]) == 9
+
+
+def test_a_file_that_is_deleted_on_disk_is_repaired_in_the_index(plain):
+    to_the_end(plain, commit(plain.stage({GUIDE: REWORDED}).write({MEMO: None})))
+    assert (commit(plain).code, committed(plain, MEMO), plain.status()) == (0, NEW, [f" D {MEMO}"])
