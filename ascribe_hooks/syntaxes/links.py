@@ -12,7 +12,7 @@ from ascribe_hooks.model.references import UNVERIFIABLE, Link, Reference, Resolu
 from ascribe_hooks.repo.facts import File
 from ascribe_hooks.sites.changes import search_in_sites
 from ascribe_hooks.sites.outlines import PageOutlines
-from ascribe_hooks.sites.recognition import lookup_in, sites_of
+from ascribe_hooks.sites.recognition import lookup_in, site_of, sites_of
 from ascribe_hooks.syntaxes.file_links import FileLinks, Start
 
 if TYPE_CHECKING:
@@ -133,8 +133,11 @@ class Links(FileLinks):
         return words
 
     def deciding_files(self, link: Link) -> set[str] | None:
-        is_in_site = link.resolution.start.endswith((_IN_SITE, _IN_HOST))
-        return None if is_in_site else super().deciding_files(link)
+        """For a route with no page, the path that was looked for has the same last name as the page had."""
+        page = link.resolution.target.path
+        if link.resolution.status is Status.NO_ANCHOR and (site := site_of(self.state, page)):
+            return set(self.state.shared(PageOutlines).built.page(site, page).files)
+        return {page}
 
     def hint(self, path: str, link: Link) -> str | None:
         lookup = self._lookup(path)

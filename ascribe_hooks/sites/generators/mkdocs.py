@@ -27,6 +27,7 @@ _PLAIN_PLUGINS = {
     *("git-revision-date-localized", "git-committers", "git-authors", "literate-nav", "section-index", "privacy"),
     *("awesome-pages", "awesome-nav", "include-markdown", "markdown-exec", "offline", "optimize", "tags", "blog"),
 }
+_THEME_FILES = ("img/favicon.ico", "assets/images/favicon.png")
 _LOWER_CASE_SLUGS = {"uslugify": "lower", "uslugify_cased": "none", "gfm": "lower-ascii"}
 
 
@@ -171,9 +172,9 @@ class MkDocs(Site):
 
     def _may_be_made(self, place: str) -> bool:
         """Whether a plugin, a hook or the theme may put a file there."""
-        if not self.knows_routes:
-            return True
         inner = paths.below(place, self.folders[0])
+        if not self.knows_routes or inner in _THEME_FILES:
+            return True
         others = [self.inside(self.settings.at("theme", "custom_dir").text_or("\0"))]
         # Translations are often built over a copy of the pages of the site that they inherit from.
         others += [paths.child(paths.parent(path), "docs") for path in self._inherited_files[1:]]

@@ -83,8 +83,9 @@ class Navigation(Syntax):
     def search(self, change: Change) -> Search:
         return Search()  # these files are read whenever the links are searched for anything
 
-    def deciding_files(self, link: Link) -> set[str] | None:
-        return None
+    def words_for(self, path: str) -> set[str] | None:
+        words = super().words_for(path) or set()
+        return words.union(*(site.words_for(path) for site in sites_of(self.state)))
 
     def hint(self, path: str, link: Link) -> str | None:
         from ascribe_hooks.syntaxes.site_hints import site_hint
