@@ -60,7 +60,8 @@ class Folder:
         return self.write({name: self.read(name).replace(old, new)})
 
     def files(self):
-        found = {file.relative_to(self.path).as_posix(): file for file in self.path.rglob("*") if file.is_file()}
+        found = {file.relative_to(self.path).as_posix(): file for file in self.path.rglob("*")}
+        found = {name: file for name, file in found.items() if file.is_file() and not file.is_symlink()}
         return {name: file.read_bytes() for name, file in sorted(found.items()) if not name.startswith(".git/")}
 
     def copy_fixture(self, name):

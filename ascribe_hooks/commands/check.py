@@ -10,6 +10,7 @@ from ascribe_hooks.core.rule import Need
 from ascribe_hooks.core.settings import unknown
 from ascribe_hooks.core.state import State
 from ascribe_hooks.core.workspace import Workspace
+from ascribe_hooks.layouts import wiki
 from ascribe_hooks.model.errors import CannotRun
 from ascribe_hooks.model.findings import Report
 from ascribe_hooks.output import findings as output
@@ -34,7 +35,7 @@ def run(arguments: Namespace, workspace: Workspace) -> int:
         report = judge(workspace, state, _bases(arguments, workspace, state), wanted, arguments.paths)
         if not arguments.staged:
             _note_missing_roots(state)
-        for note in recognition.notes(state):
+        for note in (*recognition.notes(state), *([] if report.only_new else wiki.notes(state))):
             _note(note)
     sys.stdout.write(render(report, arguments.format))
     return int(report.fails(arguments.fail_on or state.settings.fail_on))

@@ -110,6 +110,8 @@ def _paths(data: bytes, first: int, last: int) -> Iterator[tuple[int, int, str]]
         end = start + len(word)
         if candidate["fragment"] and has_suffix and end == candidate.end("word"):
             end += len(candidate["fragment"].rstrip(b"."))
+        if has_suffix and re.match(rb"@[\w.]", word):
+            start += 1  # as agents are pointed at a file
         if _is_whole_word(data, start, end):
             yield start, end, _form(data, start, end)
 

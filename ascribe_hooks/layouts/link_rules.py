@@ -19,7 +19,7 @@ def links_in(collection: Collection, context: Context, role: Role = Role.LINK) -
 def broken(collection: Collection, context: Context, status: Status, role: Role) -> Iterator[tuple[str, Link]]:
     """The references that dangle in one way, where there is proof."""
     # What dangled in a baseline is old, even if only the change brings the proof.
-    is_baseline = context.change is not None and context.before is None
+    is_baseline = role is Role.LINK and context.change is not None and context.before is None
     for path, link in links_in(collection, context, role):
         reference, resolution = link
         if resolution.status is not status:

@@ -19,6 +19,7 @@ def spans(find, data):
         ("docs/a.md#set-up, then", ["docs/a.md#set-up"]),
         ("**docs/a.md** and src/auth/**", ["docs/a.md", "src/auth/"]),
         ("docs/été.md, 参见docs/a.md。 `docs/指南.md`", ["docs/été.md", "docs/a.md", "docs/指南.md"]),
+        ("`@docs/a.md` @/a.md @scope/name", ["docs/a.md", "@/a.md", "@scope/name"]),
         ("[`docs/a.md`](x)", ["docs/a.md link-text"]),
         ("${OUT}/a.md ${CLAUDE_SKILL_DIR}/go.sh", ["/a.md in-variable", "/go.sh CLAUDE_SKILL_DIR"]),
         ("import a from './a.md'", ["./a.md imported"]),

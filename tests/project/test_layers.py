@@ -9,7 +9,8 @@ import pytest
 from sandbox import PROJECT
 
 PACKAGE = "ascribe_hooks"
-LAYERS = re.findall(r"^\| `(\w+)(?:/|\.py)` \|", (PROJECT / "docs/architecture.md").read_text(encoding="utf-8"), re.M)
+TABLE = (PROJECT / "docs/architecture.md").read_text(encoding="utf-8").partition("## Layers")[2].partition("\n## ")[0]
+LAYERS = re.findall(r"^\| `(\w+)", TABLE, re.MULTILINE)
 FILES = {
     ".".join(file.relative_to(PROJECT).with_suffix("").parts).removesuffix(".__init__"): file
     for file in (PROJECT / PACKAGE).rglob("*.py")

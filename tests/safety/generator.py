@@ -1,5 +1,6 @@
 """Seeded repositories of every layout, and the kinds of edit that people make to them."""
 
+import os
 import posixpath
 import random
 import re
@@ -20,8 +21,13 @@ HOMES = {
     "memo-index": ("indexed", []),
     None: ("site", ["docs", "docs/sub"]),
 }
+HUB = "github.com/harbour/tides"
 _HEADING = re.compile(r"^##+ (.+)$", re.MULTILINE)
 _SECTION = re.compile(r"^## .*?(?=^## |\Z)", re.MULTILINE | re.DOTALL)
+
+
+def _fragment(title):
+    return "#" + re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") if title else ""
 
 
 class Generator:
@@ -35,20 +41,28 @@ class Generator:
                     self.files[posixpath.join(home, file.relative_to(source).as_posix())] = file.read_bytes().decode()
             self.files |= {} if fixture else {"site/mkdocs.yml": ""}
             self.folders += [posixpath.join(home, folder).rstrip("/") for folder in folders]
+        self.symlinks = {}
+        self.files |= {"go.mod": f"module {HUB}\n", "app/main.c": "", "AGENTS.md": "# Notes\n", ".gitignore": "out/\n"}
         for _ in range(6):
             self.add_page()
         for _ in range(25):
             self.add_reference()
+        for _ in range(4):
+            self.add_loose_reference()
 
     def _page(self):
         return self.chance.choice(sorted(name for name in self.files if name.endswith(".md")))
 
     def _free_name(self):
-        taken = {name.lower() for name in self.files}
+        taken = {name.lower() for name in (*self.files, *self.symlinks)}
         while True:
             name = f"{self.chance.choice(self.folders)}/{self.chance.choice(NAMES)}"
             if (name := f"{name}{self.chance.choice(['', '', '', self.chance.randrange(99)])}.md").lower() not in taken:
                 return name
+
+    def _elsewhere(self):
+        """A page that isn't there, one that git may ignore, or a symlink."""
+        return self.chance.choice([self._free_name(), "out/report.md", *sorted(self.symlinks)])
 
     def _section(self):
         return f"\n## {self.chance.choice(TITLES)}\n\n{prose(self.chance.random())}\n"
@@ -58,9 +72,9 @@ class Generator:
 
     def add_reference(self):
         pick = self.chance.choice
-        source, target = self._page(), pick([self._page(), self._page(), pick(sorted(self.files)), self._free_name()])
+        source, target = self._page(), pick([self._page(), self._page(), pick(sorted(self.files)), self._elsewhere()])
         title = pick([*_HEADING.findall(self.files.get(target, "")), "", "", pick(TITLES)])
-        fragment = "#" + re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") if title else ""
+        fragment = _fragment(title)
         path, stem = posixpath.relpath(target, posixpath.dirname(source) or "."), posixpath.splitext(target)[0]
         if target.startswith("manual/docs/") and self.chance.random() < 0.6:
             name = f"manual/memos/{self.chance.randrange(999)}.md"
@@ -83,6 +97,23 @@ class Generator:
                 ]
             )
         )
+
+    def add_loose_reference(self):
+        pick, target = self.chance.choice, self._page()
+        title = pick([*_HEADING.findall(self.files[target]), "", ""])
+        place = pick([target, f"https://{HUB}/blob/main/{quote(target)}"]) + _fragment(title)
+        ending = pick(["\n", "\r\n"])
+        source = pick([name for name in ("app/main.c", "AGENTS.md") if name in self.files] or [target])
+        self.files[source] += f"{ending}// {prose(self.chance.random(), 2)} See {place}.{ending}"
+
+    def add_symlink(self):
+        """To a page, or to a folder."""
+        name, page = self._free_name(), self._page()
+        name, target = self.chance.choice([(name, page), (f"alias-{len(self.symlinks)}", posixpath.dirname(page))])
+        self.symlinks[name] = posixpath.relpath(target or ".", posixpath.dirname(name) or ".")
+
+    def edit_ignores(self):
+        self.files[".gitignore"] = self.chance.choice(["out/\n", "# out/\n", "out/\n!out/\n", "/out\n*.tmp\n", ""])
 
     def delete_file(self):
         del self.files[self.chance.choice(sorted(self.files))]
@@ -120,12 +151,31 @@ class Generator:
         page = self._page()
         self.files[page] = self.files[page].replace("\r", "").replace("\n", "\r\n")
 
+    def start(self, repo):
+        """Commit the first state."""
+        for _ in range(2 if os.name == "posix" else 0):
+            self.add_symlink()
+        for _ in range(6):
+            self.add_reference()
+        self._write(repo, gone=())
+        repo.commit()
+
+    def _write(self, repo, gone):
+        # Symlinks come last, so that no file is written through one.
+        for name in self.symlinks:
+            (repo.path / name).unlink(missing_ok=True)
+        repo.write(dict.fromkeys(gone) | self.files)
+        for name, target in self.symlinks.items():
+            (repo.path / name).parent.mkdir(parents=True, exist_ok=True)
+            (repo.path / name).symlink_to(target)
+
     def edit(self, repo, keep_paths=False):
         """Make a few edits, and write them."""
         edits = [self.add_page, self.add_reference, self.delete_file, self.delete_line, self.use_crlf]
         edits += [self.reword_heading, self.reword_heading, self.insert_section, self.move_section]
+        edits += [self.edit_ignores, *([self.add_symlink] if os.name == "posix" else [])]
         edits += [] if keep_paths else [self.move_page, self.move_page, self.move_folder]
         before = set(self.files)
         for edit in self.chance.choices(edits, k=self.chance.randint(1, 4)):
             edit()
-        repo.write(dict.fromkeys(before - self.files.keys()) | self.files)
+        self._write(repo, gone=before - self.files.keys())

@@ -9,11 +9,12 @@ import pytest
 from generator import Generator
 
 pytestmark = pytest.mark.parametrize("seed", range(int(os.environ.get("SEEDS", "30"))))
-ONLY_AGAINST_A_BASELINE = "memo-touched,mem-decision-deleted,hermes-record-lost"
+ONLY_AGAINST_A_BASELINE = ",".join(name for name, rule in all_rules().items() if Need.BASELINE in rule.needs)
+SOMETIMES_ONLY_ON_PROOF = {"link-broken", "anchor-broken", "source-missing"}
 
 
 def report(repo, *words):
-    return repo.run("check", "--format", "json", "--ignore", ONLY_AGAINST_A_BASELINE, *words).json["findings"]
+    return repo.run("check", "--format", "json", "--ignore", ONLY_AGAINST_A_BASELINE, *words, ".").json["findings"]
 
 
 def counted(findings):
@@ -22,15 +23,19 @@ def counted(findings):
 
 def test_staged_is_the_difference_of_two_full_checks(repo, seed):
     generator = Generator(seed)
-    repo.commit(generator.files)
+    generator.start(repo)
     before = report(repo)
     for _ in range(3):
         generator.edit(repo, keep_paths=True)
         after, staged = report(repo.stage()), report(repo, "--staged")
-        # A route or a planned source is reported only by the change that breaks it.
+        # A route, a URL or a cited path is reported only by the change that breaks it.
         places = {(one["path"], one["line"], one["column"], one["rule"]) for one in after}
         lasting = [one for one in staged if (one["path"], one["line"], one["column"], one["rule"]) in places]
-        assert {one["rule"] for one in staged if one not in lasting} <= {"link-broken", "source-missing"}
+        assert {one["rule"] for one in staged if one not in lasting} <= {
+            "link-broken",
+            "anchor-broken",
+            "source-missing",
+        }
         assert counted(lasting) >= counted(after) - counted(before)
         messages = [Counter((one["path"], one["message"]) for one in side) for side in (lasting, after, before)]
         assert messages[0] <= messages[1] - messages[2]
@@ -40,7 +45,7 @@ def test_staged_is_the_difference_of_two_full_checks(repo, seed):
 
 def test_looking_only_where_a_change_reaches_misses_nothing(repo, seed):
     generator = Generator(seed)
-    repo.commit(generator.files)
+    generator.start(repo)
     for _ in range(3):
         generator.edit(repo)
         narrow = repo.stage().findings("--staged"), repo.relink("--staged", "--dry-run")
@@ -53,7 +58,7 @@ def test_looking_only_where_a_change_reaches_misses_nothing(repo, seed):
 
 def test_the_cache_changes_no_result(repo, seed):
     generator, cache = Generator(seed), repo.path / ".git/ascribe-hooks"
-    repo.commit(generator.files)
+    generator.start(repo)
     generator.edit(repo)
     repo.stage()
 
@@ -78,7 +83,7 @@ def test_the_cache_changes_no_result(repo, seed):
 @pytest.mark.parametrize("how", ["staged", "unstaged", "history"])
 def test_relink_changes_only_references_to_ones_that_resolve_and_only_once(repo, seed, how):
     generator = Generator(seed)
-    repo.commit(generator.files)
+    generator.start(repo)
     for _ in range(3 if how == "history" else 1):
         generator.edit(repo)
         {"staged": repo.stage, "unstaged": repo.status, "history": repo.commit}[how]()
