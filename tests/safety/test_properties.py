@@ -6,6 +6,8 @@ from collections import Counter
 
 import pytest
 
+from ascribe_hooks.catalog import all_rules
+from ascribe_hooks.core.rule import Need
 from generator import Generator
 
 pytestmark = pytest.mark.parametrize("seed", range(int(os.environ.get("SEEDS", "30"))))
@@ -31,11 +33,7 @@ def test_staged_is_the_difference_of_two_full_checks(repo, seed):
         # A route, a URL or a cited path is reported only by the change that breaks it.
         places = {(one["path"], one["line"], one["column"], one["rule"]) for one in after}
         lasting = [one for one in staged if (one["path"], one["line"], one["column"], one["rule"]) in places]
-        assert {one["rule"] for one in staged if one not in lasting} <= {
-            "link-broken",
-            "anchor-broken",
-            "source-missing",
-        }
+        assert {one["rule"] for one in staged if one not in lasting} <= SOMETIMES_ONLY_ON_PROOF
         assert counted(lasting) >= counted(after) - counted(before)
         messages = [Counter((one["path"], one["message"]) for one in side) for side in (lasting, after, before)]
         assert messages[0] <= messages[1] - messages[2]
