@@ -32,8 +32,8 @@ def glob_unmatched(collection: Collection, context: Context) -> Iterator[Problem
     change, globs = context.change, Globs(collection)
     if not (change and change.removed):
         return
-    for path in (file.path for file in context.files if globs.reads(file.path)):
-        for glob in globs.reduced_by(change, path):
+    for path in filter(globs.reads, context.pages):
+        for glob in globs.at_risk(change, path):
             if glob.form != "negated" and not any(globs.matching(path, glob)):
                 message = f"`{glob.text}` no longer matches any file"
                 hint = "the rule won't load for it; point it at the files' new place, or take it out"

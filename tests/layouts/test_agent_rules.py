@@ -47,6 +47,13 @@ def test_a_glob_is_left_when_its_folder_splits_or_cannot_be_spelled(repo, moves)
     assert (repo.read(CURSOR), repo.findings("--staged")) == (text, [f"{CURSOR}:2 glob-unmatched"])
 
 
+def test_a_rule_that_moves_to_the_root_keeps_its_files(repo):
+    repo.commit({**CODE, f"src/{CURSOR}": (text := f"---\nglobs: auth/**\n---\n{prose('rule')}")})
+    assert repo.move(f"src/{CURSOR}", CURSOR).stage().findings("--staged") == [f"{CURSOR}:2 glob-unmatched"]
+    repo.relink("--staged")
+    assert repo.read(CURSOR) == text.replace("auth/", "src/auth/")
+
+
 @pytest.mark.parametrize(
     ("files", "long"),
     [

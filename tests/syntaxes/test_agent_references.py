@@ -36,6 +36,7 @@ FOLLOWED = [
     ("skills/ship/more/a.md", "[a](${CLAUDE_SKILL_DIR}/{|bin/}go.sh) [b]({|bin/}go.sh)", SKILL, SCRIPT),
     ("skills/ship/a.md", "[a](${CLAUDE_PROJECT_DIR}/docs/{|ops/}guide.md)", SKILL, PAGE),
     ("commands/a.md", "[a](${CLAUDE_PLUGIN_ROOT}/docs/{|ops/}guide.md)", {".claude-plugin/plugin.json": "{}"}, PAGE),
+    ("docs/notes.md", "[a](mdc:src/{auth|identity}/)", {}, CODE),
     (".clinerules", "[a](docs/{|ops/}guide.md)", {}, PAGE),
     (".serena/memories/a.md", "`mem:{|code/}style`", MEMORY, REFILED),
     (RULE, front("description: A: b\nglobs: *.md, src/{auth|identity}/*.py,src/{auth|identity}/**"), {}, CODE),

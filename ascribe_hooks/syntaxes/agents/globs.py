@@ -96,12 +96,20 @@ class Globs(Syntax):
         if not change.removed or self.state is not change.before:
             return Search()
         rules = (path for path in filter(self.reads, agent_files(self.snapshot)) if self._is_its_own(path))
-        return Search(files=[path for path in rules if any(self.reduced_by(change, path))])
+        return Search(files=[path for path in rules if any(self._reduced_by(change, path))])
 
     def _is_its_own(self, path: str) -> bool:
         return self.state.owner(path) is self.collection
 
-    def reduced_by(self, change: Change, path: str) -> Iterator[Reference]:
+    def at_risk(self, change: Change, path: str) -> Iterator[Reference]:
+        """The globs of a rule that matched files before the change, and may now match fewer."""
+        old_path = change.old_path(path) or path
+        if project_folder(old_path) == project_folder(path):
+            return self._reduced_by(change, path)
+        before = Globs(change.before.owner(old_path))
+        return (glob for glob in self.find(self.state.file(path)) if any(before.matching(old_path, glob)))
+
+    def _reduced_by(self, change: Change, path: str) -> Iterator[Reference]:
         """The globs of a rule that match a file which the change takes away."""
         return (glob for glob in self.find(self.state.file(path)) if any(map(self.matcher(path, glob), change.removed)))
 

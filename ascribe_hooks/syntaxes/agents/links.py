@@ -40,13 +40,14 @@ class AgentLinks(Anchored):
     kind = "agent-link"
 
     def reads(self, path: str) -> bool:
-        return super().reads(path) or (is_page(path) and self._plugin_folder(path) is not None)
+        return is_page(path)  # agents write these prefixes in any page that they edit
 
     def find(self, file: File) -> Sequence[Reference]:
-        takes_all = any(self._fallbacks(file.path))
+        links = self.state.written_references(file, FileLinks.kind)
+        takes_all = bool(links) and self._is_agent_file(file.path) and any(self._fallbacks(file.path))
         return [
             link._replace(kind=self.kind)
-            for link in self.state.written_references(file, FileLinks.kind)
+            for link in links
             if link.text.startswith(_PREFIXES) or (takes_all and link.form == forms.MARKDOWN)
         ]
 
