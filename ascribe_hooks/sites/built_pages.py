@@ -14,10 +14,16 @@ from ascribe_hooks.repo import paths
 from ascribe_hooks.sites.parts import lines_brought
 from ascribe_hooks.sites.recognition import site_of
 from ascribe_hooks.sites.site import Site
+from ascribe_hooks.sites.slips import is_slip
 from ascribe_hooks.sites.ways import look_up
 from ascribe_hooks.text.destinations import fold
 
 _MOST_INCLUDES = 500  # in one page, at any depth
+_TEMPLATE_SUFFIXES = (".vue", ".astro", ".jsx", ".tsx", ".js", ".html")
+# An id, a heading, another component, or content from elsewhere.
+_MAY_MAKE_IDS = (
+    r"\b(?:id|name)=|<h[1-6]|<[A-Z]|(?m:^#+ )|v-html|set:html|InnerHTML|partial|readFile|GetPage|resources\.|\.Content"
+)
 _ANYTHING_UNSEEN = Unseen("include", "\0")
 
 
@@ -116,12 +122,29 @@ class BuiltPage:
     def may_have(self, fragment: str) -> bool:
         """Whether something that we can't see may give the page an id."""
         site, name = self.site, fold(fragment)
-        if not site.ids.is_known or any(site.ids.may_make(unseen, name) for unseen in self._unseen):
+        if not site.ids.is_known:
+            return True
+        makers = {unseen.kind for unseen in self._unseen if self._may_make(unseen, name)}
+        # The names in code are often nearly alike, so there a near miss says nothing.
+        if makers and ("mkdocstrings" in makers or not self.is_slip(fragment)):
             return True
         computed = (_letters(self.written.get(one.target, "")) for one in self.headings if one.title.computed)
         return any(known[:4] in _letters(name) for known in computed) or any(
             site.may_have_id(file, name) for file in self.files
         )
+
+    def is_slip(self, fragment: str) -> bool:
+        return self.site.ids.is_known and is_slip(fold(fragment), self.targets)
+
+    def _may_make(self, unseen: Unseen, name: str) -> bool:
+        """A component or a shortcode whose source is here, and plainly has no id and no heading, makes none."""
+        if not self.site.ids.may_make(unseen, name):
+            return False
+        if unseen.kind not in ("component", "shortcode"):
+            return True
+        named = (path for suffix in _TEMPLATE_SUFFIXES for path in self._state.snapshot.named(unseen.name + suffix))
+        sources = [self._state.file(path).text for path in named]
+        return not sources or any(re.search(_MAY_MAKE_IDS, source) for source in sources)
 
 
 def _letters(name: str) -> str:

@@ -81,12 +81,13 @@ class Lookup:
         found = Resolution(status, Target(self.path), fragment)
         if fragment and found.found:
             found = self.find_fragment(found)
-        if not fragment or found.found or not (way := self.site.way_to_label(self.path)):
+        if not fragment or found.found or not (way := self.site.way_to_label()):
             return found
         labelled = way.find(fragment)
         if labelled.found:
             return labelled._replace(fragment=fragment, start=_AS_LABEL)
-        return found._replace(doubtful=found.doubtful or labelled.doubtful)
+        is_slip = way.is_slip(fragment) or self._outlines.built.page(self.site, self.path).is_slip(fragment)
+        return found._replace(doubtful=(found.doubtful or labelled.doubtful) and not is_slip)
 
     def _site_showing(self, page: str) -> Site | None:
         """None for a page that is read only on GitHub."""
@@ -114,7 +115,7 @@ class Lookup:
         yield reference.text
         written, old = parts_of(reference)
         label = was.start.removesuffix(_THROUGH_INCLUDE)
-        if label == _AS_LABEL and (way := self.site.way_to_label(self.path)):
+        if label == _AS_LABEL and (way := self.site.way_to_label()):
             names = way.names(target, old)
             yield from (name if written.fragment is None else f"{written.path}#{name}" for name in names)
             return

@@ -7,22 +7,13 @@ from typing import TYPE_CHECKING
 
 from ascribe_hooks.repo import paths
 from ascribe_hooks.sites import routes
+from ascribe_hooks.sites.slips import is_slip
 from ascribe_hooks.text.destinations import nfc
 
 if TYPE_CHECKING:
     from ascribe_hooks.sites.site import Site
 
 _QUICK_LOOKUPS = 40
-
-
-def is_slip(name: str, real: str) -> bool:
-    """Whether a name is so near a real one that it is far likelier a slip than something we can't see."""
-    from rapidfuzz.distance import OSA
-
-    if re.sub(r"\d", "", name) == re.sub(r"\d", "", real):
-        return False  # another version, page or year
-    longer = max(len(name), len(real))
-    return OSA.distance(name.lower(), real.lower()) <= max(1, longer * 3 // 10)
 
 
 class RouteMap:
@@ -107,26 +98,34 @@ class RouteMap:
             missing = paths.parent(missing)
         folder, _, name = missing.rpartition("/")
         is_beside_pages = missing == key and any(f"{folder}/{other}" in self.pages for other in self._names_in(folder))
+        if missing != key and re.fullmatch(r"v?\d[\w.-]*|next|latest|stable|dev|main|master", name):
+            return False  # another version, built from another branch
         if folder and (is_beside_pages or not site.may_generate):
             return True
         if is_relative and (missing in self.pages or (is_beside_pages and site.checks_links)):
             return True
         # Anything may be published beside a site, so at the top only a slip is proof.
         rest = key[len(missing) :]
-        return any(f"{folder}/{real}{rest}" in self.pages and is_slip(name, real) for real in self._names_in(folder))
+        return is_slip(name, (real for real in self._names_in(folder) if f"{folder}/{real}{rest}" in self.pages))
 
     def _names_in(self, folder: str) -> set[str]:
         return self._children.get(folder, set())
 
     def _may_be_built(self, route: str) -> bool:
         """Whether its file would lie in a submodule, or where git ignores what a build puts."""
-        places = self.places(route) + self._site_places(route)
-        return any(self._snapshot.locate(place) is None or self._site.state.is_ignored(place) for place in places)
+
+        def is_unseen(place: str) -> bool:
+            return self._snapshot.locate(place) is None or self._site.state.is_ignored(place)
+
+        if routes.is_asset(route):
+            return any(map(is_unseen, self.places(route)))
+        # A folder of assets that is unseen as a whole, such as a theme's, is no reason to expect a page.
+        whole = tuple(f"{one.folder}/" for one in self._site.served if is_unseen(paths.child(one.folder, "any")))
+        places = [place for place in self.places(route) if not place.startswith(whole)]
+        return any(map(is_unseen, places + self._site_places(route)))
 
     def _site_places(self, route: str) -> list[str]:
         """Where a page with this route would be, going by the pages nearest to it."""
-        if routes.is_asset(route):
-            return []
         key, places = routes.key(route), []
         folder = next((folder for folder in paths.ancestors(key) if folder in self._children), "")
         for name in sorted(self._names_in(folder)):

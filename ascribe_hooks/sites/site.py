@@ -317,7 +317,7 @@ class Site(ABC):
         """A link to a page in the style that is usual here, for one that had only a fragment."""
         return paths.name(page)
 
-    def way_to_label(self, page: str) -> Way | None:
+    def way_to_label(self) -> Way | None:
         """How `#name` is looked up when its own page has no such id."""
         return None
 

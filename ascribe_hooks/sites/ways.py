@@ -45,6 +45,10 @@ class Way(ABC):
     def names(self, target: Target, old: str) -> Iterator[str]:
         """Names that may lead to the target, the nearest in style to the old one first."""
 
+    def is_slip(self, name: str) -> bool:
+        """Whether a name that it doesn't find is nearly one that it would."""
+        return False
+
     def found(self, path: str) -> Resolution:
         return Resolution(Status.FOUND, Target(path), start=self.label, by_fallback=self.is_fallback)
 

@@ -247,12 +247,17 @@ class Hugo(Site):
         return PageRef.Index(self)
 
     @cached_property
+    def _has_own_link_hook(self) -> bool:
+        return any("render-link" in path or "render-image" in path for path in self.templates())
+
+    @cached_property
     def _may_have_link_hook(self) -> bool:
         """A hook looks a link up as `ref` does. A theme may have one, and so has every site in several languages."""
-        own = any("render-link" in path or "render-image" in path for path in self.templates())
         hooks = self.settings.at("markup", "goldmark", "renderhooks")
         has_theme = self.settings.at("theme").is_set or self.settings.at("module", "imports").is_set
-        return own or hooks.is_set or has_theme or len(self._languages) > 1 or not self.settings_path
+        return (
+            self._has_own_link_hook or hooks.is_set or has_theme or len(self._languages) > 1 or not self.settings_path
+        )
 
     def link_like(self, page: str) -> str:
         return "/"
@@ -265,6 +270,8 @@ class Hugo(Site):
             return urls
         if is_page(name):
             return [*PageRef.ways(self, path, name), *urls]
+        if self._has_own_link_hook and name.isalnum():
+            urls = [way.doubting() for way in urls]  # the hook may give a word a meaning of its own
         if not routes.is_asset(name):
             refs = PageRef.ways(self, path, name, by_name=False)
             is_translation = self.place_of(path)[0] != self._default_language

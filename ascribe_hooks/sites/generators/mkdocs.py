@@ -122,7 +122,11 @@ class MkDocs(Site):
         )
 
     def may_have_id(self, page: str, name: str) -> bool:
-        """With `slugify`, a tab has the slug of its title, perhaps after that of its heading."""
+        """A hook may turn a comment into an id. With `slugify`, a tab has its title's slug, perhaps after another."""
+        if self.may_generate:
+            comments = re.findall(r"<!--([^<>\n]*+)>", self.state.file(page).text)
+            if any(re.split(r"[.+]", name)[-1] in comment.casefold() for comment in comments):
+                return True
         if self._extensions.get("pymdownx.tabbed", NOTHING).at("slugify").is_set:
             tabs = re.findall(r'===[+!]* "([^"\n]*)"', self.state.file(page).text)
             if any(slugs.python_markdown_slug(tab) in re.sub("-+", "-", name) for tab in tabs):

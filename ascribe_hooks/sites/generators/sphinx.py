@@ -14,8 +14,8 @@ from ascribe_hooks.repo import paths
 from ascribe_hooks.sites import routes
 from ascribe_hooks.sites.heading_ids import HeadingIds
 from ascribe_hooks.sites.redirects import Redirect
-from ascribe_hooks.sites.route_map import is_slip
 from ascribe_hooks.sites.site import Entry, Served, Site
+from ascribe_hooks.sites.slips import is_slip
 from ascribe_hooks.sites.ways import FileWay, RouteWay, Way, page_ways
 from ascribe_hooks.text.destinations import fold, is_external
 from ascribe_hooks.text.slugs import Slugger, docutils_slug, myst_slug
@@ -29,15 +29,18 @@ _PLAIN_DIRECTIVES = "(?:grid|tab|card|button|dropdown|div|article|mermaid|list-t
 
 
 class _Label(Way):
-    def __init__(self, site: "Sphinx", page: str) -> None:
+    def __init__(self, site: "Sphinx") -> None:
         super().__init__(site, "label")
-        self._site, self._page = site, page
+        self._site = site
+
+    def is_slip(self, name: str) -> bool:
+        return "." not in name and is_slip(fold(name), self._site.labels)
 
     def find(self, name: str) -> Resolution:
         site = self._site
         if target := site.labels.get(fold(name)):
             return Resolution(Status.FOUND, target, start=self.label)
-        return self.missing(name, site.may_make_label(name, self._page))
+        return self.missing(name, site.may_make_label(name) and not self.is_slip(name))
 
     def names(self, target: Target, old: str) -> Iterator[str]:
         labels = self.site.state.page(self.site.state.file(target.path)).labels if is_page(target.path) else ()
@@ -166,7 +169,7 @@ class Sphinx(Site):
                 found[fold(label.name)] = Target(page, label.heading, anchor)
         return found
 
-    def may_make_label(self, name: str, page: str) -> bool:
+    def may_make_label(self, name: str) -> bool:
         """Whether a name may be that of some code, of a heading, or of something in another project."""
         if self.settings.at("extensions").is_computed or "sphinx.ext.autosectionlabel" in self._extensions:
             return True
@@ -174,8 +177,7 @@ class Sphinx(Site):
             return True
         if any(f"({name})=" in self.state.file(path).text for path in self.state.pages if self.claim(path) is None):
             return True  # in a file that a page may include
-        has_others = "sphinx.ext.intersphinx" in self._extensions or any("auto" in one for one in self._extensions)
-        return has_others and not any(is_slip(name, label) for label in self.labels)
+        return "sphinx.ext.intersphinx" in self._extensions or any("auto" in one for one in self._extensions)
 
     def names_of(self, path: str) -> set[str]:
         if path.endswith(".rst"):
@@ -183,14 +185,14 @@ class Sphinx(Site):
         facts = self.state.page(self.state.file(path)) if self.state.has_page(path) else None
         return set(map(fold, (*facts.anchors, *(label.name for label in facts.labels)))) if facts else set()
 
-    def way_to_label(self, page: str) -> Way:
-        return _Label(self, page)
+    def way_to_label(self) -> Way:
+        return _Label(self)
 
     def ways(self, path: str, name: str, form: str) -> Sequence[Way]:
         if form.startswith(_RELATIVE_ENTRY):
             return [RouteWay(self, "route", form.partition(" ")[2])]
         if form == forms.REF_ROLE:
-            return [_Label(self, path)]
+            return [_Label(self)]
         if form in (forms.HTML_HREF, forms.HTML_SRC):
             return [*page_ways(self, path, name), FileWay(self, "page", paths.parent(path))]
         scheme = next((scheme for scheme in self.schemes if name.startswith(scheme)), "")
@@ -205,10 +207,18 @@ class Sphinx(Site):
         urls = page_ways(self, path, name)
         if name.endswith((".html", "/")):
             return urls
-        is_path = name.endswith(_SUFFIXES) or name.startswith((".", "/")) or scheme
-        if not is_path:
-            document.doubting(lambda place: self._may_be_made(place) or self.may_make_label(name, path))
-        return [document, *([] if is_path else [_Label(self, path)]), *urls]
+        if name.endswith(_SUFFIXES) or name.startswith((".", "/")) or scheme:
+            return [document, *urls]
+        label = _Label(self)
+
+        def is_unproven(place: str) -> bool:
+            if label.is_slip(name) or is_slip(
+                paths.name(place), map(paths.stem, self.snapshot.under(paths.parent(place)))
+            ):
+                return False
+            return self._may_be_made(place) or self.may_make_label(name)
+
+        return [document.doubting(is_unproven), label, *urls]
 
     def navigation_files(self) -> Iterable[str]:
         return [self.settings_path, *(source for source in self.sources if source.endswith(".rst"))]
