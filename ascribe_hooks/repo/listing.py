@@ -3,6 +3,7 @@
 import json
 from collections.abc import Collection, Iterator
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 from ascribe_hooks.model.errors import CannotRun
@@ -110,6 +111,7 @@ class LazyListing(Listing):
     def __init__(self, git: Git, commit: str, cache: Cache) -> None:
         self._git, self._commit, self._cache = git, commit, cache
         self._found = {}
+        self._asked: dict[str, list[str]] = {}
         self._trees: dict[str, dict[str, str]] = {}
         self._known: Differences = {}
         self.is_complete = False
@@ -170,12 +172,12 @@ class LazyListing(Listing):
         return [paths.child(folder, path) for path in self._tree(id_in(entry), "-r")]
 
     def containing(self, text: str) -> list[str]:
-        if text in self._searches:
-            return self._searches[text]
-        found = super().containing(text)
-        if len(found) <= _MOST_PATHS_KEPT:
-            self._searches[text] = found
-            self._keep(self._searches)
+        found = self._searches[text] if text in self._searches else super().containing(text)
+        # Those that a run asks for first recognise layouts and sites, and later ones must not push them out.
+        if text not in self._asked and len(self._asked) < _MOST_SEARCHES_KEPT and len(found) <= _MOST_PATHS_KEPT:
+            self._asked[text] = found
+            if text not in self._searches:
+                self._keep(self._searches)
         return found
 
     @cached_property
@@ -199,5 +201,5 @@ class LazyListing(Listing):
         return searches
 
     def _keep(self, searches: dict[str, list[str]]) -> None:
-        newest = dict(list(searches.items())[-_MOST_SEARCHES_KEPT:])
-        self._cache.put(*_SEARCHES, json.dumps([self._commit, newest]))
+        kept = dict(islice((self._asked | searches).items(), _MOST_SEARCHES_KEPT))
+        self._cache.put(*_SEARCHES, json.dumps([self._commit, kept]))

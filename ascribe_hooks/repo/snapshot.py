@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from ascribe_hooks.repo.search import Search
 
 _MOST_LINKS_FOLLOWED = 40
+_NAMES_WORTH_A_TABLE = 40  # making `by_name` takes as long as this many searches
 _NOT_FETCHED = "isn't in this partial clone, and couldn't be fetched"
 
 
@@ -36,6 +37,7 @@ class Snapshot:
         self._shared, self.differences = shared, differences or {}
         self._own = Listing({path: entry for path, entry in self.differences.items() if entry})
         self._disk_ids: dict[str, str] = {}
+        self._names_asked = 0
 
     # Paths
 
@@ -70,13 +72,12 @@ class Snapshot:
         return path in self.in_conflict
 
     def has_folder(self, folder: str) -> bool:
-        """For a few folders. For many, `folders` is quicker."""
+        if self._shared.is_complete:
+            return folder in self.folders
         return not folder or self._own.has_folder(folder) or self._shared.has_folder(folder, without=self.differences)
 
     def exists(self, path: str) -> bool:
-        if path in self:
-            return True
-        return path in self.folders if self._shared.is_complete else self.has_folder(path)
+        return path in self or self.has_folder(path)
 
     def differing(self, other: "Snapshot") -> set[str]:
         """The paths that only one of the two has, or that may hold different bytes."""
@@ -95,6 +96,9 @@ class Snapshot:
         return self._select(lambda listing: listing.containing(text))
 
     def named(self, name: str) -> list[str]:
+        self._names_asked += 1
+        if self._names_asked > _NAMES_WORTH_A_TABLE and self._shared.is_complete and "/" not in name:
+            return sorted(self.by_name.get(name, ()))
         return self.containing(f"/{name}\0")
 
     def under(self, folder: str) -> list[str]:

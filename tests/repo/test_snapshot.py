@@ -54,6 +54,18 @@ def test_a_commit_of_code_does_not_list_a_large_repository(repo, monkeypatch):
     assert repo.stage({"src/a.py": "two"}).run("hook", "pre-commit") == (0, "", "")
 
 
+def test_many_later_searches_do_not_push_out_the_first(repo, opened, monkeypatch):
+    monkeypatch.setattr(repository_module, "LARGE_INDEX_BYTES", 0)
+    repo.commit({"a/log.md": ""})
+    repository = opened(repo)
+    for text in ("/log.md\0", *map(str, range(300))):
+        repository.head.containing(text)
+    assert [repository.head.named("log.md") for _ in range(50)] == [["a/log.md"]] * 50
+    repository.close()
+    monkeypatch.delattr(LazyListing, "entries")
+    assert opened(repo).head.named("log.md") == ["a/log.md"]
+
+
 def test_searches_outlive_the_commit_that_they_were_made_in(repo, opened, monkeypatch):
     monkeypatch.setattr(repository_module, "LARGE_INDEX_BYTES", 0)
     repo.commit({"a/log.md": ""})
