@@ -149,7 +149,7 @@ class LooseSyntax(Syntax):
         """Folded texts, of which any reference that the change can have broken holds one. Asked of the older state."""
 
     def named_paths(self, path: str, reference: Reference) -> set[str] | None:
-        """The endings of the paths that it may have named, for a quick look at history. None when unsure."""
+        """For a quick look at history: the paths that it may have named, and after a `/` their endings."""
         return None
 
     @abstractmethod

@@ -4,8 +4,6 @@ from collections.abc import Iterator
 
 from ascribe_hooks.core.severed import Severed, files_with_loose_references, read_texts, severed_since
 from ascribe_hooks.core.state import State
-from ascribe_hooks.core.syntax import LooseSyntax
-from ascribe_hooks.model.references import Link, Status
 from ascribe_hooks.relink.trail import Trail
 
 
@@ -14,19 +12,7 @@ def severed_in_history(state: State, trail: Trail) -> Iterator[Severed]:
         references = state.owner(file.path).references
         for link in references.loose_links(file):
             syntax = references.loose_syntaxes[link.reference.kind]
-            if not _may_be_stale(trail, syntax, file.path, link):
-                continue
-            if origin := trail.origin(syntax, file.path, link):
+            if link.resolution.dangling and (origin := trail.origin(syntax, file.path, link)):
                 before = trail.state_at(origin.commit.parents[0])
                 if severed := severed_since(before, origin.source, state, file, link.reference):
                     yield severed._replace(commit=origin.commit.id)
-
-
-def _may_be_stale(trail: Trail, syntax: LooseSyntax, path: str, link: Link) -> bool:
-    """Most words that look like a path never named anything, and tracing one is slow."""
-    if not link.resolution.dangling:
-        return False
-    endings = syntax.named_paths(path, link.reference)
-    return (
-        link.resolution.status is Status.NO_ANCHOR or endings is None or not endings.isdisjoint(trail.deleted_endings)
-    )

@@ -5,13 +5,14 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache
+from operator import attrgetter
 from typing import NamedTuple
 
 from ascribe_hooks.core.change import Change
 from ascribe_hooks.core.mentions import NAMELESS
 from ascribe_hooks.core.outlines import Outlines
 from ascribe_hooks.core.state import State
-from ascribe_hooks.core.syntax import Syntax
+from ascribe_hooks.core.syntax import LooseSyntax, Syntax
 from ascribe_hooks.formats.table import is_page
 from ascribe_hooks.model.references import Link, Resolution, Status, Target
 from ascribe_hooks.relink.step import Step, Successor, Views
@@ -26,6 +27,7 @@ _SHAPING_LINE = re.compile(
 )
 # A section that is cut in one commit is often pasted in one of the next few.
 _PATIENCE = 3
+_MOST_NAMESAKES = 3
 _STATES_KEPT, _MOST_VERSIONS_READ = 32, 50
 
 
@@ -33,6 +35,14 @@ class Origin(NamedTuple):
     commit: Commit  # it broke the reference
     source: str  # the referring file's path, just before
     was: Resolution
+
+
+class _Logged(NamedTuple):
+    position: int  # of its commit in the log: lower is newer
+    edit: Edit
+
+
+_position = attrgetter("position")
 
 
 class Trail:
@@ -58,29 +68,43 @@ class Trail:
         return _SHAPING_LINE.findall(old or b"") != _SHAPING_LINE.findall(new or b"")
 
     @cached_property
-    def deleted_endings(self) -> set[str]:
-        """For a deleted `a/b/c`: that, `b/c` and `c`; and likewise for its folders."""
-        deleted = {edit.path for commit in self._history.commits for edit in commit.edits if not edit.blob}
-        places = deleted.union(*map(paths.ancestors, deleted))
-        return {place.split("/", depth)[-1] for place in places for depth in range(place.count("/") + 1)}
+    def _last_deletions(self) -> dict[str, list[_Logged]]:
+        """The newest deletion at or under each path: by that path, and by each of its endings after a `/`."""
+        found, seen = defaultdict(list), set[str]()
+        for position, commit in enumerate(self._history.commits):
+            for edit in (edit for edit in commit.edits if not edit.blob):
+                for place in {edit.path, *paths.ancestors(edit.path)} - seen:
+                    seen.add(place)
+                    endings = (f"/{place.split('/', depth)[-1]}" for depth in range(place.count("/") + 1))
+                    for key in (place, *endings):
+                        found[key].append(_Logged(position, edit))
+        return dict(found)
 
-    def _index_by_word(self, syntax: Syntax) -> dict[str | None, list[tuple[int, Edit]]]:
+    def _deletions_named(self, syntax: Syntax, source: str, link: Link) -> list[_Logged] | None:
+        """For a loose reference to a missing file, which most likely never named one. None for any other."""
+        if not isinstance(syntax, LooseSyntax) or link.resolution.status is not Status.NO_FILE:
+            return None
+        if (named := syntax.named_paths(source, link.reference)) is None:
+            return None
+        return [pair for key in named for pair in self._last_deletions.get(key, [])[:_MOST_NAMESAKES]]
+
+    def _index_by_word(self, syntax: Syntax) -> dict[str | None, list[_Logged]]:
         """Edits by the words that a reference to what they touched must hold; under None where those aren't known."""
-        words_for, found = cache(syntax.words_for), defaultdict[str | None, list[tuple[int, Edit]]](list)
+        words_for, found = cache(syntax.words_for), defaultdict[str | None, list[_Logged]](list)
         for position, commit in enumerate(self._history.commits):
             if not commit.parents:
                 continue
             for edit in commit.edits:
                 touched = [edit.path] if edit.blob else [edit.path, *paths.ancestors(edit.path)]
                 for word in {word for place in touched for word in _or_unknown(words_for(place))} - {NAMELESS}:
-                    found[word].append((position, edit))
+                    found[word].append(_Logged(position, edit))
         return found
 
-    def _suspects(self, syntax: Syntax, link: Link) -> Iterator[tuple[int, Edit]]:
+    def _suspects(self, syntax: Syntax, link: Link) -> Iterator[_Logged]:
         """The edits that may have broken a reference: deletions, and for a fragment also changes of text."""
         by_word, files, now = self._by_word(syntax), syntax.deciding_files(link), link.resolution
         if files is None:
-            yield from (pair for edits in by_word.values() for pair in edits if pair[1].old_blob)
+            yield from (pair for edits in by_word.values() for pair in edits if pair.edit.old_blob)
             return
         for file in files:
             words = syntax.words_for(file)
@@ -88,28 +112,30 @@ class Trail:
                 for position, edit in by_word.get(word, ()):
                     is_elsewhere = now.status is Status.NO_ANCHOR and edit.path != file
                     if not edit.blob or (edit.old_blob and now.fragment and not is_elsewhere):
-                        yield position, edit
+                        yield _Logged(position, edit)
 
-    def _arrivals(self, source: str) -> list[tuple[int, Edit]]:
-        return [(position, edit) for position, edit in self._history.touching.get(source, ()) if not edit.old_blob]
+    def _arrivals(self, source: str) -> list[_Logged]:
+        return [
+            _Logged(position, edit) for position, edit in self._history.touching.get(source, ()) if not edit.old_blob
+        ]
 
     def origin(self, syntax: Syntax, source: str, link: Link) -> Origin | None:
         """The newest commit before which the reference held; failing that, before which its page was there."""
+        deletions = self._deletions_named(syntax, source, link)
+        if deletions == []:
+            return None
         if self._history.commits and (tip := self._history.commits[0].id):
             source = self._step(tip, None).change.old_path(source) or source
-        waiting = sorted([*self._suspects(syntax, link), *self._arrivals(source)], key=lambda pair: pair[0])
+        waiting = sorted([*(deletions or self._suspects(syntax, link)), *self._arrivals(source)], key=_position)
+        oldest = max(map(_position, deletions)) if deletions else len(self._history.commits)
         merge, page_only = None, None
-        while waiting:
+        while waiting and waiting[0].position <= oldest:
             position, edit = waiting.pop(0)
             commit = self._history.commits[position]
             if not commit.parents or not self._reshapes(edit):
                 continue
-            waiting = waiting[bisect_left(waiting, position + 1, key=lambda pair: pair[0]) :]
-            old_source = source
-            if any(at == position for at, _ in self._arrivals(source)) and any(
-                not other.blob for other in commit.edits
-            ):
-                old_source = self._step(commit.parents[0], commit.id).change.old_path(source) or source
+            waiting = waiting[bisect_left(waiting, position + 1, key=_position) :]
+            old_source = self._path_before(position, source)
             was = self._resolve(commit.parents[0], old_source, link)
             if was.found and not self._resolve(commit.id, source, link).found:
                 if merge:
@@ -123,9 +149,17 @@ class Trail:
                 page_only = page_only or Origin(commit, old_source, was)
             if old_source != source and not merge:
                 source = old_source
-                older = (pair for pair in self._arrivals(source) if pair[0] > position)
-                waiting = sorted([*waiting, *older], key=lambda pair: pair[0])
-        return merge or page_only or self._pasting(source, link)
+                older = (pair for pair in self._arrivals(source) if pair.position > position)
+                waiting = sorted([*waiting, *older], key=_position)
+        return merge or page_only or (None if isinstance(syntax, LooseSyntax) else self._pasting(source, link))
+
+    def _path_before(self, position: int, source: str) -> str:
+        """Where the referring file was before a commit, which may have moved it."""
+        commit = self._history.commits[position]
+        has_arrived = any(arrival.position == position for arrival in self._arrivals(source))
+        if has_arrived and any(not edit.blob for edit in commit.edits):
+            return self._step(commit.parents[0], commit.id).change.old_path(source) or source
+        return source
 
     def _pasting(self, source: str, link: Link) -> Origin | None:
         """The commit that wrote the reference here, if it cut the line from a page where it held."""

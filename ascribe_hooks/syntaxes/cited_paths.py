@@ -80,7 +80,7 @@ class CitedPaths(LooseSyntax):
 
     def _is_named(self, place: str, name: str) -> bool:
         """A word with no `/` is too common to stand for a folder."""
-        return place in self.snapshot or ("/" in name and self.snapshot.has_folder(place))
+        return place in self.snapshot or ("/" in name and self.snapshot.exists(place))
 
     def _by_ending(self, name: str) -> Resolution | None:
         ending = _ending(name)
@@ -133,7 +133,12 @@ class CitedPaths(LooseSyntax):
         return lost_names(change)
 
     def named_paths(self, path: str, reference: Reference) -> set[str] | None:
-        return {_ending(reference.text.partition("#")[0])}
+        name = reference.text.partition("#")[0]
+        folders = (folder for _, folder in self._starts(path, name, reference.form) if folder is not None)
+        named = {place for folder in folders if (place := paths.join(folder, name))}
+        # A tail, or a path from where this file once was. A bare name elsewhere would only be worth a mention.
+        is_ending = name.startswith("../") or ("/" in _ending(name) and paths.suffix(name))
+        return named | {f"/{_ending(name)}"} if is_ending else named
 
     def treatment(self, file: File, link: Link, old_file: File | None, was: Resolution) -> Treatment | None:
         return treatment(Citation(self.collection, file, link.reference, old_file, was))
