@@ -9,8 +9,8 @@ from ascribe_hooks.core.engine import Wanted
 from ascribe_hooks.core.state import State
 from ascribe_hooks.core.workspace import Workspace
 from ascribe_hooks.model.findings import Finding, Report
-from ascribe_hooks.relink import planning
 from ascribe_hooks.relink.outcome import Outcome
+from ascribe_hooks.relink.plain_edits import is_plain_commit
 
 
 class _Range(NamedTuple):
@@ -65,6 +65,10 @@ def _asked_range(workspace: Workspace) -> _Range | None:
 
 
 def _plan(workspace: Workspace, asked: _Range | None) -> list[Outcome]:
+    if not asked and is_plain_commit(workspace):
+        return []
+    from ascribe_hooks.relink import planning
+
     if asked:
         return planning.planner_for(workspace, asked.state, [asked.base], [asked.tip]).plan()
     return planning.plan_staged(workspace)

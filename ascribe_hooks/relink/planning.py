@@ -58,7 +58,9 @@ def plan_personal_since(workspace: Workspace, bases: Sequence[str], with_history
     committed = workspace.state(repository.head)
     if not any(personal_files(repository, committed)):
         return []
-    return plan_personal(repository, committed, planner_for(workspace, committed, bases, ["HEAD"] * with_history))
+    return plan_personal(
+        repository, committed, planner_for(workspace, committed, bases, ["HEAD"] if with_history else [])
+    )
 
 
 def plan_everything(workspace: Workspace) -> list[Outcome]:

@@ -118,3 +118,16 @@ def test_a_link_into_a_submodule_that_moved(repo):
     repo.commit({"a.md": "[a](lib/docs/api.md#setup)"})
     repo.git("mv", "lib", "external")
     assert fate(repo.relink("--staged")) == "external/docs/api.md#setup"
+
+
+@pytest.mark.parametrize(
+    ("guide", "is_stopped"),
+    [
+        (page("Intro", "Setup=Other"), False),
+        (page("Intro=Setup", "Setup=Intro"), True),
+        (page("Setup", "Intro"), False),
+    ],
+)
+def test_the_hook_follows_texts_that_swap_their_headings(repo, guide, is_stopped):
+    repo.commit({"guide.md": GUIDE, "a.md": "[a](guide.md#setup)"})
+    assert repo.stage({"guide.md": guide}).run("hook", "ascribe-relink").code == is_stopped

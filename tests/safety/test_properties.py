@@ -54,6 +54,16 @@ def test_looking_only_where_a_change_reaches_misses_nothing(repo, seed):
         repo.commit()
 
 
+def test_a_commit_that_seems_plain_has_nothing_to_relink(repo, seed):
+    generator = Generator(seed)
+    generator.start(repo)
+    for _ in range(3):
+        generator.edit(repo, keep_paths=True)
+        planned = repo.stage().relink("--staged", "--dry-run")
+        assert bool(repo.run("hook", "ascribe-relink").said) == bool(planned["rewrites"] or planned["left"])
+        repo.commit()
+
+
 def test_the_cache_changes_no_result(repo, seed):
     generator, cache = Generator(seed), repo.path / ".git/ascribe-hooks"
     generator.start(repo)
