@@ -4,6 +4,7 @@ The README's setup is read from the README. pre-commit installs it from this pro
 index. The idle hook is a local one that runs `true`, so pre-commit's own look at our environment counts against us.
 """
 
+import random
 import re
 import sys
 from functools import partial
@@ -11,7 +12,7 @@ from pathlib import Path
 
 import yaml
 from bench import HOOK, PROJECT, Result, cold_check, commit_all, lychee, reset, stage
-from generated import code_files
+from generated import code_files, paragraph
 from timing import Job, git, import_commits, once, write
 
 COMMIT = "git commit -q -m Edit"
@@ -74,20 +75,23 @@ def with_a_site(bench):
 
 
 def moving_a_page(bench):
-    """The pages and 20,000 files of code, a few of which cite the page. The hook repairs them, and so exits 1."""
+    """The pages and 20,000 files of code, five of which cite the page. The hook repairs them, and so exits 1."""
+    pages = {"a page with one link to it": "notes/tides.md", "a much-linked page": bench.page}
     code = code_files(20_000, lines=60)
     for name in list(code)[::4000]:
-        code[name] += f"# See {bench.page}\n"
-    folder = import_commits(bench.clone("moving"), [code])
+        code[name] += "".join(f"# See {page}\n" for page in pages.values())
+    notes = {"notes/tides.md": f"# Tides\n\n{paragraph(random.Random(6))}\n", "notes/README.md": "[Tides](tides.md)\n"}
+    folder = import_commits(bench.clone("moving"), [code | notes])
 
-    def move():
+    def move(page):
         reset(folder)
-        git(folder, "mv", bench.page, Path(bench.page).with_name("moved-page.md"))
+        git(folder, "mv", page, page.with_name("moved-page.md"))
 
-    grep = Job(folder, f"git grep -F '{Path(bench.page).name}'")
-    now, then, searching = bench.times(*bench.now_and_then(Job(folder, HOOK, move, exits=(1,))), grep, runs=5)
-    work = f"a page moved among 20,000 files: the time beyond 0.1's {then * 1000:,.0f} ms"
-    yield Result(work, now - then, "`git grep` for its name", searching, 2)
+    for kind, page in pages.items():
+        hooks = bench.now_and_then(Job(folder, HOOK, partial(move, Path(page)), exits=(1,)))
+        now, then, searching = bench.times(*hooks, Job(folder, f"git grep -F '{Path(page).name}'"), runs=5)
+        work = f"{kind} moved among 20,000 files: the time beyond 0.1's {then * 1000:,.0f} ms"
+        yield Result(work, now - then, "`git grep` for its name", searching, 2)
 
 
 ROWS = {

@@ -8,6 +8,8 @@ from ascribe_hooks.repo.git import Git
 
 _BYTES_THAT_TELL_TEXT = 8000  # as many as git looks at
 _WORDS_IN_A_PATTERN = 100  # PCRE limits a pattern's size
+_MOST_READ_SINGLY = 500
+_CONVERTED = ":(exclude,attr:!filter !working-tree-encoding)"
 _SPECIAL = frozenset("\\.[()*+?{|^$")
 # With --text, a `-diff` attribute hides nothing. The rest undo the user's grep settings.
 _GREP = ("grep", "-l", "-z", "--ignore-case", "--text", "--no-color", "--no-textconv", "--no-recurse-submodules")
@@ -27,6 +29,15 @@ def _character_pattern(character: str) -> str:
     return f"({'|'.join(sorted(forms))})"
 
 
+def _unlike_on_disk(git: Git) -> set[str]:
+    """The files of the index for which the disk may hold other bytes, or none."""
+    tagged = git.start("ls-files", "-z", "-v", "--cached", "--modified")
+    converted = git.start("ls-files", "-z", "--", ".", _CONVERTED, GIT_LITERAL_PATHSPECS="0")
+    records = tagged.output().split("\0")[:-1]
+    unusual = {record.partition(" ")[2] for record in records if not record.startswith("H ")}
+    return unusual.union(converted.output().split("\0")[:-1])
+
+
 class Search:
     def __init__(self, words: Collection[str]) -> None:
         # Git searches line by line, so a word's longest line stands for it.
@@ -42,16 +53,20 @@ class Search:
         return is_text(data) and any(re.search(pattern, data, re.IGNORECASE) for pattern in self._patterns)
 
     def in_index(self, git: Git) -> set[str]:
-        """The paths that match, binary files among them."""
-        return set(self._grep(git, "--cached"))
+        """The paths that match, and maybe others."""
+        # Searching the files on disk takes about half as long as unpacking their blobs.
+        unlike = _unlike_on_disk(git)
+        if len(unlike) > _MOST_READ_SINGLY:
+            return set(self._grep(git, "--cached"))
+        return unlike.union(self._grep(git))
 
     def in_commit(self, git: Git, commit: str) -> set[str]:
-        """The paths that match, binary files among them."""
+        """The paths that match, and maybe others."""
         return {name.removeprefix(f"{commit}:") for name in self._grep(git, commit)}
 
-    def _grep(self, git: Git, where: str) -> list[str]:
+    def _grep(self, git: Git, *where: str) -> list[str]:
         def run(engine: str) -> list[str]:
-            running = git.start(*_GREP, engine, "-f", "-", where, "--", LC_ALL="C")
+            running = git.start(*_GREP, engine, "-f", "-", *where, "--", LC_ALL="C")
             return running.output(b"\n".join(self._patterns), allowed=(0, 1)).split("\0")[:-1]
 
         try:

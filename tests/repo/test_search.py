@@ -1,3 +1,6 @@
+import pytest
+
+from ascribe_hooks.repo import search
 from sandbox import posix_only
 
 FILES = {
@@ -38,6 +41,21 @@ def test_each_snapshot_searches_its_own_bytes(repo, opened):
     assert repository.head.files_holding(["word"]) == {"committed"}
     assert repository.index.files_holding(["word"]) == {"staged"}
     assert repository.work_tree.files_holding(["word"]) == {"edited", "untracked"}
+
+
+@pytest.mark.parametrize("most_read_singly", [0, 500])
+def test_the_index_is_searched_whatever_the_disk_holds(repo, opened, monkeypatch, most_read_singly):
+    monkeypatch.setattr(search, "_MOST_READ_SINGLY", most_read_singly)
+    names = {"plain", "edited", "deleted", "assumed", "skipped", "wide", "filtered"}
+    repo.commit(dict.fromkeys(names, "word\n") | {"other": ""})
+    repo.git("config", "filter.hide.smudge", "sed s/word/hidden/")
+    repo.git("config", "filter.hide.clean", "sed s/hidden/word/")
+    repo.write({".gitattributes": "wide working-tree-encoding=UTF-16LE\nfiltered filter=hide\n"})
+    repo.write({"wide": None, "filtered": None}).git("checkout", "--", "wide", "filtered")
+    repo.git("update-index", "--assume-unchanged", "assumed")
+    repo.git("update-index", "--skip-worktree", "skipped")
+    repo.write({"edited": "", "deleted": None, "assumed": "", "skipped": None, "other": "word"})
+    assert opened(repo).index.files_holding(["word"]) == names
 
 
 def test_the_index_is_the_one_that_git_names(repo, opened, monkeypatch):
