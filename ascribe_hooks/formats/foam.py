@@ -8,15 +8,19 @@ from ascribe_hooks.model.references import Reference
 from ascribe_hooks.text.source import decode, with_line_feeds
 
 # As in a wikilink, what follows a | is shown, and names nothing.
-_LABEL = re.compile(rb"^ {0,3}\[ *+([^\[\]|\r\n]++)(?:\|[^\[\]\r\n]*+)?\]:", re.MULTILINE)
+_LABEL = re.compile(rb"^ {0,3}\[ *+([^\[\]|\r\n]++)(?:\|[^\[\]\r\n]*+)?\]:(\s*+<?https?:)?", re.MULTILINE)
 
 
 def read_labels(data: bytes) -> list[Reference]:
-    """A superset: some may stand in code."""
+    """A superset: some may stand in code. The form is "web" where the definition is a web address."""
     try:
         decode(data)
     except Unreadable:
         return []
     data = with_line_feeds(data)
-    spans = ((label.start(1), label.start(1) + len(label[1].rstrip(b" \\"))) for label in _LABEL.finditer(data))
-    return references_at(data, (Place(start, end, "label") for start, end in spans if start < end))
+    places = [
+        Place(label.start(1), label.start(1) + len(name), "label", "web" if label[2] else "")
+        for label in _LABEL.finditer(data)
+        if (name := label[1].rstrip(b" \\"))
+    ]
+    return references_at(data, places)

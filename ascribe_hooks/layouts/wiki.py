@@ -51,7 +51,8 @@ def notes(state: State) -> list[str]:
         return []
     told = "1 wikilink was" if count == 1 else f"{count:,} wikilinks were"
     setting = f'collections = [{{ root = {json.dumps(root or ".", ensure_ascii=False)}, layout = "wiki" }}]'
-    return [f"{told} not read, since too little shows that {root or 'this'} is a wiki. If it is, set {setting}"]
+    place = f"`{root}/`" if root else "this repository"
+    return [f"{told} not read, since too little shows that {place} is a wiki. If it is, set {setting}"]
 
 
 class _Unread(NamedTuple):

@@ -12,7 +12,7 @@ from ascribe_hooks.core.change import Change
 from ascribe_hooks.core.syntax import Search, Syntax
 from ascribe_hooks.model.references import UNVERIFIABLE, Reference, Resolution, Status
 from ascribe_hooks.repo.facts import File
-from ascribe_hooks.syntaxes.wikilinks import Wikilinks
+from ascribe_hooks.syntaxes.wikilinks import LABELS, Wikilinks
 
 if TYPE_CHECKING:
     from ascribe_hooks.syntaxes.vault import Vault
@@ -35,7 +35,8 @@ class UnmarkedWikilinks(Wikilinks):
         return (self.collection.root, self.collection.layout) in declared
 
     def prepare(self, files: Sequence[str]) -> None:
-        """The layout's Markdown links have had the same pages parsed."""
+        """The layout's Markdown links have had the pages themselves parsed."""
+        self.state.prepare(LABELS, [path for path in files if self.find(self.state.file(path))])
 
     def find(self, file: File) -> Sequence[Reference]:
         if self._is_declared_plain:
@@ -47,6 +48,8 @@ class UnmarkedWikilinks(Wikilinks):
 
     def resolve(self, path: str, reference: Reference) -> Resolution:
         """Outside a wiki too, so that a change which leaves too little evidence still has its links followed."""
+        if (label := self.definition(path, reference)) and label.form == "web":
+            return UNVERIFIABLE  # a citation: brackets round an ordinary link
         found = super().resolve(path, reference)
         if not self.evidence.is_in_wiki(path):
             unread = found._replace(doubtful=True, by_chance=True)

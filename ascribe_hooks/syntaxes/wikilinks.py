@@ -57,16 +57,17 @@ class Wikilinks(Syntax):
     def resolve(self, path: str, reference: Reference) -> Resolution:
         found = self._by_name(path, reference)
         # A link definition with its label says where it leads, and is checked in its own right.
-        return found._replace(doubtful=True) if found.dangling and self.is_defined(path, reference) else found
+        return found._replace(doubtful=True) if found.dangling and self.definition(path, reference) else found
 
-    def is_defined(self, path: str, reference: Reference) -> bool:
+    def definition(self, path: str, reference: Reference) -> Reference | None:
+        """The label of the link definition that a wikilink is paired with."""
         if path not in self._labels:
             labels = self.state.file(path).facts(LABELS) if self.state.has_page(path) else ()
-            self._labels[path] = {fold(label.text) for label in labels}
-        return fold(reference.text) in self._labels[path]
+            self._labels[path] = {fold(label.text): label for label in labels}
+        return self._labels[path].get(fold(reference.text))
 
     @cached_property
-    def _labels(self) -> dict[str, set[str]]:
+    def _labels(self) -> dict[str, dict[str, Reference]]:
         return {}
 
     def _by_name(self, path: str, reference: Reference) -> Resolution:

@@ -4,9 +4,6 @@ import json
 
 import pytest
 
-from ascribe_hooks.catalog import CATALOG
-from ascribe_hooks.core.workspace import Workspace
-from ascribe_hooks.layouts.wiki import notes
 from sandbox import page, prose
 
 PLAN = page("Goals", "Steps")
@@ -63,6 +60,12 @@ def test_brackets_that_fit_a_page_by_chance_are_left(repo):
     assert (repo.relink()["left"], repo.read("docs/a.md"), repo.findings("--staged")) == ([], text, [])
 
 
+def test_a_citation_is_left_though_a_page_has_its_name(repo):
+    repo.commit(NOTES | {"kb/c.md": (text := "[[Plan]]\n\n[plan]: https://example.com\n")})
+    repo.move("kb/plan.md", "kb/roadmap.md").stage().relink("--staged")
+    assert (repo.read("kb/c.md"), repo.stage().findings("--staged")) == (text, [])
+
+
 @pytest.mark.parametrize("tip", [NOTES, {".gitignore": ".obsidian\n"}, {".foam/a.json": ""}, {".obsidian/a.json": ""}])
 def test_becoming_a_wiki_shows_only_the_new_broken_links(repo, tip):
     repo.commit({"kb/plan.md": PLAN, "kb/old.md": "[[gone]] [[plan#Gone]]\n"})
@@ -78,21 +81,12 @@ def test_a_commit_reads_a_sample_of_a_large_wiki(repo):
     assert repo.stage({"kb/p7.md": "[[typo]]"}).findings("--staged") == ["kb/p7.md:1 link-broken"]
 
 
-def test_thin_evidence_is_told_with_a_setting_that_works(repo, monkeypatch):
-    def told():
-        workspace = Workspace(CATALOG)
-        try:
-            return notes(workspace.state(workspace.repository.work_tree))
-        finally:
-            workspace.close()
-
-    monkeypatch.chdir(repo.write({"README.md": "[[bin]]", "kb/a.md": "[[plan]] [[gone]]"}).path)
-    assert told() == []
-    repo.write({"kb/plan.md": ""})
-    (line,) = told()
-    assert line.startswith("2 wikilinks were not read")
+def test_thin_evidence_is_told_with_a_setting_that_works(repo):
+    assert repo.write({"README.md": "[[bin]]", "kb/a.md": "[[plan]] [[gone]]"}).run("check").err == ""
+    (line,) = repo.write({"kb/plan.md": ""}).run("check").err.splitlines()
+    assert "2 wikilinks were not read" in line
     repo.write({".ascribe-hooks.toml": line.partition(", set ")[2]})
-    assert (told(), repo.findings()) == ([], ["kb/a.md:1 link-broken"])
+    assert (repo.run("check").err, repo.findings()) == ("", ["kb/a.md:1 link-broken"])
 
 
 @pytest.mark.parametrize("mark", [{".foam/a.json": ""}, {".vscode/foam.json": "{}"}])
