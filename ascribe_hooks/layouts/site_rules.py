@@ -17,8 +17,6 @@ from ascribe_hooks.sites.recognition import site_of
 if TYPE_CHECKING:
     from ascribe_hooks.sites.site import Site
 
-_MOST_REDIRECTS_SHOWN = 5
-
 
 class _LostRoute(NamedTuple):
     old: "Site"
@@ -63,8 +61,7 @@ def route_moved(collection: Collection, context: Context) -> Iterator[Problem]:
             groups[lost.new, gone[-1] if gone else paths.parent(lost.old_page), bool(lost.new_page)].append(lost)
     for group in groups.values():
         first = group[0]
-        hint = "\n".join(_redirects(group))
-        yield Problem(first.new_page or first.old_page, 1, _message(group), first.route, hint)
+        yield Problem(first.new_page or first.old_page, 1, _message(group), first.route, _hint(group))
 
 
 def _message(group: list[_LostRoute]) -> str:
@@ -77,14 +74,12 @@ def _message(group: list[_LostRoute]) -> str:
     return f"the route `{first.route}` {fate}, and nothing redirects it"
 
 
-def _redirects(group: list[_LostRoute]) -> Iterator[str]:
-    for lost in group[:_MOST_REDIRECTS_SHOWN]:
-        # For a page that is gone, the author has to choose where its readers go.
-        yield lost.new.redirect_advice(
-            lost.old, lost.old_page, lost.new_page or paths.child(lost.new.folders[0], "OTHER.md")
-        )
-    if len(group) > _MOST_REDIRECTS_SHOWN:
-        yield f"and likewise for {len(group) - _MOST_REDIRECTS_SHOWN} more"
+def _hint(group: list[_LostRoute]) -> str:
+    first = group[0]
+    # For a page that is gone, the author has to choose where its readers go.
+    destination = first.new_page or paths.child(first.new.folders[0], "other-page.md")
+    advice = first.new.redirect_advice(first.old, first.old_page, destination)
+    return advice if len(group) == 1 else f"{advice}, and likewise for the other {len(group) - 1}"
 
 
 SITE_RULES: tuple[Rule[Collection], ...] = (route_moved,)
