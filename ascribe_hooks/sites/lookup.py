@@ -79,15 +79,17 @@ class Lookup:
     def _on_own_page(self, fragment: str) -> Resolution:
         status = Status.FOUND if self.path in self.site.snapshot else Status.NO_FILE
         found = Resolution(status, Target(self.path), fragment)
-        if fragment and found.found:
-            found = self.find_fragment(found)
-        if not fragment or found.found or not (way := self.site.way_to_label()):
+        if not (fragment and found.found):
             return found
-        labelled = way.find(fragment)
-        if labelled.found:
+        if not (way := self.site.way_to_label()):
+            return self.find_fragment(found)
+        built = self._outlines.built.page(self.site, self.path)
+        if not built.find(fragment) and (labelled := way.find(fragment)):
             return labelled._replace(fragment=fragment, start=_AS_LABEL)
-        is_slip = way.is_slip(fragment) or self._outlines.built.page(self.site, self.path).is_slip(fragment)
-        return found._replace(doubtful=(found.doubtful or labelled.doubtful) and not is_slip)
+        if (found := self.find_fragment(found)).found:
+            return found
+        is_slip = way.is_slip(fragment) or built.is_slip(fragment)
+        return found._replace(doubtful=(found.doubtful or way.explain(fragment).doubtful) and not is_slip)
 
     def _site_showing(self, page: str) -> Site | None:
         """None for a page that is read only on GitHub."""

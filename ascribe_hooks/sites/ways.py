@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from ascribe_hooks.formats.table import is_page
-from ascribe_hooks.model.references import Resolution, Status, Target
+from ascribe_hooks.model.references import UNVERIFIABLE, Resolution, Status, Target
 from ascribe_hooks.repo import paths
 from ascribe_hooks.sites import routes
 
@@ -38,8 +38,12 @@ class Way(ABC):
         return self
 
     @abstractmethod
-    def find(self, name: str) -> Resolution:
+    def find(self, name: str) -> Resolution | None:
         pass
+
+    @abstractmethod
+    def explain(self, name: str) -> Resolution:
+        """For a name that no way finds: where it was looked for, and whether that is proof. This may be costly."""
 
     @abstractmethod
     def names(self, target: Target, old: str) -> Iterator[str]:
@@ -62,13 +66,8 @@ class Way(ABC):
 
 def look_up(ways: Sequence[Way], name: str) -> Resolution:
     """What the first way that finds the name gives; if none does, what the first way says."""
-    first = None
-    for way in ways:
-        resolution = way.find(name)
-        if resolution.found:
-            return resolution
-        first = first or resolution
-    return first or Resolution(Status.UNVERIFIABLE, Target(""))
+    found = next(filter(None, (way.find(name) for way in ways)), None)
+    return found or (ways[0].explain(name) if ways else UNVERIFIABLE)
 
 
 class FileWay(Way):
@@ -92,15 +91,22 @@ class FileWay(Way):
         stem = place.removesuffix(".html")
         return [place, *((stem + ending).lstrip("/") for ending in self._endings)]
 
-    def find(self, name: str) -> Resolution:
-        wanted = paths.join(self._folder, name.removeprefix(self._prefix))
-        if wanted is None or (place := self.snapshot.locate(wanted)) is None:
-            return self.unverifiable(wanted or "")
+    def _place(self, name: str) -> str | None:
+        return paths.join(self._folder, name.removeprefix(self._prefix))
+
+    def find(self, name: str) -> Resolution | None:
+        if (wanted := self._place(name)) is None:
+            return None
         for reading in self.readings(wanted):
             if (real := self.snapshot.locate(reading)) is not None and real in self.snapshot:
                 return self.found(real)
-        if self._finds_folders and self.snapshot.exists(place):
-            return self.found(place)
+        place = self.snapshot.locate(wanted) if self._finds_folders else None
+        return self.found(place) if place is not None and self.snapshot.exists(place) else None
+
+    def explain(self, name: str) -> Resolution:
+        wanted = self._place(name)
+        if wanted is None or (place := self.snapshot.locate(wanted)) is None:
+            return self.unverifiable(wanted or "")
         return self.unverifiable(place) if self.site.state.is_ignored(place) else self.missing(place)
 
     def forms(self, path: str, old: str) -> Iterator[str]:
@@ -152,14 +158,14 @@ class OutsideWay(FileWay):
     def __init__(self, site: "Site", page: str, name: str) -> None:
         folder, prefix = ("", "/") if name.startswith("/") else (paths.parent(page), "")
         super().__init__(site, "repository", folder, prefix, folders=True)
-        self._takes_any = site.is_read_on_github(page)
+        self._page = page
         self.as_fallback()
 
-    def find(self, name: str) -> Resolution:
-        resolution = super().find(name)
-        path = resolution.target.path
-        is_published = self.site.claim(path) is not None or self.site.route_of(path) is not None
-        return self.missing(path) if resolution.found and is_published and not self._takes_any else resolution
+    def find(self, name: str) -> Resolution | None:
+        if (found := super().find(name)) is None or self.site.is_read_on_github(self._page):
+            return found
+        is_published = self.site.claim(found.target.path) is not None or self.site.route_of(found.target.path)
+        return None if is_published else found
 
 
 class RouteWay(Way):
@@ -183,25 +189,26 @@ class RouteWay(Way):
         is_below_base = routes.as_folder(path).startswith(self._base)
         return "/" + path[len(self._base) :] if is_below_base else None, has_climbed
 
-    def find(self, name: str) -> Resolution:
-        site = self.site
+    def find(self, name: str) -> Resolution | None:
         route, has_climbed = self.route(name)
         if route is None:
-            return self.unverifiable()
-        if file := site.file_at(route):
+            return None
+        if file := self.site.file_at(route):
             return self.found(file)._replace(by_fallback=self.is_fallback or has_climbed)
-        if (destination := site.redirect_of(route)) is not None:
-            route, _, fragment = destination.partition("#")
-            if not route.startswith("/") or route.startswith("//"):
-                return self.unverifiable()
-            if file := site.file_at(route.partition("?")[0]):
-                return self.found(file)._replace(by_fallback=True, fragment=fragment)
-        place = paths.child(site.folders[0], route.strip("/"))
-        if self.is_fallback:
-            return self.missing(place, doubtful=True)
+        destination, _, fragment = (self.site.redirect_of(route) or "").partition("#")
+        file = self.site.file_at(destination.partition("?")[0]) if destination.startswith("/") else None
+        return self.found(file)._replace(by_fallback=True, fragment=fragment) if file else None
+
+    def explain(self, name: str) -> Resolution:
+        site = self.site
+        route, has_climbed = self.route(name)
+        end = "" if route is None else site.after_redirects(route).partition("#")[0]
+        if not end.startswith("/") or end.startswith("//"):
+            return self.unverifiable()
         is_relative = not (self._prefix or name.startswith("/"))
         is_above_site = has_climbed and not (site.base == "/" and site.url)
-        return self.missing(place, is_above_site or not site.map.is_surely_dead(route, is_relative))
+        is_proven = not (self.is_fallback or is_above_site) and site.map.is_surely_dead(end, is_relative)
+        return self.missing(paths.child(site.folders[0], end.strip("/")), not is_proven)
 
     def styled(self, route: str, old: str) -> str:
         return self.site.styled(route, old)

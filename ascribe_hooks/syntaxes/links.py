@@ -60,18 +60,20 @@ class Links(FileLinks):
 
     def resolve(self, path: str, reference: Reference) -> Resolution:
         found = self._as_written(path, reference)
-        if not found.dangling and not self._is_read_from_hosts(path, reference):
-            return found
         if found.dangling and holds_variable(reference.text):
             return UNVERIFIABLE
+        # Finding who includes a page means a glance at every page.
+        would_be_reported = found.dangling and not found.doubtful
+        if not (would_be_reported or self._is_read_from_hosts(path, reference, found)):
+            return found
         for host in self._host_lookups(path):
             if (in_host := host.resolve(reference)).found:
                 return in_host._replace(start=in_host.start + _IN_HOST)
             found = found._replace(doubtful=found.doubtful or not in_host.dangling or in_host.doubtful)
         return found
 
-    def _is_read_from_hosts(self, path: str, reference: Reference) -> bool:
-        lookup = None if reference.text.startswith(("#", "/")) else self._lookup(path)
+    def _is_read_from_hosts(self, path: str, reference: Reference, found: Resolution) -> bool:
+        lookup = self._lookup(path) if found.dangling or not reference.text.startswith(("#", "/")) else None
         return lookup is not None and lookup.is_in_partial()
 
     def _as_written(self, path: str, reference: Reference) -> Resolution:

@@ -40,14 +40,18 @@ class _DocId(Way):
         super().__init__(site, "id")
         self._site, self._content = site, content
 
-    def find(self, name: str) -> Resolution:
+    def find(self, name: str) -> Resolution | None:
         site, folder = self._site, self._content.folder
         place = paths.child(folder, name)
         for page in (f"{place}.md", f"{place}.mdx"):
             if page in self.snapshot and site.doc_id(page) == name:
                 return self.found(self.snapshot.locate(page) or page)
-        if known := site.doc_ids.get((folder, name)):
-            return self.found(known)
+        known = site.doc_ids.get((folder, name))
+        return self.found(known) if known else None
+
+    def explain(self, name: str) -> Resolution:
+        site, folder = self._site, self._content.folder
+        place = paths.child(folder, name)
         if self.snapshot.locate(place) is None or site.state.is_ignored(f"{place}.md"):
             return self.unverifiable(place)
         is_in_new_folder = site.may_generate and not self.snapshot.exists(paths.parent(place))

@@ -51,8 +51,8 @@ class PageRef(Way):
         super().__init__(site, f"ref from {label}")
         self._site, self._folder, self._language, self._is_by_name = site, folder, language, label == _BY_NAME
 
-    def find(self, name: str) -> Resolution:
-        site, index = self._site, self._site.page_refs
+    def find(self, name: str) -> Resolution | None:
+        index = self._site.page_refs
         wanted = paths.join(self._folder, name) or ""
         key = _key(wanted)
         if self._is_by_name:
@@ -61,11 +61,15 @@ class PageRef(Way):
         if (wanted or not name.startswith("..")) and (pages := index.by_path.get(key)):
             page = pages.get(self._language) or min(pages.values())
             return self.found(self.snapshot.locate(page) or page)
+        return None
+
+    def explain(self, name: str) -> Resolution:
+        site, wanted = self._site, paths.join(self._folder, name) or ""
         place = paths.child(site.folders[0], wanted)
         if self.snapshot.locate(place) is None or site.state.is_ignored(place):
             return self.unverifiable(place)
         is_in_new_folder = site.may_generate and not self.snapshot.exists(paths.parent(place))
-        return self.missing(place, is_in_new_folder or site.generates(routes.of(key)))
+        return self.missing(place, is_in_new_folder or site.generates(routes.of(_key(wanted))))
 
     def names(self, target: Target, old: str) -> Iterator[str]:
         if self._site.claim(target.path) is None:

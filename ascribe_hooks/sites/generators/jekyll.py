@@ -39,10 +39,13 @@ def _slugified(text: str, keeps_case: bool = False) -> str:
 
 
 class _PostName(Way):
-    def find(self, name: str) -> Resolution:
+    def find(self, name: str) -> Resolution | None:
         posts = (source for source in self.site.sources if "/_posts/" in f"/{source}")
         post = next((source for source in posts if paths.stem(source) == paths.name(name)), None)
-        return self.found(post) if post else self.missing(paths.child(self.site.folders[0], f"_posts/{name}"))
+        return self.found(post) if post else None
+
+    def explain(self, name: str) -> Resolution:
+        return self.missing(paths.child(self.site.folders[0], f"_posts/{name}"))
 
     def names(self, target: Target, old: str) -> Iterator[str]:
         inner = routes.without_suffix(target.path.rpartition("_posts/")[2])

@@ -26,8 +26,8 @@ class _ChapterLink(RouteWay):
     def route_named(self, name: str) -> str:
         return name.removesuffix(".md") + ".html" if name.endswith(".md") else name
 
-    def find(self, name: str) -> Resolution:
-        resolution = super().find(name)
+    def explain(self, name: str) -> Resolution:
+        resolution = super().explain(name)
         if not (resolution.dangling and name.endswith(".md")) or self.route(name)[1]:
             return resolution
         place = routes.without_suffix(resolution.target.path) + ".md"

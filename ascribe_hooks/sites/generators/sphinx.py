@@ -36,11 +36,12 @@ class _Label(Way):
     def is_slip(self, name: str) -> bool:
         return "." not in name and is_slip(fold(name), self._site.labels)
 
-    def find(self, name: str) -> Resolution:
-        site = self._site
-        if target := site.labels.get(fold(name)):
-            return Resolution(Status.FOUND, target, start=self.label)
-        return self.missing(name, site.may_make_label(name) and not self.is_slip(name))
+    def find(self, name: str) -> Resolution | None:
+        target = self._site.labels.get(fold(name))
+        return Resolution(Status.FOUND, target, start=self.label) if target else None
+
+    def explain(self, name: str) -> Resolution:
+        return self.missing(name, self._site.may_make_label(name) and not self.is_slip(name))
 
     def names(self, target: Target, old: str) -> Iterator[str]:
         labels = self.site.state.page(self.site.state.file(target.path)).labels if is_page(target.path) else ()

@@ -7,7 +7,7 @@ from ascribe_hooks.formats.literals.value import CALL, LIST, NOTHING, TEXT, Valu
 from ascribe_hooks.formats.markdown import forms
 from ascribe_hooks.formats.markdown.dialect import Dialect
 from ascribe_hooks.formats.table import is_page
-from ascribe_hooks.model.references import Resolution, Target
+from ascribe_hooks.model.references import Target
 from ascribe_hooks.repo import paths
 from ascribe_hooks.sites import routes
 from ascribe_hooks.sites.heading_ids import HeadingIds, as_written, with_smart_dashes
@@ -25,8 +25,8 @@ class _Slug(RouteWay):
     def __init__(self, site: Site, prefix: str) -> None:
         super().__init__(site, "slug", prefix=prefix)
 
-    def find(self, name: str) -> Resolution:
-        return super().find(routes.key(f"/{name}") or "/")
+    def route_named(self, name: str) -> str:
+        return routes.key(f"/{name}") or "/"
 
     def names(self, target: Target, old: str) -> Iterator[str]:
         yield from (name.strip("/") or "index" for name in super().names(target, old))
