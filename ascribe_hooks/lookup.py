@@ -33,17 +33,20 @@ class Mention(NamedTuple):
         return self.owner.is_personal(self.file.path)
 
 
-def all_mentions(workspace: Workspace, state: State, with_loose: bool = False) -> Iterator[Mention]:
-    """A loose reference is one only while it names something."""
+def all_mentions(workspace: Workspace, state: State) -> Iterator[Mention]:
     for owner, files in state.by_owner(None).items():
         owner.references.prepare(files)
         for path in files:
             yield from (Mention(owner, state.file(path), *link) for link in owner.links(path))
-    for file in read_texts(state, files_with_loose_references(state) if with_loose else ()):
-        owner = state.owner(file.path)
-        yield from (Mention(owner, file, *link) for link in owner.references.loose_links(file) if link.resolution.found)
     for owner, file in personal_files(workspace.repository, state):
         yield from (Mention(owner, file, *link) for link in owner.references.links(file))
+
+
+def loose_mentions(state: State) -> Iterator[Mention]:
+    """A loose reference is one only while it names something."""
+    for file in read_texts(state, files_with_loose_references(state)):
+        owner = state.owner(file.path)
+        yield from (Mention(owner, file, *link) for link in owner.references.loose_links(file) if link.resolution.found)
 
 
 def as_about(workspace: Workspace, state: State, argument: str) -> list[Resolution]:

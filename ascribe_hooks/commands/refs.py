@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from ascribe_hooks.core.state import State
 from ascribe_hooks.core.workspace import Workspace
-from ascribe_hooks.lookup import Mention, all_mentions, as_about, as_path, marked
+from ascribe_hooks.lookup import Mention, all_mentions, as_about, as_path, loose_mentions, marked
 from ascribe_hooks.model.errors import CannotRun
 from ascribe_hooks.model.references import Resolution, Status
 from ascribe_hooks.output.findings import document
@@ -32,7 +32,7 @@ def run(arguments: Namespace, workspace: Workspace) -> int:
     abouts = [about for about in abouts if about.target.path]
     found = [
         one
-        for one in all_mentions(workspace, state, with_loose=True)
+        for one in (*all_mentions(workspace, state), *loose_mentions(state))
         if (place and _names(one, place)) or any(_is_about_the_same(one, about) for about in abouts)
     ]
     found.sort(key=lambda one: (one.file.path, one.reference.start))
