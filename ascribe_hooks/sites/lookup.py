@@ -115,6 +115,8 @@ class Lookup:
 
     def spellings(self, reference: Reference, was: Resolution, target: Target) -> Iterator[str]:
         yield reference.text
+        if was.by_fallback and target.path == was.target.path and self._has_own_page(reference, target):
+            return
         written, old = parts_of(reference)
         label = was.start.removesuffix(_THROUGH_INCLUDE)
         if label == _AS_LABEL and (way := self.site.way_to_label()):
@@ -127,6 +129,13 @@ class Lookup:
                 fragments.append(destinations.spell(name, reference.text, reference.quoting))
             for path in (written.path, *self._paths(reference, label, Target(page))):
                 yield from (str(written._replace(path=path, fragment=fragment)) for fragment in fragments)
+
+    def _has_own_page(self, reference: Reference, stand_in: Target) -> bool:
+        """Whether a name that only fell back on a page now has one of its own: a translation, say."""
+        now = self.resolve(reference)
+        return (
+            now.status in (Status.FOUND, Status.NO_ANCHOR) and now.target.path != stand_in.path and not now.by_fallback
+        )
 
     def id_of(self, page: str, heading: Target) -> str | None:
         """The id of a heading in a page that holds or includes it. None if it would be a guess."""

@@ -13,7 +13,6 @@ from ascribe_hooks.repo import paths
 from ascribe_hooks.text.slugs import SLUGGERS
 
 if TYPE_CHECKING:
-    from ascribe_hooks.sites.lookup import Lookup
     from ascribe_hooks.sites.site import Site
 
 _SCRIPT = r"\.[cm]?[jt]s"
@@ -76,15 +75,6 @@ def sites_of(state: State) -> Sequence["Site"]:
 def site_of(state: State, page: str) -> "Site | None":
     """The site that reads a page, which need not exist."""
     return state.shared(_Sites).reading(page)
-
-
-def lookup_in(state: State, page: str) -> "Lookup | None":
-    """What resolves a page's references, if a site reads it."""
-    if (site := site_of(state, page)) is None:
-        return None
-    from ascribe_hooks.sites.lookup import Lookup
-
-    return Lookup(site, page)
 
 
 def notes(state: State) -> list[str]:

@@ -8,20 +8,17 @@ from typing import ClassVar, NamedTuple
 
 from ascribe_hooks.core.mentions import NAMELESS
 from ascribe_hooks.core.state import State
-from ascribe_hooks.formats.literals.value import NOTHING, Literals, Value, reader_for
+from ascribe_hooks.formats.literals.value import Value
 from ascribe_hooks.formats.markdown.dialect import Dialect
-from ascribe_hooks.formats.page_settings import PageSettings
 from ascribe_hooks.formats.table import is_page
 from ascribe_hooks.repo import paths
-from ascribe_hooks.repo.facts import Reader
 from ascribe_hooks.sites import routes
 from ascribe_hooks.sites.heading_ids import HeadingIds
+from ascribe_hooks.sites.home import PAGE_SETTINGS, SiteHome
 from ascribe_hooks.sites.redirects import HOST_FILES, Redirect, Redirects, host_redirects, is_pattern
 from ascribe_hooks.sites.route_map import RouteMap
 from ascribe_hooks.sites.ways import RouteWay, Way
 from ascribe_hooks.text.destinations import fold, percent_decode
-
-PAGE_SETTINGS = Reader("page-settings", "ascribe_hooks.formats.page_settings:read_page_settings", PageSettings._make)
 
 # The forms of entries that several generators have.
 ROUTE_ENTRY = "route"  # a route below the base
@@ -44,7 +41,7 @@ class Served(NamedTuple):
     route: str = "/"
 
 
-class Site(ABC):
+class Site(SiteHome, ABC):
     generator: ClassVar[str]
     source_suffixes: ClassVar[tuple[str, ...]] = (".md", ".markdown")  # of the files that are built into pages
     reads_frontmatter: ClassVar[bool] = True  # whether that can change a route
@@ -54,47 +51,12 @@ class Site(ABC):
     navigation_keys: ClassVar[tuple[str, ...]] = ()  # settings that change no route and no id
 
     def __init__(self, state: State, home: str, settings_path: str = "") -> None:
-        self.state, self.snapshot = state, state.snapshot
-        self.home, self.settings_path = home, settings_path
+        super().__init__(state, home, settings_path)
         self._routes: dict[str, str | None] = {}
-
-    # Settings
-
-    def literals(self, path: str) -> Literals:
-        place = self.snapshot.locate(path) if path in self.snapshot else None
-        if place is None or not self.snapshot.is_file(place):
-            return Literals(NOTHING)
-        return self.state.file(place).facts(reader_for(path))
-
-    @cached_property
-    def settings(self) -> Value:
-        return self.literals(self.settings_path).root
-
-    def own_files(self) -> Iterable[str]:
-        """The files that `settings` is read from."""
-        return [self.settings_path]
 
     def settings_files(self) -> Iterable[str]:
         """Every file, other than a page, whose text can change a route or an id."""
         return [*self.own_files(), *self.host_files]
-
-    def is_recognised(self) -> bool:
-        """Whether the settings are this generator's, where their name doesn't tell."""
-        return True
-
-    def inside(self, name: str) -> str:
-        """A path from the site's home. One that leaves the repository gives a folder that holds nothing."""
-        path = paths.join(self.home, name)
-        return "\0" if path is None else path
-
-    def default_folder(self, name: str) -> str:
-        """A site that is only declared, with no settings file, may be declared at its folder of pages."""
-        return name if self.settings_path or self.snapshot.under(self.inside(name)) else ""
-
-    def page_settings(self, page: str) -> PageSettings:
-        if not self.snapshot.is_file(page):
-            return PageSettings(False, {})
-        return self.state.file(page).facts(PAGE_SETTINGS)
 
     # Its address
 
@@ -201,8 +163,16 @@ class Site(ABC):
         return self._routes[path]
 
     def route_like(self, path: str, old: str) -> str | None:
-        """Of a file's routes, the one to put in place of another route."""
-        return self.route_of(path)
+        """Of a file's routes, the one to put in place of another. A route in a locale stays in that locale."""
+        route, prefix = self.route_of(path), self.locale_prefix(old)
+        if route is None or not prefix or self.locale_prefix(route) == prefix or not self.is_source(path):
+            return route
+        in_locale = prefix + route.removeprefix(self.locale_prefix(route))
+        return in_locale if self.file_at(in_locale) == path else None
+
+    def locale_prefix(self, route: str) -> str:
+        """Such as `/fr`, where a page that isn't translated is built from the original."""
+        return ""
 
     @cached_property
     def map(self) -> RouteMap:

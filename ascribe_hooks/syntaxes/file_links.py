@@ -10,8 +10,8 @@ from ascribe_hooks.formats.table import is_page
 from ascribe_hooks.model.references import UNVERIFIABLE, Link, Reference, Resolution, Status, Target
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import File
+from ascribe_hooks.sites.lookups import lookup_in
 from ascribe_hooks.sites.outlines import PageOutlines, is_always_there
-from ascribe_hooks.sites.recognition import lookup_in
 from ascribe_hooks.syntaxes import near_misses
 from ascribe_hooks.text import destinations, respelling
 

@@ -11,8 +11,9 @@ from ascribe_hooks.formats.table import is_page
 from ascribe_hooks.model.references import UNVERIFIABLE, Link, Reference, Resolution, Status, Target
 from ascribe_hooks.repo.facts import File
 from ascribe_hooks.sites.changes import search_in_sites
+from ascribe_hooks.sites.lookups import lookup_in
 from ascribe_hooks.sites.outlines import PageOutlines
-from ascribe_hooks.sites.recognition import lookup_in, site_of, sites_of
+from ascribe_hooks.sites.recognition import site_of, sites_of
 from ascribe_hooks.syntaxes.file_links import FileLinks, Start
 
 if TYPE_CHECKING:

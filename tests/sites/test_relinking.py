@@ -73,6 +73,18 @@ CASES = {
         "[a](«g.md|h.md»)",
         moved("docs/g.md", "docs/h.md"),
     ),
+    "an include of the macros plugin": (
+        {"mkdocs.yml": "plugins:\n  - macros:\n      include_dir: examples\n"},
+        "docs/p.md",
+        "```yaml\n{% include '«a.yaml|x/a.yaml»' %}\n```\n",
+        moved("examples/a.yaml", "examples/x/a.yaml"),
+    ),
+    "a link from the root, with no address in the settings": (
+        MKDOCS,
+        "docs/p.md",
+        "[a](«/v1/g/|/h/») [b](«/v1/g.md|/h.md»)",
+        moved("docs/v1/g.md", "docs/h.md"),
+    ),
     "a redirect comes with the move": (
         VITEPRESS,
         "docs/p.md",
@@ -199,6 +211,28 @@ def test_a_moved_pages_own_routes_are_from_its_new_route(repo):
     repo.commit({"hugo.toml": "", "content/g.md": GUIDE, "content/p.md": page("P") + "[a](../g/)\n"})
     repo.move("content/p.md", "content/x/p.md").stage().relink("--staged")
     assert repo.read("content/x/p.md").endswith("[a](../../g/)\n")
+
+
+TRANSLATIONS = {
+    "Starlight": (
+        {"astro.config.mjs": STARLIGHT("integrations: [starlight({locales: {root: {}, fr: {}}})]")},
+        (DOCS, f"{DOCS}/fr"),
+        "[a](/fr/g/#setup) [b](/fr/g/#usage) [c](/fr/g/)",
+    ),
+    "Docusaurus": (
+        DOCUSAURUS,
+        ("docs", "i18n/fr/docusaurus-plugin-content-docs/current"),
+        "[a](/docs/g#setup) [b](./g.md#usage) [c](g.md) [d](/fr/docs/g)",
+    ),
+}
+
+
+@pytest.mark.parametrize(("site", "folders", "text"), TRANSLATIONS.values(), ids=TRANSLATIONS)
+def test_a_new_translation_takes_over_the_links_in_its_locale(repo, site, folders, text):
+    original, french = folders
+    repo.commit(site | {f"{original}/g.md": GUIDE, f"{french}/p.md": text})
+    assert repo.stage({f"{french}/g.md": page("Installation", "Usage=Emploi")}).relink("--staged")["rewrites"] == []
+    assert repo.findings("--staged") == [f"{french}/p.md:1 anchor-broken"]
 
 
 def test_a_route_is_repaired_from_history(repo):

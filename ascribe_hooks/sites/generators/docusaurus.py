@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
-from ascribe_hooks.formats.literals.value import LIST, MAP, SCRIPT_SUFFIXES, TEXT, Value
+from ascribe_hooks.formats.literals.value import SCRIPT_SUFFIXES, Value
 from ascribe_hooks.formats.markdown import forms
 from ascribe_hooks.formats.markdown.dialect import Dialect
 from ascribe_hooks.formats.markdown.page import Title
@@ -13,15 +13,15 @@ from ascribe_hooks.model.references import Resolution, Target
 from ascribe_hooks.repo import paths
 from ascribe_hooks.sites import routes
 from ascribe_hooks.sites.generators.docusaurus_content import BLOG, DOCS, PAGES, Content, contents_of, plugins_of
+from ascribe_hooks.sites.generators.docusaurus_sidebars import DOC_ID, DOCS_FOLDER, sidebar_entries
 from ascribe_hooks.sites.heading_ids import HeadingIds
 from ascribe_hooks.sites.redirects import Redirect
 from ascribe_hooks.sites.site import ROUTE_ENTRY, Entry, Served, Site
-from ascribe_hooks.sites.ways import FileWay, ModuleWay, Way, page_ways
+from ascribe_hooks.sites.ways import FileWay, ModuleWay, RouteWay, Way, page_ways
 from ascribe_hooks.text.slugs import github_slug
 
 _MDX = Dialect(mdx=True, containers=True, attribute_lists=True)
 _COMMONMARK = Dialect(containers=True, attribute_lists=True, comment_ids=True)
-_DOC_ID, _DOCS_FOLDER = "doc-id", "docs-folder"
 _PLAIN_COMPONENTS = (
     "Tabs|TabItem|Admonition|Details|CodeBlock|Link|Image|ThemedImage|Head|Mermaid|DocCardList|DocCard|TOCInline"
     "|BrowserOnly|Translate"
@@ -169,11 +169,13 @@ class Docusaurus(Site):
 
     def file_at(self, route: str) -> str | None:
         """A page that isn't translated is built from the original."""
-        if file := super().file_at(route):
+        if (file := super().file_at(route)) or not (prefix := self.locale_prefix(route)):
             return file
-        locale, slash, rest = route[1:].partition("/")
-        is_locale = any(content.locale == locale for content in self._contents if content.locale)
-        return super().file_at(slash + rest or "/") if is_locale else None
+        return super().file_at(route.removeprefix(prefix) or "/")
+
+    def locale_prefix(self, route: str) -> str:
+        first = route[1:].partition("/")[0]
+        return f"/{first}" if first and any(content.locale == first for content in self._contents) else ""
 
     def is_spelling(self, written: str, route: str) -> bool:
         return route.endswith(".html") or not written.endswith((".html", "/index")) or written.endswith("/index.html")
@@ -228,27 +230,36 @@ class Docusaurus(Site):
     # References
 
     def ways(self, path: str, name: str, form: str) -> Sequence[Way]:
-        if form.startswith((_DOC_ID, _DOCS_FOLDER)):
+        if form.startswith((DOC_ID, DOCS_FOLDER)):
             form, _, folder = form.partition(" ")
             docs = (content for content in self._contents if content.folder == folder)
-            if form == _DOCS_FOLDER:
+            if form == DOCS_FOLDER:
                 return [FileWay(self, "content", content.folder, folders=True) for content in docs]
             return [_DocId(self, content) for content in docs]
         if form in (forms.IMPORT, forms.REQUIRE) or name.startswith("@site/"):
             if name.startswith(("/", "@site/")):
                 return [ModuleWay(self, "site", self.home, "/" if name.startswith("/") else "@site/")]
             return self._from_page(path, ModuleWay) if name.startswith(".") else []
-        urls = page_ways(self, path, name)
+        urls, content = page_ways(self, path, name), self._content_of(path)
+        if (
+            content
+            and content.locale
+            and name.startswith("/")
+            and not (self.locale_prefix(name) or routes.is_asset(name))
+        ):
+            # A translation's base ends in its locale.
+            urls.insert(0, RouteWay(self, "route in the locale", prefix=f"/{content.locale}/"))
         if form not in (forms.MARKDOWN, forms.IMAGE):
             return [way.doubting() for way in urls] if form == forms.JSX_SRC else urls
         if not (is_page(name) or routes.is_asset(name)):
             return urls
-        prefix, content = "/" if name.startswith("/") else "", self._content_of(path)
+        prefix = "/" if name.startswith("/") else ""
         nearby = [] if prefix else self._from_page(path, FileWay)
         if not is_page(name) or name.startswith(("./", "../")) or content is None:
             return [*nearby, *urls]
-        roots = {"content": content.folder, "original": content.original or content.folder, "site": self.home}
-        return [*nearby, *(FileWay(self, label, folder, prefix) for label, folder in roots.items()), *urls]
+        original = FileWay(self, "original", content.original or content.folder, prefix).as_fallback()
+        roots = [FileWay(self, "content", content.folder, prefix), original, FileWay(self, "site", self.home, prefix)]
+        return [*nearby, *roots, *urls]
 
     def _from_page(self, page: str, way: type[FileWay]) -> list[Way]:
         """From the page's folder; for a translation, also from that of the original."""
@@ -278,9 +289,9 @@ class Docusaurus(Site):
         if path in self._sidebars:
             top = root.at("default") if path.endswith(SCRIPT_SUFFIXES) else root
             if "_category_." not in path:
-                return _sidebar_entries(top, self._sidebars[path].folder)
+                return sidebar_entries(top, self._sidebars[path].folder)
             # An id with no slash may be that of a page in the category's own folder.
-            found = _sidebar_entries(top.at("link"), self._sidebars[path].folder)
+            found = sidebar_entries(top.at("link"), self._sidebars[path].folder)
             return (entry._replace(is_sure="/" in entry.value.text) for entry in found)
         return self._settings_entries(root.at("default").unwrapped())
 
@@ -289,22 +300,4 @@ class Docusaurus(Site):
         for item in settings.at("themeConfig").walk():
             yield Entry(item.at("to"), ROUTE_ENTRY)
             if self._contents and not item.at("docsPluginId").is_set:
-                yield Entry(item.at("docId"), _DOC_ID, self._contents[0].folder, is_sure=False)
-
-
-def _sidebar_entries(top: Value, folder: str) -> Iterator[Entry]:
-    pending = [top]
-    for item in pending:
-        kind = item.at("type").text
-        if item.kind == TEXT:
-            yield Entry(item, _DOC_ID, folder)
-        elif item.kind == LIST or (item.kind == MAP and not item.at("type").is_set):
-            pending += item.children  # a map with no type is short for categories
-        elif kind in ("doc", "ref"):
-            yield Entry(item.at("id"), _DOC_ID, folder)
-        elif kind == "autogenerated":
-            yield Entry(item.at("dirName"), _DOCS_FOLDER, folder)
-        elif kind == "link" and item.at("href").text.startswith("/"):
-            yield Entry(item.at("href"), ROUTE_ENTRY)
-        elif kind == "category":
-            pending += [item.at("items"), item.at("link")]
+                yield Entry(item.at("docId"), DOC_ID, self._contents[0].folder, is_sure=False)

@@ -60,7 +60,8 @@ class PageRef(Way):
             key = min(named) if len(named) == 1 else "\0"
         if (wanted or not name.startswith("..")) and (pages := index.by_path.get(key)):
             page = pages.get(self._language) or min(pages.values())
-            return self.found(self.snapshot.locate(page) or page)
+            found = self.found(self.snapshot.locate(page) or page)
+            return found if self._language in pages else found._replace(by_fallback=True)
         return None
 
     def explain(self, name: str) -> Resolution:

@@ -215,6 +215,10 @@ class MkDocs(Site):
             return [FileWay(self, "docs", docs, folders=True).doubting(self._may_be_made)]
         if form == forms.SNIPPET:
             return self._snippet_ways()
+        if form == forms.LIQUID_INCLUDE:
+            chosen = self._plugins.get("macros", NOTHING).at("include_dir").text_or("")
+            starts = {"includes": self.inside(chosen) if chosen else docs, "page": paths.parent(path)}
+            return [FileWay(self, label, folder).doubting() for label, folder in starts.items()]
         if form not in (forms.MARKDOWN, forms.IMAGE):
             return page_ways(self, path, name) if form in (forms.HTML_HREF, forms.HTML_SRC) else []
         urls = page_ways(self, path, name)

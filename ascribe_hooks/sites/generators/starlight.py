@@ -127,22 +127,15 @@ class Starlight(Site):
         default = self._options.at("defaultLocale").text_or("root")
         return f"/{default}" if default in self._locales else ""
 
-    def _locale_prefix(self, route: str) -> str:
+    def locale_prefix(self, route: str) -> str:
         first = route[1:].partition("/")[0]
         return f"/{first}" if first in self._locales else ""
 
     def file_at(self, route: str) -> str | None:
         """A page that isn't translated is built from the original."""
-        if (file := super().file_at(route)) or not (prefix := self._locale_prefix(route)):
+        if (file := super().file_at(route)) or not (prefix := self.locale_prefix(route)):
             return file
         return self.map.page_at(self._default_prefix + route.removeprefix(prefix) or "/")
-
-    def route_like(self, path: str, old: str) -> str | None:
-        route, prefix = self.route_of(path), self._locale_prefix(old)
-        if route is None or not prefix or self._locale_prefix(route) != self._default_prefix:
-            return route
-        in_locale = prefix + route.removeprefix(self._default_prefix)
-        return in_locale if self.file_at(in_locale) == path else route
 
     @cached_property
     def knows_routes(self) -> bool:
@@ -156,7 +149,7 @@ class Starlight(Site):
         return self._options.at("plugins").is_set or len(self.settings.at("integrations").items()) > 1
 
     def generates(self, route: str) -> bool:
-        route = route.removeprefix(self._locale_prefix(route))
+        route = route.removeprefix(self.locale_prefix(route))
         dynamic = (paths.below(source, self.folders[-1]) for source in self.sources if "[" in source)
         folders = [folder for source in dynamic if (folder := source.partition("[")[0])]
         return route.startswith(("/blog/tags/", "/blog/authors/", *(f"/{folder}" for folder in folders)))

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from ascribe_hooks.core.syntax import Syntax
 from ascribe_hooks.model.references import UNVERIFIABLE, Link, Reference, Resolution, Target
 from ascribe_hooks.repo.facts import File
-from ascribe_hooks.sites.recognition import lookup_in, site_of
+from ascribe_hooks.sites.lookups import lookup_in
+from ascribe_hooks.sites.recognition import site_of
 from ascribe_hooks.syntaxes import near_misses
 from ascribe_hooks.syntaxes.links import holds_variable
 
