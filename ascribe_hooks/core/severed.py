@@ -70,16 +70,17 @@ def severed_since(
     """`old_path` is where the file was in the earlier state; None if it is new."""
     home = old_path or file.path
     was = before.owner(home).references.resolve(home, reference)
-    if not (was.found or was.status is Status.NO_ANCHOR):
+    if was.status in (Status.NO_FILE, Status.UNVERIFIABLE):
         return None
     syntax = state.owner(file.path).references.loose_syntaxes[reference.kind]
     now = syntax.resolve(file.path, reference)
     if now.status is Status.NO_ANCHOR and not was.found:
         return None  # with a fragment that we never could see, it still follows its page
-    if not (now.dangling or (now.found and now.by_fallback and not was.by_fallback)):
+    is_only_guessed_now = was.found and not was.by_fallback and (now.by_fallback or now.status is Status.AMBIGUOUS)
+    if not (now.dangling or is_only_guessed_now):
         return None
     old_file = before.file(home) if before.snapshot.is_file(home) and old_path else None
     treatment = syntax.treatment(file, Link(reference, now), old_file, was)
-    if now.found:
-        now = now._replace(status=Status.NO_FILE, target=Target(was.target.path), doubtful=True)
+    if is_only_guessed_now and now.status is not Status.NO_ANCHOR:
+        now = Resolution(Status.NO_FILE, Target(was.target.path), now.fragment, doubtful=True)
     return treatment and Severed(file.path, Link(reference, now), was, treatment)

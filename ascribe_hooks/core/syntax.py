@@ -128,6 +128,7 @@ class Treatment(NamedTuple):
     rule: str  # the one that reports it, if any
     is_rewritten: bool  # if the target has a successor
     only_advice: bool = False
+    hint: str | None = None
 
 
 class LooseSyntax(Syntax):

@@ -43,7 +43,9 @@ def path_mentioned(collection: Collection, context: Context) -> Iterator[Problem
         if one.treatment.rule == "path-mentioned":
             fate = _fate(one, context.change)
             problem = about_link(one.path, one.link, f"`{one.link.reference.text}` is still mentioned, and {fate}")
-            yield problem._replace(group=f"{fate}, and is still mentioned", by_hand=not one.treatment.is_rewritten)
+            yield problem._replace(
+                group=f"{fate}, and is still mentioned", hint=one.treatment.hint, by_hand=not one.treatment.is_rewritten
+            )
 
 
 def _fate(severed: Severed, change: Change | None) -> str:

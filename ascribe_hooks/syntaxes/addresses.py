@@ -43,16 +43,20 @@ def addresses_of(state: State) -> Addresses:
     repositories = {repository_of(url) for key, url in on_a_forge if key in _REPOSITORY_KEYS}
     documentation = {bare(url) for key, url in named if key in _DOCUMENTATION_KEYS and (key, url) not in on_a_forge}
     repositories.update(repository_of(site.repository_url or "") for site in sites_of(state))
-    documentation.update(_on_read_the_docs(state))
+    documentation.update(_hosts_defaults(state))
     known = state.present.shared(addresses_of) if state.present else state.shared(_from_git)
     return Addresses((repositories | known.repositories) - {""}, documentation | known.documentation, known.branches)
 
 
-def _on_read_the_docs(state: State) -> Iterator[str]:
-    """It serves a project under its name, unless the project says otherwise."""
-    if state.snapshot.containing("readthedocs.y"):
-        for repository in state.shared(_from_git).repositories:
-            yield f"{repository.rpartition('/')[2]}.readthedocs.io"
+def _hosts_defaults(state: State) -> Iterator[str]:
+    """Read the Docs and GitHub Pages serve a project under its name, unless it says otherwise."""
+    for repository in state.shared(_from_git).repositories:
+        home, _, name = repository.rpartition("/")
+        if state.snapshot.containing("readthedocs.y"):
+            yield f"{name}.readthedocs.io"
+        if home.startswith("github.com/"):
+            host = f"{home.removeprefix('github.com/')}.github.io"
+            yield host if name == host else f"{host}/{name}"
 
 
 def _from_git(state: State) -> Addresses:

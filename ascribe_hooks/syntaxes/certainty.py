@@ -15,9 +15,9 @@ from ascribe_hooks.repo.facts import File
 ROOT = "the repository's root"
 BESIDE = "its file's folder"
 OWN_ROOT = "its collection's or its skill's root"
-SEVERAL = "more than one of those"
 TAIL = "it is the end of one file's path"
-NAME = "only one file has that name"
+NAME = "only its name fits a file"
+SEVERAL = "it fits more than one file"
 
 MENTION = Treatment("path-mentioned", is_rewritten=False)
 _UNMISTAKABLE_SEGMENTS = 3

@@ -13,6 +13,7 @@ from ascribe_hooks.formats.table import PAGE_SUFFIXES, is_page
 from ascribe_hooks.model.references import UNVERIFIABLE, Link, Reference, Resolution, Status, Target
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import File
+from ascribe_hooks.syntaxes.addresses import addresses_of
 from ascribe_hooks.syntaxes.certainty import BESIDE, NAME, OWN_ROOT, ROOT, SEVERAL, TAIL, Citation, treatment
 from ascribe_hooks.syntaxes.file_links import FileLinks
 from ascribe_hooks.syntaxes.lost_names import lost_names
@@ -42,11 +43,11 @@ class CitedPaths(LooseSyntax):
 
     def resolve(self, path: str, reference: Reference) -> Resolution:
         name, _, fragment = reference.text.partition("#")
-        found = self._from_a_start(path, name, reference.form) or self._by_ending(name)
+        found = self._from_a_start(path, name, reference.form) or self._by_ending(name) or self._after_our_name(name)
         if not found:
             wanted = paths.join("", name) or paths.join(paths.parent(path), name) or _ending(name)
             return Resolution(Status.NO_FILE, Target(wanted), doubtful=True) if wanted else UNVERIFIABLE
-        if not fragment:
+        if not (fragment and found.found):
             return found
         # As on GitHub, or else as the page's own site has it.
         found = found._replace(fragment=percent_decode(fragment))
@@ -87,10 +88,22 @@ class CitedPaths(LooseSyntax):
         if not paths.suffix(ending):
             return None
         files = [file for file in self.snapshot.named(paths.name(ending)) if f"/{file}".endswith(f"/{ending}")]
-        if len(files) != 1:
+        if len(files) > 1:
+            return Resolution(Status.AMBIGUOUS, Target(files[0]), choices=tuple(files), start=SEVERAL)
+        if not files:
             return None
         start = TAIL if "/" in ending and ending == name else NAME
         return Resolution(Status.FOUND, Target(files[0]), start=start, by_fallback=True)
+
+    def _after_our_name(self, name: str) -> Resolution | None:
+        """As a user imports it: `relay/lib/a.js`, or `github.com/acme/relay/lib`."""
+        if name.count("/") < 2:
+            return None
+        for repository in sorted(self.state.shared(addresses_of).repositories):
+            for opening in (f"{repository}/", f"{paths.name(repository)}/"):
+                if name.lower().startswith(opening) and self.snapshot.exists(place := name[len(opening) :].rstrip("/")):
+                    return Resolution(Status.FOUND, Target(place), start=NAME, by_fallback=True)
+        return None
 
     # Spelling
 

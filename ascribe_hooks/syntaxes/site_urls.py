@@ -22,6 +22,7 @@ from ascribe_hooks.sites.recognition import sites_of
 from ascribe_hooks.sites.site import ROUTE_ENTRY
 from ascribe_hooks.sites.ways import PAGE_ENDINGS
 from ascribe_hooks.syntaxes.addresses import addresses_of, bare
+from ascribe_hooks.syntaxes.certainty import MENTION
 from ascribe_hooks.syntaxes.file_links import FileLinks, Start
 from ascribe_hooks.syntaxes.links import Links
 from ascribe_hooks.syntaxes.lost_names import lost_names, searchable
@@ -30,6 +31,12 @@ from ascribe_hooks.text import destinations
 
 # These follow the work. Under any other version a URL names no route of ours, and so is left.
 _VERSION = "(?:/[a-z]{2}(?:-[a-z]+)?)?/(?:latest|stable|dev)"
+_SHORTEST_NAME = 4
+_IF_OURS = "if this address is your site's, give it in the site's settings or in `urls`, and relink will follow it"
+
+
+def _letters(text: str) -> str:
+    return re.sub("[^a-z0-9]", "", text)
 
 
 class _Routes(Protocol):
@@ -99,17 +106,31 @@ class SiteUrls(LooseSyntax):
             found += ((re.sub(f"{_VERSION}\\Z", "", address), Lookup(site, "")) for address in sorted(addresses))
         return found
 
-    def _readings(self, reference: Reference) -> Iterator[_Reading]:
-        for address, routes in self._published:
+    def _likely_published(self, url: str) -> list[tuple[str, _Routes]]:
+        """For a site that doesn't give its address: a host that has the repository's name in it, or its owner's."""
+        host = bare(url).partition("/")[0]
+        repositories = self.state.shared(addresses_of).repositories
+        names = {_letters(name) for repository in repositories for name in repository.split("/")[1:]}
+        if not any(len(name) >= _SHORTEST_NAME and name in _letters(host) for name in names):
+            return []
+        return [(host, Lookup(site, "")) for site in sites_of(self.state) if not site.url]
+
+    def _readings(self, reference: Reference) -> list[_Reading]:
+        known = list(self._readings_under(self._published, reference))
+        return known or list(self._readings_under(self._likely_published(reference.text), reference))
+
+    @staticmethod
+    def _readings_under(published: Sequence[tuple[str, _Routes]], reference: Reference) -> Iterator[_Reading]:
+        for address, routes in published:
             for version in ("", _VERSION):
                 if opening := re.match(rf"(?i)https?://(?:www\.)?{re.escape(address)}{version}(?=/)", reference.text):
                     route = reference._replace(text=reference.text[opening.end() :], form=ROUTE_ENTRY)
                     yield _Reading(opening[0], route, routes)
 
     def find(self, file: File) -> Sequence[Reference]:
-        if not self._published:
+        if not (self._published or sites_of(self.state)):
             return ()
-        return [url._replace(kind=self.kind) for url in urls_in(file.data) if any(self._readings(url))]
+        return [url._replace(kind=self.kind) for url in urls_in(file.data) if self._readings(url)]
 
     @property
     def outlines(self) -> Outlines:
@@ -146,4 +167,8 @@ class SiteUrls(LooseSyntax):
     def treatment(self, file: File, link: Link, old_file: File | None, was: Resolution) -> Treatment | None:
         # Either may be a redirect's source: one that led through a redirect, and one that the change wrote in settings.
         is_new = old_file is None or link.reference.text not in old_file.text
-        return None if was.by_fallback or (is_new and not is_page(file.path)) else as_a_link(link)
+        if was.by_fallback or (is_new and not is_page(file.path)):
+            return None
+        if any(self._readings_under(self._published, link.reference)):
+            return as_a_link(link)
+        return None if link.resolution.found else MENTION._replace(hint=_IF_OURS)

@@ -90,6 +90,24 @@ def test_deleted(repo, name, text, rule, level):
     assert [(one["path"], one["rule"], one["level"]) for one in found] == [(name, rule, level)]
 
 
+@pytest.mark.parametrize(
+    ("text", "gone", "is_mentioned"),
+    [
+        ("`conf/app.yml`", ["a/conf/app.yml"], False),
+        ("`conf/app.yml`", ["a/conf/app.yml", "b/conf/app.yml"], True),
+        ("require('tides/a/conf/app.yml')", ["a/conf/app.yml"], True),
+        ("require('other/a/conf/app.yml')", ["a/conf/app.yml"], False),
+    ],
+)
+def test_a_path_that_is_only_likely_ours(repo, text, gone, is_mentioned):
+    repo.commit(
+        {"go.mod": "module github.com/harbour/tides", "a/conf/app.yml": "", "b/conf/app.yml": "", "AGENTS.md": text}
+    )
+    assert repo.stage(dict.fromkeys(gone)).findings("--staged") == (
+        ["AGENTS.md:1 path-mentioned"] if is_mentioned else []
+    )
+
+
 def test_a_mention_names_the_new_place(repo):
     repo.commit(FILES | {"tutorial.md": "`lib/main.py`"})
     assert "`lib/main.py` moved to `lib/cli.py`" in move_things(repo).run("check", "--staged").out

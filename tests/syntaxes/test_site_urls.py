@@ -40,6 +40,21 @@ def test_a_url_of_the_site(repo, settings, before, after):
     assert found(repo.stage()) == []
 
 
+@pytest.mark.parametrize(
+    ("url", "rules"),
+    [
+        ("https://harbour.github.io/tide-tables/guide/", ["link-broken"]),
+        ("https://docs.tidetables.org/guide/", ["path-mentioned"]),
+        ("https://docs.example.org/guide/", []),
+    ],
+)
+def test_a_site_that_gives_no_address(repo, url, rules):
+    repo.commit({"mkdocs.yml": "site_name: T", "app.py": f"# {url}"} | PAGES)
+    repo.git("remote", "add", "origin", "https://github.com/harbour/tide-tables")
+    assert found(repo.stage(MOVED)) == [f"app.py:1 {rule}" for rule in rules]
+    assert bool(repo.relink("--staged")["rewrites"]) == (rules == ["link-broken"])
+
+
 def test_a_deleted_page_breaks_its_url(repo):
     repo.commit(MKDOCS | PAGES | {"app.py": f"# {SITE}/guide/"})
     assert found(repo.stage({"docs/guide.md": None})) == ["app.py:1 link-broken"]
