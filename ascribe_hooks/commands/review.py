@@ -46,6 +46,7 @@ def run(arguments: Namespace, workspace: Workspace) -> int:
         questions = [with_shown_paths(state, question) for question in questions]
     elif repository.has_git:
         shown = shown._replace(findings=with_hints(workspace, state, shown.findings))
+    shown = shown._replace(findings=sorted(shown.findings, key=lambda finding: finding.problem.rank))
     skipped = [rule.name for rule in all_rules().values() if no_history and Need.HISTORY in rule.needs]
     review = Review(
         str(today),
@@ -55,6 +56,7 @@ def run(arguments: Namespace, workspace: Workspace) -> int:
         *choose_questions(questions, narrowed_to),
         skipped,
         no_history,
+        is_narrowed=bool(arguments.paths),
     )
     sys.stdout.write(_FORMATS[arguments.format](review))
     return int(bool(arguments.fail_on) and shown.fails(arguments.fail_on))

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from ascribe_hooks.model.findings import Finding, Report
 
+LAST = 100  # the rank of a finding on a page that nobody keeps current
+
 
 class Region(NamedTuple):
     path: str
@@ -37,7 +39,11 @@ class Action(NamedTuple):
     rule: str
     level: str
     meaning: str
-    findings: list[Finding]
+    findings: list[Finding]  # by rank
+
+    @property
+    def can_wait(self) -> bool:
+        return self.findings[0].problem.rank == LAST
 
 
 class Review(NamedTuple):
@@ -49,3 +55,4 @@ class Review(NamedTuple):
     questions_left_out: int
     skipped: list[str]  # rules
     skipped_because: str
+    is_narrowed: bool  # paths were given, so the text report is not cut short

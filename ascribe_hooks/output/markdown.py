@@ -36,7 +36,7 @@ def _finding_items(findings: Sequence[Finding], most: int, with_rule: bool) -> I
         yield f"- {_code(f'{finding.path}:{finding.line}')}{rule} {inert(finding.message)}"
         yield from (f"  - *Hint:* {inert(hint)}" for hint in finding.hints)
     if len(findings) > most:
-        yield f"- and {len(findings) - most:,} more, which the text and JSON reports list"
+        yield f"- and {len(findings) - most:,} more, which the JSON report lists"
 
 
 def check_summary(report: Report) -> str:

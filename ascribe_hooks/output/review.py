@@ -1,13 +1,15 @@
 """A review as text and as JSON."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from ascribe_hooks.model.review import Action, CollectionSummary, Review
 from ascribe_hooks.output.findings import document, finding_keys, finding_lines, totals
 from ascribe_hooks.output.terminal import count, paint, safe
 
 FIRST_ACTIONS = 5
+# Together these keep the text report to about three screens.
+_LINES_OF_FINDINGS, _MOST_COLLECTIONS, _MOST_QUESTIONS = 60, 8, 5
 
 
 def contents(summary: CollectionSummary) -> str:
@@ -25,19 +27,37 @@ def skipped_line(review: Review) -> str:
 
 
 def where_to_start(action: Action) -> str:
-    """The file that has most of an action's findings."""
+    """The file that has most of an action's best findings."""
+    best = [finding for finding in action.findings if finding.problem.rank == action.findings[0].problem.rank]
+    ((path, _),) = Counter(finding.path for finding in best).most_common(1)
+    place = f"{path}:{next(finding.line for finding in best if finding.path == path)}"
     files = Counter(finding.path for finding in action.findings)
-    ((path, most),) = files.most_common(1)
-    line = next(finding.line for finding in action.findings if finding.path == path)
     if len(files) == 1:
-        return f"{path}:{line}"
-    return f"{len(files):,} files; start with {path}:{line}" + f", which has {most}" * (most > 1)
+        return place
+    start = f"{len(files):,} files; start with {place}"
+    return f"{start}, which has {files[path]}" if files[path] > 1 else start
 
 
-def _lines(review: Review) -> Iterator[str]:
+def _share_out(actions: Sequence[Action], room: int) -> list[int]:
+    """How many findings of each action to show in some lines. They take turns, and each shows at least one."""
+    shown = [0] * len(actions)
+    for turn in range(room):
+        for at, action in enumerate(actions):
+            if turn < len(action.findings) and (turn == 0 or room > 0):
+                shown[at] += 1
+                room -= 1 + len(action.findings[turn].hints)
+    return shown
+
+
+def _opening(review: Review) -> Iterator[str]:
     yield paint(f"Review of {review.today}: {totals(review.report)}", "strong")
-    for summary in review.collections:
+    summaries = review.collections
+    if len(summaries) > _MOST_COLLECTIONS and not review.is_narrowed:
+        summaries = sorted(summaries, key=lambda summary: -summary.findings)[:_MOST_COLLECTIONS]
+    for summary in summaries:
         yield f"  {safe(summary.root or '.')} ({summary.layout}): {contents(summary)}"
+    if left_out := len(review.collections) - len(summaries):
+        yield f"  and {count(left_out, 'more collection')}"
     if review.skipped:
         yield skipped_line(review)
     if review.actions:
@@ -45,14 +65,31 @@ def _lines(review: Review) -> Iterator[str]:
     for number, action in enumerate(review.actions[:FIRST_ACTIONS], 1):
         yield f"  {number}. {paint(action.rule, action.level)} ({len(action.findings):,}): {action.meaning}"
         yield f"     In {safe(where_to_start(action))}"
-    for action in review.actions:
-        yield from ("", paint(f"{action.rule} ({len(action.findings):,})", "strong"))
-        yield from (line for finding in action.findings for line in finding_lines(finding))
-    if review.questions:
+
+
+def _action_lines(action: Action, shown: int) -> Iterator[str]:
+    yield from ("", paint(f"{action.rule} ({len(action.findings):,})", "strong"))
+    yield from (line for finding in action.findings[:shown] for line in finding_lines(finding))
+    if rest := action.findings[shown:]:
+        ((folder, most),) = Counter(finding.path.rpartition("/")[0] or finding.path for finding in rest).most_common(1)
+        share = "all" if most == len(rest) else f"{most:,} of them"
+        yield f"and {len(rest):,} more, {share} in {safe(folder)}"
+
+
+def _lines(review: Review) -> Iterator[str]:
+    everything = [len(action.findings) for action in review.actions]
+    shown = everything if review.is_narrowed else _share_out(review.actions, _LINES_OF_FINDINGS)
+    questions = review.questions if review.is_narrowed else review.questions[:_MOST_QUESTIONS]
+    yield from _opening(review)
+    for action, how_many in zip(review.actions, shown, strict=True):
+        yield from _action_lines(action, how_many)
+    if questions:
         yield from ("", paint(f"Questions ({len(review.questions)})", "strong"))
-        yield from (f"{question.kind}: {safe(question.question)}" for question in review.questions)
-    if review.questions_left_out:
-        yield f"{count(review.questions_left_out, 'more question')} left out."
+        yield from (f"{question.kind}: {safe(question.question)}" for question in questions)
+    if left_out := review.questions_left_out + len(review.questions) - len(questions):
+        yield f"{count(left_out, 'more question')} left out."
+    if shown != everything or questions != review.questions:
+        yield from ("", "For the rest, name a file or a folder: `ascribe-hooks review .` lists everything.")
 
 
 def as_text(review: Review) -> str:

@@ -11,13 +11,15 @@ from ascribe_hooks.layouts.hermes.pages import Hermes
 from ascribe_hooks.layouts.hermes.records import DECAY_DAYS
 from ascribe_hooks.layouts.slate.pages import Slate
 from ascribe_hooks.layouts.slate.rules import tidbit_date, tidbits
+from ascribe_hooks.layouts.upkeep import is_kept_current
 from ascribe_hooks.model.findings import Problem
 from ascribe_hooks.repo.facts import File
 from ascribe_hooks.text.dates import as_date
 
 _FRESH_INSTALL = date(1970, 1, 1)
 _VERIFIED = re.compile(r"`[^`]*+`|\^\[verified:\s*+(?P<date>[0-9-]{10})", re.IGNORECASE)  # code spans are passed over
-_MARKER = re.compile(r"[\s>]*+(?<=[> ])[*_]*+((?i:Unverified|Needs confirmation)|TODO)(?![^\W_])")
+_MARKER_WORD = "(?i:Unverified|Needs confirmation)|TODO"
+_MARKER = re.compile(rf"[\s>]*+(?<=[> ])[*_]*+({_MARKER_WORD})(?![^\W_])")
 
 
 @rule("page-decayed", "advice", needs=[Need.DATE], hook=None, rank=6, days=90)
@@ -69,13 +71,19 @@ def marker_unresolved(collection: Collection, context: Context) -> Iterator[Prob
     if not (past := context.past):
         return
     for file in context.files:
-        quotes = [block for block in file.facts(PROSE).blocks if block.quoted and block.kind != "code"]
-        if not quotes or collection.records_the_past(file.path):
-            continue
-        for number in (number for block in quotes for number in range(block.line, block.last_line + 1)):
-            line = file.lines[number - 1].strip()
-            if marker := _MARKER.match(line):
-                first = past.first_holding(file.path, line)
-                if first and (age := context.age(first.commit.date)) > context.options["days"]:
-                    message = f"`{marker[1]}` has stood for {age} days, since {first}"
-                    yield Problem(file.path, number, message, hint="settle it or remove it")
+        for number, marker in _markers(collection, file):
+            first = past.first_holding(file.path, file.lines[number - 1].strip())
+            if first and (age := context.age(first.commit.date)) > context.options["days"]:
+                message = f"`{marker}` has stood for {age} days, since {first}"
+                yield Problem(file.path, number, message, hint="settle it or remove it")
+
+
+def _markers(collection: Collection, file: File) -> Iterator[tuple[int, str]]:
+    """Each with its line. Most pages have none, and aren't parsed."""
+    if not (re.search(_MARKER_WORD, file.text) and is_kept_current(collection, file.path)):
+        return
+    for block in file.facts(PROSE).blocks:
+        if block.quoted and block.kind != "code":
+            for number in range(block.line, block.last_line + 1):
+                if marker := _MARKER.match(file.lines[number - 1].strip()):
+                    yield number, marker[1]

@@ -5,45 +5,100 @@ Sentences are bucketed by their first and last words with those three masked, so
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
+from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple
 
 from ascribe_hooks.core.collection import Collection
 from ascribe_hooks.core.rule import Context
 from ascribe_hooks.formats.readers import PROSE
+from ascribe_hooks.layouts.upkeep import is_kept_current
 from ascribe_hooks.model.review import Question, Region
 from ascribe_hooks.repo.facts import File
+from ascribe_hooks.review.scope import is_knowledge_base
 from ascribe_hooks.text.secrets import holds_secret
+from ascribe_hooks.text.sentences import sentences
 
-_SENTENCE = re.compile(r"\S.*?(?:[.!?](?=\s+[A-Z])|\Z)", re.DOTALL)
-_TOKEN = re.compile(r"`[^`]*`|\w+(?:[-'’./:]\w+)*")
+NUMBER, NAME, NEGATION = "number", "name", "negation"
+
+_GROUPED_DIGITS = r"[0-9]{1,3}(?:[,_ '’\xa0\u2009\u202f][0-9]{3})+(?![0-9])"
+_TOKEN = re.compile(rf"`[^`]*`|{_GROUPED_DIGITS}(?:\.[0-9]+)?\w*|\w+(?:[-'’./:]\w+)*")
 _NEGATION = re.compile(r"not|no|never|cannot|without|\w+n['’]t")
-_NUMBER = re.compile(
-    r"v?[0-9][\w.:/-]*|one|two|three|four|five|six|seven|eight|nine|ten|twelve|twenty|thirty|sixty|ninety|once|twice"
-)
+_UP_TO_TWELVE = "zero one two three four five six seven eight nine ten eleven twelve"
+_NUMBER_WORDS = {word: str(value) for value, word in enumerate(_UP_TO_TWELVE.split())}
+_NUMBER_WORDS |= {
+    "once": "1",
+    "twice": "2",
+    "fifteen": "15",
+    "twenty": "20",
+    "thirty": "30",
+    "sixty": "60",
+    "ninety": "90",
+}
 _AUXILIARIES = frozenset(("do", "does", "did", "can", "is", "are", "will", "must", "should", "always", "a", "an"))
 _SHORTEST, _LONGEST, _KEY_WORDS = 6, 80, 3
-_LONGEST_NEGATION = 3  # words, as in "does not retry" for "retries"
+_WORDS_FOR_EACH_FREE_ONE = 8  # in a knowledge base, one word in so many may differ in any way
 _LARGEST_BUCKET = 40
 # Past these, the pages fill in a template, each with its own values.
 _MOST_VERSIONS, _MOST_PER_PAIR_OF_PAGES = 2, 3
 
 
+class _Token(NamedTuple):
+    meaning: str  # the same for two spellings of one number
+    kind: str  # NUMBER, NAME, NEGATION or nothing
+
+
 class _Sentence(NamedTuple):
     region: Region
-    tokens: tuple[str, ...]
+    tokens: tuple[_Token, ...]
     subject: frozenset[str]  # the words of its page's path and of the headings above it
 
 
-def _kind(token: str, position: int) -> str:
-    lower = token.lower()
+class _Disagreement(NamedTuple):
+    one: Region
+    other: Region
+    kind: str
+    rank: float
+
+
+def contradictions(collection: Collection, context: Context) -> Iterator[Question]:
+    # Ordinary docs repeat a sentence for each platform, option and version, so there a near twin means nothing.
+    files = [
+        file
+        for file in context.files
+        if collection.keeps_knowledge(file.path) and is_kept_current(collection, file.path)
+    ]
+    compared = (_disagreement(one, other, is_knowledge_base(collection)) for one, other in _near_pairs(files))
+    for one, other, kind, rank in _outside_templates(set(filter(None, compared))):
+        if one.path != other.path and not holds_secret(f"{one.text}\n{other.text}"):
+            says = (f'{collection.shown_path(side.path)}:{side.start} says "{side.text}"' for side in (one, other))
+            question = f"{' and '.join(says)}. They differ in a {kind}: can both be right?"
+            yield Question("contradiction", question, [one, other], rank)
+
+
+# Reading
+
+
+@lru_cache(maxsize=100_000)
+def _token(written: str, opens_sentence: bool) -> _Token:
+    lower = written.lower().strip("`")
     if _NEGATION.fullmatch(lower):
-        return "negation"
-    if _NUMBER.fullmatch(lower):
-        return "number"
-    return "name" if token[0] == "`" or (token[1:] != lower[1:] if position == 0 else token != lower) else ""
+        return _Token(lower, NEGATION)
+    if lower in _NUMBER_WORDS or re.match(r"v?[0-9]", lower):
+        return _Token(_NUMBER_WORDS.get(lower) or _plain_number(lower), NUMBER)
+    capitals = written[1:] if opens_sentence else written
+    return _Token(lower, NAME if written.startswith("`") or capitals != capitals.lower() else "")
+
+
+def _plain_number(written: str) -> str:
+    """`4,096`, `4 096`, `4096.0`, `04096` and `0x1000` are all `4096`."""
+    if re.fullmatch(r"0x[0-9a-f]{1,16}", written):
+        return str(int(written, 16))
+    plain = re.sub(_GROUPED_DIGITS, lambda digits: re.sub("[^0-9]", "", digits[0]), written.removeprefix("v"))
+    plain = re.sub(r"\A([0-9]+)k\Z", r"\g<1>000", plain)
+    return re.sub(r"\A0+(?=[0-9])|(?:\.0+)+\Z", "", plain)
 
 
 def _subject_words(*texts: str) -> frozenset[str]:
@@ -57,67 +112,83 @@ def _sentences(file: File) -> Iterator[_Sentence]:
         if block.kind == "heading":
             above = {level: title for level, title in above.items() if level < block.level} | {block.level: block.text}
             subject = _subject_words(file.path, *above.values())
-        for found in _SENTENCE.finditer(block.text) if block.kind in ("paragraph", "item") else ():
-            if _SHORTEST <= len(tokens := tuple(_TOKEN.findall(found[0]))) <= _LONGEST and "://" not in found[0]:
-                first = block.line + block.text.count("\n", 0, found.start())
-                yield _Sentence(
-                    Region(file.path, first, first + found[0].count("\n"), " ".join(found[0].split())), tokens, subject
-                )
+        elif block.kind in ("paragraph", "item"):
+            line, reached = block.line, 0
+            for offset, text in sentences(block.text):
+                line, reached = line + block.text.count("\n", reached, offset), offset
+                words = _TOKEN.findall(text)
+                if _SHORTEST <= len(words) <= _LONGEST and "://" not in text:
+                    region = Region(file.path, line, line + text.count("\n"), " ".join(text.split()))
+                    yield _Sentence(region, tuple(_token(word, at == 0) for at, word in enumerate(words)), subject)
 
 
-def _difference(one: _Sentence, other: _Sentence) -> tuple[str, float] | None:
-    """What two sentences disagree on, and how worth asking about that is."""
-    first, second = ([token.lower().strip("`") for token in side.tokens] for side in (one, other))
+# Comparing
+
+
+def _near_pairs(files: Iterable[File]) -> Iterator[tuple[_Sentence, _Sentence]]:
+    buckets: dict[tuple[str, ...], dict[tuple[_Token, ...], _Sentence]] = defaultdict(dict)
+    for file in files:
+        for sentence in _sentences(file):
+            plain = [token.meaning for token in sentence.tokens if not token.kind and token.meaning not in _AUXILIARIES]
+            if len(plain) >= _KEY_WORDS:
+                for key in (plain[:_KEY_WORDS], plain[-_KEY_WORDS:]):
+                    buckets[tuple(key)].setdefault(sentence.tokens, sentence)
+    for bucket in buckets.values():
+        if len(bucket) > _LARGEST_BUCKET:
+            continue
+        for one, other in combinations(bucket.values(), 2):
+            if 4 * len(set(one.tokens) ^ set(other.tokens)) <= len(one.tokens) + len(other.tokens):
+                yield one, other
+
+
+def _disagreement(one: _Sentence, other: _Sentence, in_knowledge_base: bool) -> _Disagreement | None:
+    """None unless the sentences differ in one telling place."""
+    first, second = ([token.meaning for token in side.tokens] for side in (one, other))
     matcher = SequenceMatcher(None, first, second, autojunk=False)
-    kinds, other_words = [], 0
+    kinds, free_words = [], 0
     for action, start, end, other_start, other_end in matcher.get_opcodes():
         if action == "equal":
             continue
-        ours, theirs = (
-            {_kind(side.tokens[at], at) for at in span}
-            for side, span in ((one, range(start, end)), (other, range(other_start, other_end)))
-        )
-        size = max(end - start, other_end - other_start)
-        if ("negation" in ours) != ("negation" in theirs) and size <= _LONGEST_NEGATION:
-            kinds.append("negation")
-        elif ours == theirs == {"number"} or (ours == theirs == {"name"} and end - start == other_end - other_start):
-            # Each page speaks of its own subject: "the API runs on 80" beside "the CLI runs on 80".
-            swapped = ((one, one.tokens[start:end]), (other, other.tokens[other_start:other_end]))
-            if any(side.subject & _subject_words(*tokens) for side, tokens in swapped):
-                return None
-            kinds.append(ours.pop())
+        ours, theirs = one.tokens[start:end], other.tokens[other_start:other_end]
+        if not (kind := _kind_of_difference(ours, theirs)):
+            free_words += max(len(ours), len(theirs))
+        elif kind != NEGATION and (_names_its_subject(one, ours) or _names_its_subject(other, theirs)):
+            return None
         else:
-            other_words += size
-    if len(kinds) != 1 or other_words > len(one.tokens) // 8:
+            kinds.append(kind)
+    if len(kinds) != 1:
         return None
-    return kinds[0], matcher.ratio() + (kinds[0] != "name")
+    if in_knowledge_base:
+        is_telling = free_words <= len(one.tokens) // _WORDS_FOR_EACH_FREE_ONE
+    else:
+        is_telling = not free_words and kinds != [NAME]  # instructions for two tools differ in names all the time
+    rank = matcher.ratio() if kinds == [NAME] else 1 + matcher.ratio()
+    return _Disagreement(one.region, other.region, kinds[0], rank) if is_telling else None
 
 
-def contradictions(collection: Collection, context: Context) -> Iterator[Question]:
-    buckets: dict[tuple[str, ...], dict[tuple[str, ...], _Sentence]] = defaultdict(dict)
-    kinds: dict[str, str] = {}
-    for file in context.files:
-        if collection.records_the_past(file.path):
-            continue
-        for sentence in _sentences(file):
-            for token in set(sentence.tokens).difference(kinds):
-                kinds[token] = _kind(token, 1) or ("auxiliary" if token in _AUXILIARIES else "")
-            plain = [token for token in sentence.tokens if not kinds[token]]
-            for key in (plain[:_KEY_WORDS], plain[-_KEY_WORDS:]) if len(plain) >= _KEY_WORDS else ():
-                buckets[tuple(key)].setdefault(sentence.tokens, sentence)
-    found = {}
-    for bucket in buckets.values():
-        for one, other in combinations(bucket.values(), 2) if len(bucket) <= _LARGEST_BUCKET else ():
-            is_near = 4 * len(set(one.tokens) ^ set(other.tokens)) <= len(one.tokens) + len(other.tokens)
-            if is_near and (difference := _difference(one, other)):
-                found[one.region, other.region] = difference
-    versions = Counter(region for pair in found for region in pair)
-    by_pages = Counter((one.path, other.path) for one, other in found)
-    for pair, (kind, rank) in found.items():
-        pages = pair[0].path, pair[1].path
-        is_template = max(map(versions.__getitem__, pair)) > _MOST_VERSIONS or by_pages[pages] > _MOST_PER_PAIR_OF_PAGES
-        if pages[0] != pages[1] and not is_template and not any(holds_secret(region.text or "") for region in pair):
-            says = " and ".join(
-                f'{collection.shown_path(region.path)}:{region.start} says "{region.text}"' for region in pair
-            )
-            yield Question("contradiction", f"{says}. They differ in a {kind}: can both be right?", list(pair), rank)
+def _kind_of_difference(ours: Sequence[_Token], theirs: Sequence[_Token]) -> str:
+    our_kinds, their_kinds = {token.kind for token in ours}, {token.kind for token in theirs}
+    if (NEGATION in our_kinds) != (NEGATION in their_kinds):
+        return NEGATION if _stems(ours) == _stems(theirs) else ""
+    if our_kinds == their_kinds == {NUMBER}:
+        return NUMBER
+    return NAME if our_kinds == their_kinds == {NAME} and len(ours) == len(theirs) else ""
+
+
+def _stems(tokens: Sequence[_Token]) -> list[str]:
+    """The same for "does not retry" and "retries", and not for "is missing" and "is not present"."""
+    return [token.meaning[:3] for token in tokens if token.kind != NEGATION and token.meaning not in _AUXILIARIES]
+
+
+def _names_its_subject(sentence: _Sentence, tokens: Sequence[_Token]) -> bool:
+    """Each page may speak of its own subject: "the API runs on 80" beside "the CLI runs on 80"."""
+    return not sentence.subject.isdisjoint(_subject_words(*(token.meaning for token in tokens)))
+
+
+def _outside_templates(found: set[_Disagreement]) -> Iterator[_Disagreement]:
+    versions = Counter(region for pair in found for region in (pair.one, pair.other))
+    by_pages = Counter((pair.one.path, pair.other.path) for pair in found)
+    for pair in sorted(found):
+        has_few_versions = max(versions[pair.one], versions[pair.other]) <= _MOST_VERSIONS
+        if has_few_versions and by_pages[pair.one.path, pair.other.path] <= _MOST_PER_PAIR_OF_PAGES:
+            yield pair

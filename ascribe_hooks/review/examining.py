@@ -4,8 +4,10 @@ from ascribe_hooks.core import engine
 from ascribe_hooks.core.rule import Context
 from ascribe_hooks.core.state import State
 from ascribe_hooks.formats.readers import PROSE
+from ascribe_hooks.formats.table import is_page
+from ascribe_hooks.layouts.upkeep import is_kept_current
 from ascribe_hooks.model.findings import Finding
-from ascribe_hooks.model.review import Question
+from ascribe_hooks.model.review import LAST, Question
 from ascribe_hooks.review.rules import QUESTIONS, RULES
 
 
@@ -16,12 +18,19 @@ def examine(state: State, given: Context) -> tuple[list[Finding], list[Question]
         context = engine.with_files(given, collection, files.get(collection, []))
         rules, askers = list(layout.rules), list(layout.questions)
         if layout.is_prose:
-            state.prepare(PROSE, context.pages)
+            state.prepare(PROSE, filter(collection.keeps_knowledge, context.pages))
             rules += RULES
             askers += QUESTIONS
-        findings += engine.run(rules, collection, context)
+        findings += engine.run(list(dict.fromkeys(rules)), collection, context)
         questions += (question for ask in askers for question in ask(collection, context))
-    return engine.softened(findings, state), questions
+    return [_ranked(state, finding) for finding in engine.softened(findings, state)], questions
+
+
+def _ranked(state: State, finding: Finding) -> Finding:
+    """What `check` finds in a record of the past or a copy is still reported, but last."""
+    if not is_page(finding.path) or is_kept_current(state.owner(finding.path), finding.path):
+        return finding
+    return finding._replace(problem=finding.problem._replace(rank=LAST))
 
 
 def with_shown_paths(state: State, question: Question) -> Question:

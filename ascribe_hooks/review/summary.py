@@ -58,10 +58,12 @@ def summarise(collection: Collection, pages: Sequence[str], findings: Sequence[F
 
 
 def actions(findings: Sequence[Finding], rules: Mapping[str, Rule[Any]]) -> list[Action]:
-    """The most pressing first: by level, then by each rule's rank."""
+    """The most pressing first: by level, then by each rule's rank. Those only about copies and the past go last."""
     groups = defaultdict(list)
     for finding in findings:
         groups[finding.level, finding.rule].append(finding)
     found = [Action(rule, level, rules[rule].summary, group) for (level, rule), group in groups.items()]
     names = list(rules)
-    return sorted(found, key=lambda one: (-LEVELS.index(one.level), rules[one.rule].rank, names.index(one.rule)))
+    return sorted(
+        found, key=lambda one: (one.can_wait, -LEVELS.index(one.level), rules[one.rule].rank, names.index(one.rule))
+    )

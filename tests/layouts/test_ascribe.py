@@ -259,3 +259,19 @@ def test_a_symlink_counts_only_if_it_leads_to_a_source(repo):
     (repo.path / "docs/in.md").symlink_to("guide.md")
     (repo.path / "docs/out.md").symlink_to("../README.md")
     assert repo.findings() == ["memos/out.md:2 memo-detached"]
+
+
+@pytest.mark.parametrize(
+    ("setup", "usage", "shown"),
+    [
+        ("Log in. Install the new agent bundle. Wait.", "Run it.", '3 now reads "Install the new agent bundle."'),
+        ("Log in.", "Then install the agent packages.", '7 now reads "Then install the agent packages."'),
+        ("Log in. The agent.", "Remove the package.", None),
+    ],
+)
+def test_an_outdated_quote_shows_what_it_became(repo, setup, usage, shown):
+    guide = f"## Setup\n\n{setup}\n\n## Usage\n\n{usage}\n"
+    quoting = memo("guide.md#setup", "Install the agent package")
+    repo.write({"ascribe.toml": "", "docs/guide.md": guide, "memos/why.md": quoting})
+    (finding,) = repo.run("check", "--format", "json").json["findings"]
+    assert finding["hint"].startswith(f"docs/guide.md:{shown}; check" if shown else "check")

@@ -9,20 +9,60 @@ def questions(repo):
 
 
 @pytest.mark.parametrize(
-    ("other", "asked"),
+    ("other", "in_a_base", "in_agent_files"),
     [
-        (SENTENCE.replace("30", "90"), True),
-        (SENTENCE.replace("keeps", "never keeps"), True),
-        (SENTENCE, False),
-        (SENTENCE.replace("takes", "gets"), False),
-        ("The gauge sends 90 readings each day to the logger.", False),
+        (SENTENCE.replace("30", "90"), True, True),
+        (SENTENCE.replace("keeps", "never keeps"), True, True),
+        (SENTENCE.replace("keeps", "does not keep"), True, True),
+        (SENTENCE.replace("30", "90").replace("takes", "gets"), True, False),
+        (SENTENCE, False, False),
+        (SENTENCE.replace("30", "thirty"), False, False),
+        (SENTENCE.replace("keeps", "never drops"), False, False),
+        (SENTENCE.replace("takes", "gets"), False, False),
+        ("The gauge sends 90 readings each day to the logger.", False, False),
     ],
 )
-def test_contradictions(repo, other, asked):
-    found = questions(repo.write({"a.md": f"# A\n\n{SENTENCE}\n", "b.md": other}))
-    assert [(one["kind"], [(region["path"], region["start"]) for region in one["regions"]]) for one in found] == [
-        ("contradiction", [("a.md", 3), ("b.md", 1)])
-    ] * asked
+def test_contradictions(repo, other, in_a_base, in_agent_files):
+    pages = {"AGENTS.md": f"# A\n\n{SENTENCE}\n", "CLAUDE.md": other}
+    places = [("contradiction", [("AGENTS.md", 3), ("CLAUDE.md", 1)])]
+    for files, is_asked in ((pages, in_agent_files), ({".obsidian/app.json": "{}"}, in_a_base)):
+        found = [
+            (one["kind"], [(region["path"], region["start"]) for region in one["regions"]])
+            for one in questions(repo.write(files))
+        ]
+        assert found == (places if is_asked else [])
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "is_asked"),
+    [
+        ("4096", "4,096", False),
+        ("4 096", "`4_096`", False),
+        ("2", "2.0", False),
+        ("10k", "10,000", False),
+        ("4,096", "4,097", True),
+        ("1.1", "1.10", True),
+    ],
+)
+def test_two_spellings_of_a_number(repo, one, other, is_asked):
+    repo.write({"AGENTS.md": SENTENCE.replace("30", one), "CLAUDE.md": SENTENCE.replace("30", other)})
+    assert bool(questions(repo)) == is_asked
+
+
+def test_ordinary_pages_and_copied_sources_are_not_compared(repo):
+    assert questions(repo.write({"a.md": SENTENCE, "raw/b.md": SENTENCE.replace("30", "90")})) == []
+    assert questions(repo.write({".obsidian/app.json": "{}"})) == []
+
+
+def test_a_long_report_is_cut_short_and_copies_go_last(repo):
+    copies = {f"raw/{number}.md": f"[gone](gone{number}.md) [a](../a.md) [b](../a.md)" for number in range(300)}
+    repo.write({".obsidian/app.json": "{}", "a.md": "# A\n", "z.md": "[gone](gone.md) [a](a.md)", **copies})
+    lines = repo.run("review").out.splitlines()
+    assert len(lines) < 90
+    assert lines[lines.index("link-broken (301)") + 1].startswith("z.md:1")
+    assert any(line.endswith("more, all in raw") for line in lines)
+    assert "`ascribe-hooks review .`" in lines[-1]
+    assert repo.run("review", ".").out.count("leads to nothing") == 301
 
 
 def test_generalize(repo):

@@ -98,6 +98,14 @@ def test_link_suggested(mem, text, suggested):
     assert found(mem, "link-suggested") == ["MEM/docs/user.md:1"] * suggested
 
 
+def test_in_plain_markdown_links_are_suggested_on_request_and_never_to_an_agent_file(repo):
+    titles = {"docs/well.md": "# Stilling well design", "docs/AGENTS.md": "# Gauge house rules"}
+    repo.write({**titles, "docs/user.md": "Gauge house rules\n\nStilling well design"})
+    assert found(repo, "link-suggested") == []
+    repo.write({".ascribe-hooks.toml": '[rules]\nlink-suggested = "advice"'})
+    assert found(repo, "link-suggested") == ["docs/user.md:3"]
+
+
 @pytest.mark.parametrize(
     ("fixture", "last_fresh_day", "next_day", "place"),
     [
@@ -130,4 +138,13 @@ def test_memo_drifted(repo):
     repo.commit({"docs/guide.md": page("Setup=rewritten")})
     assert found(repo, "memo-drifted") == ["memos/why.md:2"]
     repo.edit("memos/why.md", "The reason", "Still the reason").commit()
+    assert found(repo, "memo-drifted") == []
+
+
+def test_a_memo_that_follows_a_rename_has_still_drifted(repo):
+    repo.commit(project())
+    repo.commit({"docs/guide.md": page("Intro", "Setup=rewritten", "Usage")})
+    repo.move("docs/guide.md", "docs/manual.md").edit("memos/why.md", "guide", "manual").commit()
+    assert found(repo, "memo-drifted") == ["memos/why.md:2"]
+    repo.edit("memos/why.md", "#setup", "#usage").commit()
     assert found(repo, "memo-drifted") == []

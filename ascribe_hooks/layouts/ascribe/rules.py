@@ -12,6 +12,8 @@ from ascribe_hooks.model.references import Link, Status, Target
 from ascribe_hooks.repo import paths
 from ascribe_hooks.text.similarity import did_you_mean
 
+_UPDATE_THE_QUOTE = "check that the memo still holds, then update its quote"
+
 
 def _memos(project: Project, context: Context) -> Iterator[tuple[str, Memo]]:
     return ((file.path, file.facts(MEMO)) for file in context.files if project.is_team_memo(file.path))
@@ -88,6 +90,7 @@ def memo_outdated(project: Project, context: Context) -> Iterator[Problem]:
 
     The quote must lie within one paragraph, heading, table or code block, as written in the source.
     Letter case counts; runs of white space don't. `[checks]` in `ascribe.toml` sets the level.
+    The finding shows the sentence that the quote most likely became, if one is near enough.
     """
     for path, memo, (reference, resolution) in placed_memos(project, context):
         target, content = resolution.target, project.content
@@ -97,17 +100,23 @@ def memo_outdated(project: Project, context: Context) -> Iterator[Problem]:
             continue
         message = f"the quote is no longer in {reference.text}"
         if leaf := content.find_quote(Target(target.path), memo.quote):
-            around = [
-                heading.id for heading in content.outline(target.path) if heading.line <= leaf.line <= heading.last_line
-            ]
-            message += (
-                f"; it now stands in another section, `#{around[-1]}`"
-                if around
-                else "; it now stands above the first heading"
-            )
-        yield Problem(
-            path, memo.quote_line, message, memo.quote, "check that the memo still holds, then update its quote"
-        )
+            message += f"; it now stands {_section_round(project, target.path, leaf.line)}"
+            yield Problem(path, memo.quote_line, message, memo.quote, _UPDATE_THE_QUOTE)
+        else:
+            yield Problem(path, memo.quote_line, message, memo.quote, partial(_reworded, project, target, memo.quote))
+
+
+def _reworded(project: Project, target: Target, quote: str) -> str:
+    from ascribe_hooks.layouts.ascribe.rewording import likely_rewording
+
+    if sentence := likely_rewording(project.content, target, quote):
+        return f'{target.path}:{sentence.line} now reads "{sentence.text}"; {_UPDATE_THE_QUOTE}'
+    return _UPDATE_THE_QUOTE
+
+
+def _section_round(project: Project, page: str, line: int) -> str:
+    around = [heading.id for heading in project.content.outline(page) if heading.line <= line <= heading.last_line]
+    return f"in another section, `#{around[-1]}`" if around else "above the first heading"
 
 
 @rule("memo-long", "advice", hook="memo-detached", limit=2000)

@@ -6,6 +6,7 @@ from ascribe_hooks.layouts.knowledge import secret_stored
 from ascribe_hooks.layouts.link_rules import link_broken, page_unreadable
 from ascribe_hooks.layouts.slate import rules
 from ascribe_hooks.layouts.slate.pages import KeyLinks, Slate
+from ascribe_hooks.layouts.symbols import symbol_missing
 
 LAYOUT = Layout(
     Slate,
@@ -14,6 +15,7 @@ LAYOUT = Layout(
         link_broken,
         page_unreadable,
         *CITATION_RULES,
+        symbol_missing,
         secret_stored,
         rules.slate_page_long,
         rules.slate_title,

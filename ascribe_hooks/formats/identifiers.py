@@ -1,0 +1,71 @@
+"""The identifiers that a page has in code spans, and what a line of code does with one."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from ascribe_hooks.formats.markdown.prose import read_prose
+from ascribe_hooks.model.references import Reference
+from ascribe_hooks.repo.facts import Reader
+
+# `name`, `a.b.name`, `name(x)`, `Name<T>`, `NAME=1`, `@name` or `$NAME`
+_SPAN = re.compile(
+    r"[@$.]?(?P<names>(?:[A-Za-z_]\w*+(?:\.|::|->|#))*+[A-Za-z_]\w*+)(?P<rest>\(.*\)|<.*>|\[.*\]| ?= ?\S.*|: \S.*)?",
+    re.ASCII,
+)
+_FILE_NAME = re.compile(r"[\w.]+\.(?:[a-z]{1,3}|html|json|lock|toml|yaml)")
+_COINED = re.compile(r"[A-Za-z0-9]_[A-Za-z0-9]|[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}|\A_+[A-Za-z]")
+_SHORTEST = 3
+_DECLARES = "class|const|def|define|enum|fn|fun|func|function|interface|let|module|struct|trait|type|val|var"
+_LONGEST_LINE = 500
+_SNIFFED_BYTES = 8000  # as git does
+_SPACE_BETWEEN_WORDS = re.sub(rb"\W", b" ", bytes(range(256)))  # a table for `translate`
+
+
+def read_identifiers(data: bytes) -> dict[str, list[Reference]]:
+    """Each with the code spans that have it."""
+    found: dict[str, list[Reference]] = {}
+    if b"`" in data:
+        for span in read_prose(data).code_spans:
+            for name in _names_in(span.text):
+                found.setdefault(name, []).append(span)
+    return found
+
+
+def _names_in(span: str) -> Iterator[str]:
+    if (parts := _SPAN.fullmatch(span)) and not _FILE_NAME.fullmatch(span):
+        *owners, last = re.findall(r"\w+", parts["names"])
+        yield from (name for name in (*filter(is_coined, owners), last) if len(name) >= _SHORTEST)
+
+
+def _restore(stored: Any) -> dict[str, list[Reference]]:
+    return {name: [*map(Reference._make, spans)] for name, spans in stored.items()}
+
+
+IDENTIFIERS = Reader("identifiers", f"{__name__}:read_identifiers", _restore, slow=True)
+
+
+def is_coined(name: str) -> bool:
+    """Whether it can only be an identifier, as `read_gauge` and `readGauge` can and `read` can't."""
+    return _COINED.search(name) is not None
+
+
+def words_in(code: bytes) -> set[bytes]:
+    """Several times quicker than a regular expression, for searching a whole repository. A binary file has none."""
+    return set() if b"\0" in code[:_SNIFFED_BYTES] else set(code.translate(_SPACE_BETWEEN_WORDS).split())
+
+
+def holds(code: str, name: str) -> bool:
+    """As a whole word."""
+    # The look-behind comes second, so that the pattern opens with a literal, which is found quickly.
+    return name in code and re.search(rf"{name}(?<!\w{name})(?!\w)", code, re.ASCII) is not None
+
+
+def defines(line: str, name: str) -> bool:
+    """Whether a line declares a name or gives it a value, in any common language."""
+    if len(line) > _LONGEST_LINE or name not in line:
+        return False
+    declaration = rf"\b(?:{_DECLARES})\b\*?\s++(?:\([^()]*+\)\s*+)?{name}\b"
+    assignment = rf"""\A\s*+(?:[\w<>\[\]]++\s++){{0,4}}(?:self\.|this\.)?["']?{name}["']?\??\s*+(?:=(?![=>])|:(?!:))"""
+    method = rf"\A\s*+(?:[\w<>\[\]]++[\s*&]++){{0,4}}{name}\s*+\([^()]*+\)[^;()]*\{{\s*+\Z"
+    return any(re.search(pattern, line) for pattern in (declaration, assignment, method))

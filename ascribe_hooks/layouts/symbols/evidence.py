@@ -1,0 +1,86 @@
+"""What shows that a name is lost: that the code had it and hasn't, what it became, and that a page still means it."""
+
+import re
+from collections.abc import Collection, Iterable, Mapping, Sequence
+
+from ascribe_hooks.core import roles
+from ascribe_hooks.core.state import State
+from ascribe_hooks.formats.identifiers import IDENTIFIERS, defines, holds, is_coined, words_in
+from ascribe_hooks.formats.table import is_page
+from ascribe_hooks.layouts.upkeep import is_kept_current
+from ascribe_hooks.model.findings import Problem
+from ascribe_hooks.model.references import Reference
+from ascribe_hooks.repo.snapshot import Snapshot
+from ascribe_hooks.text.line_changes import hunks
+
+_MOST_NAMES_FOR_GREP = 20  # with more, nearly every file matches, and reading all of them is quicker
+_LONGEST_LINE = 500
+_SAYS_IT_IS_GONE = re.compile(
+    r"(?i)\b(?:removed|renamed|deleted|dropped|retired|deprecated|replace[sd]|superseded|formerly|previously|legacy"
+    r"|obsolete|no longer|used to|old name)\b"
+)
+
+
+def may_define_names(state: State, path: str) -> bool:
+    """Code or settings of the project's own."""
+    return not (is_page(path) or roles.is_written_by_a_tool(path) or state.is_excluded(path))
+
+
+def is_reviewed(state: State, page: str) -> bool:
+    collection = state.owner(page)
+    is_prose = state.catalog.layout(collection.layout).is_prose
+    return is_prose and state.is_checked(page) and is_kept_current(collection, page)
+
+
+def had_as_identifier(lines: Iterable[str], name: str) -> bool:
+    """A plain word may have stood in a comment, so it must have been defined."""
+    return any(holds(line, name) if is_coined(name) else defines(line, name) for line in lines)
+
+
+def absent_from_code(snapshot: Snapshot, names: Collection[str]) -> set[str]:
+    """The names that no file other than a page holds, and that no file or folder is called."""
+    if not names or len(snapshot.fetched(snapshot.files)) < len(snapshot.files):
+        return set()  # a partial clone can't show that a name is nowhere
+    files = snapshot.files if len(names) > _MOST_NAMES_FOR_GREP else sorted(snapshot.files_holding(names))
+    absent = {name.encode() for name in names}
+    for code in snapshot.read_each([path for path in files if not is_page(path)]):
+        absent -= words_in(code)
+        if not absent:
+            break
+    code_paths = "\n".join(path for path in snapshot.files if not is_page(path))
+    return {name.decode() for name in absent - words_in(code_paths.encode(errors="replace"))}
+
+
+def successors(old: Sequence[str], new: Sequence[str], name: str) -> set[str]:
+    """The names that took the place of one on otherwise equal lines."""
+    found: set[str] = set()
+    for hunk in hunks(old, new):
+        for line in (old[at].strip() for at in hunk.old):
+            if len(line) <= _LONGEST_LINE and holds(line, name):
+                first, *rest = map(re.escape, re.split(rf"\b{name}\b", line, flags=re.ASCII))
+                swapped = re.compile(first + r"([A-Za-z_]\w*)" + r"(?:\1)".join(rest), re.ASCII)
+                found.update(match[1] for at in hunk.new if (match := swapped.fullmatch(new[at].strip())))
+    # A name that the file already had is a neighbour, and no new name for this one.
+    old_text = "\n".join(old)
+    return {successor for successor in found if not holds(old_text, successor)}
+
+
+def spans_meaning(state: State, page: str, name: str) -> list[Reference]:
+    """The code spans that have a name, unless the page knows that it is gone."""
+    file = state.file(page)
+    spans = file.facts(IDENTIFIERS)[name]
+    return [] if any(_SAYS_IT_IS_GONE.search(file.lines[span.line - 1]) for span in spans) else spans
+
+
+def about_name(page: str, name: str, spans: Sequence[Reference], what_happened: str, became: set[str]) -> Problem:
+    first, *others = spans
+    message = f"`{name}` {what_happened}, and is now nowhere in the code"
+    evidence = [f"it became `{min(became)}`"] if len(became) == 1 else []
+    if other_lines := sorted({span.line for span in others} - {first.line}):
+        evidence.append(f"the page also has it on line {', '.join(map(str, other_lines))}")
+    return Problem(page, first.line, message, name, reference=first, evidence=tuple(evidence))
+
+
+def home_of(name: str, files: Mapping[str, Sequence[str]]) -> str:
+    """Of some files with their lines, the one that best stands for a name: it defines it, and is no test."""
+    return min(files, key=lambda path: (roles.is_test(path), not any(defines(line, name) for line in files[path])))

@@ -1,0 +1,81 @@
+"""The names that one change takes out of the code. It runs on every commit, so each step narrows the next."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+
+from ascribe_hooks.core import roles
+from ascribe_hooks.core.agent_files import agent_files
+from ascribe_hooks.core.change import Change
+from ascribe_hooks.core.state import State
+from ascribe_hooks.formats.identifiers import IDENTIFIERS, holds, words_in
+from ascribe_hooks.formats.table import is_page
+from ascribe_hooks.model.findings import Problem
+from ascribe_hooks.repo.snapshot import Snapshot
+
+
+def lost_in_change(change: Change) -> Iterator[Problem]:
+    state = change.after
+    if not (losers := _files_that_lose_words(change)):
+        return
+    pages = _pages_that_keep_knowledge(state)
+    state.prepare(IDENTIFIERS, pages)
+    users = defaultdict(list)
+    for page in pages:
+        for name in state.file(page).facts(IDENTIFIERS):
+            if name.encode() in losers and not _is_written_now(change, page, name):
+                users[name].append(page)
+    if users:
+        yield from _proven(change, users, losers)
+
+
+def _proven(change: Change, users: Mapping[str, list[str]], losers: Mapping[bytes, list[str]]) -> Iterator[Problem]:
+    from ascribe_hooks.layouts.symbols import evidence
+
+    state, old_code = change.after, {}
+    for name, pages in users.items():
+        files = [change.before.file(path) for path in losers[name.encode()] if evidence.may_define_names(state, path)]
+        lines = {file.path: file.lines for file in files if evidence.had_as_identifier(file.lines, name)}
+        if lines and any(evidence.is_reviewed(state, page) for page in pages):
+            old_code[name] = lines
+    for name in sorted(evidence.absent_from_code(state.snapshot, old_code)):
+        became: set[str] = set()
+        for path, old_lines in old_code[name].items():
+            became |= evidence.successors(old_lines, state.file(change.new_path(path) or "").lines, name)
+        what_happened = f"leaves {evidence.home_of(name, old_code[name])} in this change"
+        for page in users[name]:
+            if evidence.is_reviewed(state, page) and (spans := evidence.spans_meaning(state, page, name)):
+                yield evidence.about_name(page, name, spans, what_happened, became)
+
+
+def _files_that_lose_words(change: Change) -> dict[bytes, list[str]]:
+    """For each word that some changed files had and none has now, those files."""
+    before, after = change.before.snapshot, change.after.snapshot
+    changed = sorted(path for path in change.paths if not (is_page(path) or roles.is_written_by_a_tool(path)))
+    old_files, new_files = _without_copies(changed, before, after), _without_copies(changed, after, before)
+    kept: set[bytes] = set()
+    for code in after.read_each(new_files):
+        kept |= words_in(code)
+    losers = defaultdict(list)
+    for path, code in zip(old_files, before.read_each(old_files), strict=True):
+        for word in words_in(code) - kept:
+            losers[word].append(path)
+    return losers
+
+
+def _without_copies(changed: Sequence[str], snapshot: Snapshot, other: Snapshot) -> list[str]:
+    """A snapshot's changed files, less those whose bytes the other has too, so that a large move reads nothing."""
+    theirs = {other.blob_id(path) for path in changed if other.is_file(path) and other.is_stored(path)}
+    files = filter(snapshot.is_file, changed)
+    return snapshot.fetched(
+        [path for path in files if not (snapshot.is_stored(path) and snapshot.blob_id(path) in theirs)]
+    )
+
+
+def _pages_that_keep_knowledge(state: State) -> list[str]:
+    bases = [collection for collection in state.collections if collection.layout != state.catalog.plain_layout]
+    return sorted({*agent_files(state.snapshot), *(page for base in bases for page in base.pages)})
+
+
+def _is_written_now(change: Change, page: str, name: str) -> bool:
+    """Whether the change itself put the name on the page, as in "was `old_name`"."""
+    return page in change.paths and not holds(change.before.file(change.old_path(page) or "").text, name)

@@ -1,0 +1,113 @@
+"""The names that were in the code when a page got them, and have left it since."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from ascribe_hooks.core.past import Past, Version
+from ascribe_hooks.core.state import State
+from ascribe_hooks.formats.identifiers import IDENTIFIERS, defines, holds, is_coined, words_in
+from ascribe_hooks.layouts.symbols import evidence
+from ascribe_hooks.layouts.upkeep import cited_sources
+from ascribe_hooks.model.findings import Problem
+
+# Searching the code of every commit would take minutes. A name that came and went between two of these is missed.
+_MOST_COMMITS_SEARCHED = 12
+_MOST_FILES_FOLLOWED = 20  # for one name
+
+
+class _Suspect(NamedTuple):
+    """A name on a page that the code doesn't have."""
+
+    page: str
+    name: str
+    written: Version  # when the page got it
+
+
+def lost_in_history(state: State, past: Past) -> Iterator[Problem]:
+    uncited = []
+    for suspect in _suspects(state, past):
+        if problem := _traced(state, past, suspect, _first_edits_to_its_sources(state, past, suspect)):
+            yield problem
+        elif is_coined(suspect.name):
+            uncited.append(suspect)
+    holders = _search_old_code(state, past, uncited)
+    for suspect in uncited:
+        edits = holders[suspect.name]
+        if not state.owner(suspect.page).keeps_knowledge(suspect.page):
+            # Any other page may be speaking of a library that the code merely stopped using.
+            edits = [edit for edit in edits if _defined_before(past, edit, suspect.name)]
+        if problem := _traced(state, past, suspect, edits):
+            yield problem
+
+
+def _defined_before(past: Past, version: Version, name: str) -> bool:
+    return any(defines(line, name) for line in past.lines(version.edit.old_blob))
+
+
+def _suspects(state: State, past: Past) -> Iterator[_Suspect]:
+    pages = [page for page in state.pages if evidence.is_reviewed(state, page)]
+    state.prepare(IDENTIFIERS, pages)
+    names = {page: state.file(page).facts(IDENTIFIERS) for page in pages}
+    absent = evidence.absent_from_code(state.snapshot, set().union(*names.values()))
+    for page in pages:
+        for name in sorted(absent.intersection(names[page])):
+            if evidence.spans_meaning(state, page, name) and (written := past.first_holding(page, name)):
+                yield _Suspect(page, name, written)
+
+
+def _first_edits_to_its_sources(state: State, past: Past, suspect: _Suspect) -> list[Version]:
+    """For each source that the page cites, the first edit since it got the name, or else the one that brought it."""
+    found = []
+    for source in cited_sources(state.owner(suspect.page), suspect.page):
+        # The page may be older than the name in the code, as a plan is.
+        for then in (suspect.written, past.last_change(suspect.page) or suspect.written):
+            found += past.since(source, then)[-1:]
+    return found
+
+
+def _search_old_code(state: State, past: Past, suspects: Sequence[_Suspect]) -> dict[str, list[Version]]:
+    """For each name, edits to files that had it. Only the files that have changed since can have had it."""
+    positions = sorted({suspect.written.position for suspect in suspects})
+    step = -(-len(positions) // _MOST_COMMITS_SEARCHED) or 1
+    edits = {
+        version.edit.old_blob: version
+        for position in positions[::step]
+        for version in past.next_edits(position)
+        if version.edit.old_blob and evidence.may_define_names(state, version.edit.old_path)
+    }
+    unfetched = past.git.partial.absent(edits) if past.git.partial else set()
+    blobs = [blob for blob in edits if blob not in unfetched]
+    names, holders = {suspect.name.encode() for suspect in suspects}, defaultdict(list)
+    for blob, code in zip(blobs, past.git.blobs(blobs), strict=True):
+        for name in names & words_in(code or b""):
+            holders[name.decode()].append(edits[blob])
+    return holders
+
+
+def _traced(state: State, past: Past, suspect: _Suspect, edits: Sequence[Version]) -> Problem | None:
+    """The problem, if the name left one of the edited files after the page got it."""
+    page, name, written = suspect
+    removals = {}
+    for edit in edits[:_MOST_FILES_FOLLOWED]:
+        removal = _removal(past, edit, name)
+        if removal and removal.position < written.position:
+            removals[removal.edit.old_path] = removal
+    if not removals:
+        return None
+    source = evidence.home_of(name, {path: past.lines(removal.edit.old_blob) for path, removal in removals.items()})
+    removal = removals[source]
+    became = evidence.successors(past.lines(removal.edit.old_blob), past.lines(removal.edit.blob), name)
+    spans = evidence.spans_meaning(state, page, name)
+    return evidence.about_name(page, name, spans, f"left {source} in {removal}", became)
+
+
+def _removal(past: Past, first: Version, name: str) -> Version | None:
+    """The edit, from `first` on, that took a name out of its file."""
+    old_text = past.text(first.edit.old_blob)
+    if not (holds(old_text, name) and evidence.had_as_identifier(past.lines(first.edit.old_blob), name)):
+        return None
+    versions = past.from_then_on(first)
+    at = bisect_left(versions, True, key=lambda version: not holds(past.text(version.edit.blob), name))
+    return versions[at] if at < len(versions) else None
