@@ -30,6 +30,7 @@ class Mark(NamedTuple):
 class Generator(NamedTuple):
     model: str  # its module and class
     marks: Sequence[Mark]
+    word: str = ""  # where other tools name their settings alike: what its own hold, or their path does
 
 
 _GENERATORS = {
@@ -47,10 +48,11 @@ _GENERATORS = {
             Mark("/hugo.", rf"(?<!_default/)hugo{_DATA}(?<!workflows/hugo\.yml)(?<!workflows/hugo\.yaml)"),
             Mark("/config.", rf"config{_DATA}", ("content", "layouts", "archetypes")),
         ],
+        "hugo|baseurl",
     ),
     "jekyll": Generator("jekyll:Jekyll", [Mark("/_config.", r"_config\.(?:ya?ml|toml)")]),
     "starlight": Generator("starlight:Starlight", [Mark("/astro.config.", rf"astro\.config{_SCRIPT}")]),
-    "myst": Generator("sphinx:Sphinx", [Mark("/conf.py", r"conf\.py")]),
+    "myst": Generator("sphinx:Sphinx", [Mark("/conf.py", r"conf\.py")], "myst_"),
     "eleventy": Generator("eleventy:Eleventy", [Mark("eleventy.", rf"(?:\.eleventy|eleventy\.config){_SCRIPT}")]),
 }
 GENERATORS = tuple(_GENERATORS)
@@ -151,6 +153,8 @@ class _Sites:
         unparsed = [(file, problem) for file in site.own_files() if (problem := site.literals(file).problem)]
         if not unparsed:
             return site if site.is_recognised() else None
+        if not re.search(_GENERATORS[name].word, f"{path} {state.file(path).text}".lower()):
+            return None
         if not state.is_excluded(path):
             self.notes.append("{} {}, so its site is read cautiously".format(*unparsed[0]))
         return _cautious(state, home, [home, paths.child(paths.parent(home), "docs")])

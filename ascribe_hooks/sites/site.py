@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import ClassVar, NamedTuple
 
@@ -48,6 +48,7 @@ class Site(SiteHome, ABC):
     adds_base: ClassVar[bool] = False  # to a link that starts with /
     route_way: ClassVar[type[RouteWay]] = RouteWay  # for the routes in its navigation
     schemes: ClassVar[tuple[str, ...]] = ()  # those that name something in the site
+    frontmatter_routes: ClassVar[Mapping[str, str]] = {}  # the keys that name a route, and the form that it has
     navigation_keys: ClassVar[tuple[str, ...]] = ()  # settings that change no route and no id
 
     def __init__(self, state: State, home: str, settings_path: str = "") -> None:

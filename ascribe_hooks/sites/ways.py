@@ -66,8 +66,13 @@ class Way(ABC):
 
 def look_up(ways: Sequence[Way], name: str) -> Resolution:
     """What the first way that finds the name gives; if none does, what the first way says."""
-    found = next(filter(None, (way.find(name) for way in ways)), None)
-    return found or (ways[0].explain(name) if ways else UNVERIFIABLE)
+    if found := next(filter(None, (way.find(name) for way in ways)), None):
+        return found
+    explanation = ways[0].explain(name) if ways else UNVERIFIABLE
+    leaves_site = explanation.status is Status.UNVERIFIABLE and not explanation.target.path
+    if leaves_site and len(ways) > 1:
+        return ways[1].explain(name)._replace(doubtful=True)  # so that it counts if that way found it before
+    return explanation
 
 
 class FileWay(Way):

@@ -106,6 +106,12 @@ NEW_LINKS = {
         False,
     ),
     "another tool's config.toml": ({"config.toml": "a = 1\n", "a.md": ""}, "p.md", "a", True),
+    "a version that isn't listed": (
+        DOCUSAURUS | {"static/img/a.png": ""},
+        "versioned_docs/version-1.0/p.md",
+        "/img/a.png",
+        False,
+    ),
     "an issue's page on the forge": ({}, ".github/ISSUE_TEMPLATE/bug.md", "../discussions", False),
     "an issue's link to a missing file": ({}, ".github/ISSUE_TEMPLATE/bug.md", "../blob/main/gone.md", True),
 }
@@ -156,7 +162,7 @@ def test_a_link_that_held_is_reported_by_the_change_that_breaks_it(repo, files, 
         ("mkdocs.yml", "site_name: [\n"),
         ("book.toml", "[book\n"),
         ("docusaurus.config.js", "export default {\n"),
-        ("docs/conf.py", "extensions = [\n"),
+        ("docs/conf.py", "extensions = ['myst_parser'\n"),
         ("hugo.toml", b"title = '\xe9'\n"),
     ],
 )

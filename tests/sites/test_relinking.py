@@ -85,6 +85,18 @@ CASES = {
         "[a](«/v1/g/|/h/») [b](«/v1/g.md|/h.md»)",
         moved("docs/v1/g.md", "docs/h.md"),
     ),
+    "a home page's button": (
+        VITEPRESS,
+        "docs/index.md",
+        "---\r\nhero:\r\n  actions:\r\n    - link: «/g|/h»\r\n---\r\n",
+        moved("docs/g.md", "docs/h.md"),
+    ),
+    "a page that redirects": (
+        {"_config.yml": ""},
+        "p.md",
+        "---\nredirect_to: '«/g.html|/h.html»'\n---\n",
+        moved("g.md", "h.md"),
+    ),
     "a redirect comes with the move": (
         VITEPRESS,
         "docs/p.md",

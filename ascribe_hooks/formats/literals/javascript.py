@@ -224,6 +224,8 @@ class _Module:
     def _returned(self, body: Tokens) -> Value:
         if _texts(body) != ["{"]:
             return self.value(body)
+        if "return" not in _texts(body[0].inside):
+            return Value(SCALAR, "null")
         results = [self.value(line[1:]) for line in _statements(body[0].inside) if line[0].text == "return"]
         return results[0] if len(results) == 1 else Value(COMPUTED, children=results)
 

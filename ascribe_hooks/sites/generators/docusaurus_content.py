@@ -92,7 +92,11 @@ def _versions(site: Site, current: Content, options: Value, prefix: str) -> list
             folder=folder, sidebars=site.inside(f"{prefix}versioned_sidebars/version-{name}-sidebars.json")
         )
 
-    return [version("current", current), *(version(name, released(name)) for name in names)]
+    # A version that isn't listed isn't built, but its pages were written for the site all the same.
+    top = site.inside(f"{prefix}versioned_docs")
+    kept = {paths.below(path, top).partition("/")[0] for path in site.snapshot.under(top)}
+    unlisted = sorted({name.removeprefix("version-") for name in kept if name.startswith("version-")} - set(names))
+    return [version("current", current), *(version(name, released(name)) for name in (*names, *unlisted))]
 
 
 def _translations(site: Site, contents: list[Content]) -> Iterator[Content]:

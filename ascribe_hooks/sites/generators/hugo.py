@@ -68,7 +68,10 @@ class Hugo(Site):
 
     def is_recognised(self) -> bool:
         is_plainly_hugo = paths.stem(self.settings_path) == "hugo" or "config/_default/" in self.settings_path
-        return is_plainly_hugo or self.settings.at("baseurl").is_set
+        keys = {entry.key for entry in self.settings.entries()}
+        if self.settings_path.endswith(".toml") and "title" in keys and "base_url" not in keys:  # that is Zola's
+            return True
+        return is_plainly_hugo or bool(keys & {"baseurl", "languagecode", "contentdir"})
 
     def address(self) -> str:
         return self.settings.at("baseurl").text_or("")

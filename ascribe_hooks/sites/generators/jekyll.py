@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from types import MappingProxyType
 
 from ascribe_hooks.formats.literals.value import TEXT, Value
 from ascribe_hooks.formats.markdown import forms
@@ -54,6 +55,7 @@ class _PostName(Way):
 
 class Jekyll(Site):
     generator = "jekyll"
+    frontmatter_routes = MappingProxyType({"redirect_to": ROUTE_ENTRY})
     source_suffixes = (".md", ".markdown", ".html")
 
     def is_recognised(self) -> bool:

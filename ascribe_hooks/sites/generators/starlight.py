@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from types import MappingProxyType
 
 from ascribe_hooks.formats.literals.value import CALL, LIST, NOTHING, TEXT, Value
 from ascribe_hooks.formats.markdown import forms
@@ -34,6 +35,7 @@ class _Slug(RouteWay):
 
 class Starlight(Site):
     generator = "starlight"
+    frontmatter_routes = MappingProxyType({"link": HOST_ENTRY})
     source_suffixes = (".md", ".mdx", ".markdown", ".mdown", ".mkdn", ".mkd", ".mdwn", ".mdoc", ".astro")
     navigation_keys = ("sidebar", "head", "social", "vite")
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from types import MappingProxyType
 
 from ascribe_hooks.formats.literals.value import MAP, NOTHING, SCRIPT_SUFFIXES, SPREAD, TEXT, Literals, Value
 from ascribe_hooks.formats.markdown import forms
@@ -31,6 +32,7 @@ class _PageLink(RouteWay):
 
 class VitePress(Site):
     generator = "vitepress"
+    frontmatter_routes = MappingProxyType({"link": ROUTE_ENTRY})
     source_suffixes = (".md",)
     reads_frontmatter = False
     route_way = _PageLink

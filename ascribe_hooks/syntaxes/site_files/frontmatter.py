@@ -1,0 +1,58 @@
+"""Routes in a page's frontmatter: the buttons of a home page, and where a page redirects to."""
+
+from collections.abc import Iterator, Sequence
+
+from ascribe_hooks.core.change import Change
+from ascribe_hooks.core.outlines import Outlines
+from ascribe_hooks.core.syntax import IN_YAML, Search, Syntax
+from ascribe_hooks.model.references import UNVERIFIABLE, Reference, Resolution, Target
+from ascribe_hooks.repo.facts import File, Reader
+from ascribe_hooks.sites.changes import rerouted
+from ascribe_hooks.sites.lookups import lookup_in
+from ascribe_hooks.sites.outlines import PageOutlines
+from ascribe_hooks.sites.recognition import site_of, sites_of
+
+_ROUTES = Reader(
+    "page-routes", "ascribe_hooks.formats.page_settings:find_routes", lambda stored: [*map(Reference._make, stored)]
+)
+
+
+class FrontmatterRoutes(Syntax):
+    kind = "frontmatter"
+
+    def _with_routes(self, pages: Sequence[str]) -> list[str]:
+        return [page for page in pages if (site := site_of(self.state, page)) and site.frontmatter_routes]
+
+    def prepare(self, files: Sequence[str]) -> None:
+        self.state.prepare(_ROUTES, self._with_routes(files))
+
+    def find(self, file: File) -> Sequence[Reference]:
+        site = site_of(self.state, file.path)
+        if not (site and (forms := site.frontmatter_routes)):
+            return ()
+        return [found._replace(form=forms[found.form]) for found in file.facts(_ROUTES) if found.form in forms]
+
+    @property
+    def outlines(self) -> Outlines:
+        return self.state.shared(PageOutlines)
+
+    def resolve(self, path: str, reference: Reference) -> Resolution:
+        """A theme may give these keys another meaning, so they count only if they held before."""
+        lookup = lookup_in(self.state, path)
+        return lookup.resolve(reference)._replace(doubtful=True) if lookup else UNVERIFIABLE
+
+    def spellings(self, path: str, reference: Reference, was: Resolution, target: Target) -> Iterator[str]:
+        if lookup := lookup_in(self.state, path):
+            yield from lookup.spellings(reference, was, target)
+
+    def search(self, change: Change) -> Search:
+        """A glance doesn't see frontmatter, so the few pages that have such routes are all read."""
+        has_any = any(site.frontmatter_routes for site in sites_of(self.state))
+        if not (has_any and self.state is change.after and (change.reshaped_pages or rerouted(change))):
+            return Search()
+        pages = self._with_routes(self.state.pages)
+        self.prepare(pages)
+        return Search(files=[page for page in pages if self.find(self.state.file(page))])
+
+    def comment_form(self, path: str, reference: Reference) -> str:
+        return IN_YAML
