@@ -1,6 +1,7 @@
 """Follows a target across one change."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 from ascribe_hooks.core.change import Change
@@ -10,6 +11,7 @@ from ascribe_hooks.model.references import Target
 from ascribe_hooks.relink.authored import Authored
 from ascribe_hooks.relink.section_tree import Section, sections_of
 from ascribe_hooks.relink.sections import Matching, match_sections, plainly_kept
+from ascribe_hooks.repo import paths
 from ascribe_hooks.text.destinations import fold
 
 _MOST_CANDIDATES = 5
@@ -48,6 +50,7 @@ class Step:
     def __init__(self, change: Change) -> None:
         self.change, self.authored = change, Authored(change)
         self._kept: dict[tuple[Views, str], dict[int, int]] = {}
+        self._folder_moves = cache(lambda folder: change.moves.folder(folder))
         self._matchings: dict[Views, _Matched] = {}
 
     def follow(self, views: Views, target: Target, quote: str = "") -> Successor:
@@ -74,9 +77,9 @@ class Step:
     def _follow_folder(self, folder: Target) -> Successor:
         if self.change.after.snapshot.has_folder(folder.path):
             return Successor(folder)
-        if (place := self.change.moves.folder(folder.path)) is None:
+        if (place := self._folder_moves(folder.path)) is None:
             return Successor(None, f"the folder {folder.path} is gone, and its files didn't move together")
-        return Successor(Target(place), f"{folder.path} moved to {place or 'the root'}")
+        return Successor(Target(place), self._move(folder.path, place or "the root"))
 
     def _follow_file(self, path: str) -> Successor:
         new = self.change.new_path(path)
@@ -87,7 +90,15 @@ class Step:
         if new is None:
             candidates = sorted(self.change.moves.candidates.get(path, ()))[:_MOST_CANDIDATES]
             return Successor(None, f"{path} is gone, and no new file is clearly the same", candidates)
-        return Successor(Target(new), "" if new == path else f"{path} moved to {new}")
+        return Successor(Target(new), "" if new == path else self._move(path, new))
+
+    def _move(self, old: str, new: str) -> str:
+        """Files that went with their folder share one reason, so that a report tells it once."""
+        while paths.parent(old) in self.change.lost and paths.parent(new) and paths.name(old) == paths.name(new):
+            if self._folder_moves(paths.parent(old)) != paths.parent(new):
+                break
+            old, new = paths.parent(old), paths.parent(new)
+        return f"{old} moved to {new}"
 
     def _follow_entry(self, views: Views, target: Target) -> Successor:
         """Something named inside a file that isn't a page, such as a key."""
@@ -192,7 +203,7 @@ class Step:
         events = []
         if new.path != old.path:
             whole_page = new.path == self.change.new_path(old.path)
-            events.append(f"{old.path} moved to {new.path}" if whole_page else f"the section moved to {new.path}")
+            events.append(self._move(old.path, new.path) if whole_page else f"the section moved to {new.path}")
         if before.title != after.title:
             events.append(f'"{before.title}" became "{after.title}"')
         elif before.id != after.id:

@@ -70,7 +70,7 @@ class SiteRoutes(LooseSyntax):
             return None
         if self._is_the_sites_own(file, link.reference):
             return as_a_link(link)
-        return None if link.resolution.found or self.collection.records_the_past(file.path) else MENTION
+        return None if self.collection.records_the_past(file.path) else MENTION
 
     def _is_the_sites_own(self, file: File, reference: Reference) -> bool:
         """In a page's body it is an example. Beside a site at the root, a program has routes of its own."""

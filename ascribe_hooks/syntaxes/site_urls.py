@@ -171,4 +171,4 @@ class SiteUrls(LooseSyntax):
             return None
         if any(self._readings_under(self._published, link.reference)):
             return as_a_link(link)
-        return None if link.resolution.found else MENTION._replace(hint=_IF_OURS)
+        return MENTION._replace(hint=_IF_OURS)

@@ -131,3 +131,10 @@ def test_a_link_into_a_submodule_that_moved(repo):
 def test_the_hook_follows_texts_that_swap_their_headings(repo, guide, is_stopped):
     repo.commit({"guide.md": GUIDE, "a.md": "[a](guide.md#setup)"})
     assert repo.stage({"guide.md": guide}).run("hook", "ascribe-relink").code == is_stopped
+
+
+def test_a_folder_that_moved_is_one_cause(repo):
+    repo.commit(
+        {"a/b/1.md": page("One"), "a/b/c/2.md": page("Two"), "x.md": "[a](a/b/1.md#one) [b](a/b/c/2.md) [c](a/b/c)"}
+    )
+    assert [one["reason"] for one in repo.move("a/b", "d").relink()["rewrites"]] == ["a/b moved to d"] * 3
