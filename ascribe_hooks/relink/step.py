@@ -50,7 +50,7 @@ class Step:
     def __init__(self, change: Change) -> None:
         self.change, self.authored = change, Authored(change)
         self._kept: dict[tuple[Views, str], dict[int, int]] = {}
-        self._folder_moves = cache(lambda folder: change.moves.folder(folder))
+        self._folder_moves = cache(self._where_folder_went)
         self._matchings: dict[Views, _Matched] = {}
 
     def follow(self, views: Views, target: Target, quote: str = "") -> Successor:
@@ -73,6 +73,9 @@ class Step:
         if submodule not in self.change.removed or not (new := self.change.moves.through_submodule(target.path)):
             return None
         return Successor(Target(new), f"the submodule {submodule} moved to {self.change.moves.files[submodule]}")
+
+    def _where_folder_went(self, folder: str) -> str | None:
+        return self.change.moves.folder(folder)
 
     def _follow_folder(self, folder: Target) -> Successor:
         if self.change.after.snapshot.has_folder(folder.path):

@@ -96,7 +96,8 @@ def _surely_names_our_page(citation: Citation) -> bool:
     if citation.is_memory or citation.is_guide:
         return True
     is_common = paths.stem(citation.name).lower() in _COMMON_STEMS
-    return not (citation.was.start == TAIL or is_common or roles.is_test(citation.file.path))
+    is_made_up = roles.is_test(citation.file.path) or roles.holds_samples(paths.parent(citation.file.path))
+    return not (citation.was.start == TAIL or is_common or is_made_up)
 
 
 def _is_unmistakable(citation: Citation) -> bool:

@@ -8,13 +8,14 @@ FILES = {
     "lib/gauge/read.py": prose("read"),
     "lib/gauge/store.py": prose("store"),
     "lib/main.py": prose("main"),
+    "top/plan.md": page("Plan"),
     "Justfile": prose("tasks"),
 }
 
 
 def move_things(repo):
     repo.move("lib/gauge", "lib/sensor").move("lib/main.py", "lib/cli.py").move("Justfile", "tools/Justfile")
-    repo.move("docs/index.md", "docs/home.md")
+    repo.move("docs/index.md", "docs/home.md").move("top/plan.md", "top/aims.md")
     return repo.stage({"docs/ops/tides.md": None, "docs/run/tides.md": page("Install=Setup", "Usage")})
 
 
@@ -57,6 +58,7 @@ def test_followed(repo, name, before, after):
         ("app.py", '"""See ../ops/tides.md#usage."""', True),
         ("build.sh", "cp ${OUT}/docs/ops/tides.md .", True),
         ("tests/test_a.py", "write('docs/index.md')", True),
+        ("docs/templates/plan.md", "Read `top/plan.md`.", True),
         ("Makefile", "python lib/gauge/read.py", False),
         ("CHANGELOG.md", "Added `lib/gauge/read.py`.", False),
         ("NEWS", "Added docs/ops/tides.md.", False),
