@@ -4,7 +4,8 @@ It reads bytes, so that spans are exact in any encoding that extends ASCII.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from ascribe_hooks.formats.table import PAGE_SUFFIXES
 from ascribe_hooks.model.references import Reference
@@ -46,13 +47,16 @@ _HAS_SUFFIX = rb"\.[0-9]*[A-Za-z]\w*\Z"
 _IMPORT = rb"(?:\bfrom|\bimport|\brequire|\binclude(?:_str!|_bytes!)?|go:embed)[ \t(]*+[\"'<]?\Z"
 _INCLUDE = rb"\{%-?[ \t]*+include[\w-]*+[ \t]++[\"']\Z"
 _AFTER_VARIABLE = rb"\$\{(\w++)\}\"?\Z|[})]\"?\Z"
+# Relink reads a file to plan, to pair and to verify its rewrite.
+_remembered = lru_cache(maxsize=64)
 
 
 def is_text(data: bytes) -> bool:
     return len(data) <= MAX_BYTES and b"\0" not in data[:_SNIFFED_BYTES]
 
 
-def urls_in(data: bytes) -> list[Reference]:
+@_remembered
+def urls_in(data: bytes) -> Sequence[Reference]:
     """Web addresses, without the punctuation of the sentence round them."""
     if not is_text(data):
         return []
@@ -61,7 +65,8 @@ def urls_in(data: bytes) -> list[Reference]:
     return _references(URL, data, spans)
 
 
-def routes_in(data: bytes) -> list[Reference]:
+@_remembered
+def routes_in(data: bytes) -> Sequence[Reference]:
     """Paths that start with `/` and are the value of `href`, `to`, `link` or the like."""
     if not is_text(data):
         return []
@@ -69,12 +74,14 @@ def routes_in(data: bytes) -> list[Reference]:
     return _references(PATH, data, ((*route.span("route"), "") for route in routes))
 
 
-def paths_in(data: bytes) -> list[Reference]:
+@_remembered
+def paths_in(data: bytes) -> Sequence[Reference]:
     """For a page: every word with a `/` or a suffix, and any word that is a whole code span."""
     return _references(PATH, data, _paths(data, 0, len(data))) if is_text(data) else []
 
 
-def page_paths_in(data: bytes) -> list[Reference]:
+@_remembered
+def page_paths_in(data: bytes) -> Sequence[Reference]:
     """For any other text: only the words that end as a page's name does."""
     if not is_text(data):
         return []

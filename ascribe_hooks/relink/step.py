@@ -35,11 +35,16 @@ class _Matched(NamedTuple):
 
     matching: Matching
     old: dict[Target, Section]
-    new: list[Section]
+    new: dict[Target, Section]
+    unmatched: dict[Target, Section]  # the new ones that succeed none
 
 
 def _sections(view: Outlines, page: str) -> list[Section]:
     return sections_of(page, view.outline(page), view.state.file(page).lines)
+
+
+def _by_target(sections: Sequence[Section]) -> dict[Target, Section]:
+    return {Target(section.page, section.position): section for section in sections}
 
 
 def _name(section: Section) -> str:
@@ -163,38 +168,31 @@ class Step:
                 [section for page in view.state.pages_among(change.paths - same) for section in _sections(view, page)]
                 for view in views
             )
-            by_target = {Target(section.page, section.position): section for section in old}
-            self._matchings[views] = _Matched(match_sections(old, new, moved), by_target, new)
+            matching = match_sections(old, new, moved)
+            taken = set(matching.successors.values())
+            unmatched = [section for section in new if section not in taken]
+            self._matchings[views] = _Matched(matching, _by_target(old), _by_target(new), _by_target(unmatched))
         return self._matchings[views]
-
-    def _new_sections(self, views: Views, heir: Target | None = None) -> dict[Target, Section]:
-        """The new sections that aren't matched yet, plus `heir`."""
-        matching, _, new = self._matching(views)
-        taken = set(matching.successors.values())
-        return {
-            place: section
-            for section in new
-            if (place := Target(section.page, section.position)) == heir or section not in taken
-        }
 
     def _follow_section(self, views: Views, target: Target, position: int) -> Successor:
         if (kept := self.kept_in(views, target.path).get(position)) is not None:
             return self._became(views, target, Target(self.change.new_path(target.path) or "", kept))
-        matching, by_target, _ = self._matching(views)
-        if (old := by_target.get(target)) is None:
+        matching, old_sections, new_sections, unmatched = self._matching(views)
+        if (old := old_sections.get(target)) is None:
             return Successor(None, f"{target.path} is no longer read the same way")
         heir = matching.successors.get(old)
         place = Target(heir.page, heir.position) if heir else None
         if heir and place and heir.heading.title == old.heading.title and heir.page == self.change.new_path(old.page):
             return self._became(views, target, place)
         # The author's own retargeting settles a doubt, and raises one where it disagrees.
-        available = self._new_sections(views, place)
-        claims = {choice for choice in self.authored.retargeted.get(target, ()) if choice in available}
+        claims = {choice for choice in self.authored.retargeted.get(target, ()) if choice in unmatched}
         if place:
             claims.add(place)
         if len(claims) == 1:
             return self._became(views, target, claims.pop())
-        candidates = dict.fromkeys([*(available[claim] for claim in sorted(claims)), *matching.candidates.get(old, ())])
+        candidates = dict.fromkeys(
+            [*(new_sections[claim] for claim in sorted(claims)), *matching.candidates.get(old, ())]
+        )
         fate = "no one section clearly succeeds it" if candidates else "no section succeeds it"
         return Successor(
             None, f'the section "{old.heading.title}" is gone, and {fate}', [*map(_name, candidates)][:_MOST_CANDIDATES]
@@ -222,7 +220,7 @@ class Step:
         if target.heading is None:
             places = [Target(page) for page in self.change.after.pages_among(self.change.added)]
         else:
-            places = list(self._new_sections(views))
+            places = list(self._matching(views).unmatched)
         # Sections nest, so the last that holds a given line is the innermost.
         holders = {(place.path, line): place for place in places if (line := views.new.quoted_line(place, quote))}
         if len(holders) == 1:

@@ -16,6 +16,7 @@ from ascribe_hooks.core.syntax import LooseSyntax, Syntax
 from ascribe_hooks.formats.table import is_page
 from ascribe_hooks.model.references import Link, Resolution, Status, Target
 from ascribe_hooks.relink.step import Step, Successor, Views
+from ascribe_hooks.relink.versions import may_drop_anchor
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.history import Commit, Edit, History
 from ascribe_hooks.repo.repository import Repository
@@ -114,6 +115,13 @@ class Trail:
                     if not edit.blob or (edit.old_blob and now.fragment and not is_elsewhere):
                         yield _Logged(position, edit)
 
+    def _may_break(self, edit: Edit, link: Link) -> bool:
+        if edit.blob and edit.old_blob and is_page(edit.path) and link.resolution.fragment:
+            old, new = self._repository.git.blobs([edit.old_blob, edit.blob])
+            if not may_drop_anchor(old or b"", new or b"", link.resolution.fragment):
+                return False
+        return self._reshapes(edit)
+
     def _arrivals(self, source: str) -> list[_Logged]:
         return [
             _Logged(position, edit) for position, edit in self._history.touching.get(source, ()) if not edit.old_blob
@@ -132,7 +140,7 @@ class Trail:
         while waiting and waiting[0].position <= oldest:
             position, edit = waiting.pop(0)
             commit = self._history.commits[position]
-            if not commit.parents or not self._reshapes(edit):
+            if not commit.parents or not self._may_break(edit, link):
                 continue
             waiting = waiting[bisect_left(waiting, position + 1, key=_position) :]
             old_source = self._path_before(position, source)
