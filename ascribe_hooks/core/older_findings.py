@@ -40,18 +40,20 @@ def _path_now(path: str, state: State, change: Change) -> str:
 
 
 def _line_text(finding: Finding, state: State, change: Change) -> str:
-    """Only a changed file is read: in any other, the lines are the same."""
+    """Only a changed file is read."""
     lines = state.file(finding.path).lines if finding.path in change.paths else []
     return lines[finding.line - 1] if finding.line <= len(lines) else ""
 
 
 def _same_line(finding: Finding, state: State, change: Change) -> Hashable:
     """Of two links to one missing page, the new one is the one on a new line."""
-    return _same_subject(finding, state, change), _line_text(finding, state, change)
+    line = _line_text(finding, state, change) if finding.path in change.paths else finding.line
+    return _same_subject(finding, state, change), line
 
 
 def _same_subject(finding: Finding, state: State, change: Change) -> Hashable:
-    return _path_now(finding.path, state, change), finding.subject
+    reference = finding.problem.reference
+    return _path_now(finding.path, state, change), finding.subject, reference.form if reference else ""
 
 
 def _same_target(finding: Finding, state: State, change: Change) -> Hashable | None:

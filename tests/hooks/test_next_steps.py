@@ -45,8 +45,9 @@ class TestBeforeACommit:
     def test_many_causes_fit_too_and_a_dry_run_has_them_all(self, plain):
         pages = {f"old/{number}.md": page(f"Topic {number}") for number in range(30)}
         plain.commit(pages | {"list.md": "".join(f"- [a]({path})\n" for path in pages)})
-        plain.move("old", "new").stage()
-        assert plain.run("relink", "--staged", "--dry-run").out.count(" moved to ") == 30
+        for number in range(30):
+            plain.move(f"old/{number}.md", f"new/topic-{number}.md")
+        assert plain.stage().run("relink", "--staged", "--dry-run").out.count(" moved to ") == 30
         said = commit(plain).said
         assert (said.count(" moved to "), "And 24 more rewrites." in said) == (6, True)
 
