@@ -82,6 +82,8 @@ class Past:
 
     def first_holding(self, path: str, text: str) -> Version | None:
         """The version since which a page has had some text without a break, but for its paths following renames."""
+        if self.git.partial:  # in one go, since asking whether it has a blob starts a process
+            self.git.partial.fetch(filter(None, (version.edit.blob for version in self.versions(path))), list)
         text, first = _as_it_was(text, self._uncommitted_respellings(path)), None
         for version in self.versions(path):
             if text not in self.text(version.edit.blob):

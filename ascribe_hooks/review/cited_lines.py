@@ -25,11 +25,12 @@ def moved_lines(past: Past, page: File, source: File, mentions: Sequence[Referen
         later = past.since(source.path, written)
         old = past.lines(later[-1].edit.old_blob) if later else []
         first = int(cited["first"])
-        if first > len(old):
-            continue
+        if first > len(old) or not re.search(r"\w", old[first - 1]):
+            continue  # nobody cites a blank line or a bracket, so the number was wrong already
         position = position_now(old, source.lines, first - 1)
         if position == first - 1:
             continue
+        name = source.path if "://" in name else name
         if position is None:
             message = f"the line that `{name}{cited[0]}` cited is gone from {source.path}"
         else:

@@ -74,6 +74,7 @@ def test_a_secret_in_a_changed_line_is_not_shown(repo):
             "the line that `src/pay.py:2` cited is gone from src/pay.py",
         ),
         ("`src/pay.py:5`", f"{CODE}\nLIMIT = 2\n", None),
+        ("`src/pay.py:3`", f"\n{CODE}", None),
         ("`src/pay.py:500`", f"\n{CODE}", None),
     ],
 )

@@ -39,9 +39,12 @@ def had_as_identifier(lines: Iterable[str], name: str) -> bool:
 
 def absent_from_code(snapshot: Snapshot, names: Collection[str]) -> set[str]:
     """The names that no file other than a page holds, and that no file or folder is called."""
-    if not names or len(snapshot.fetched(snapshot.files)) < len(snapshot.files):
+    if not names:
+        return set()
+    fetched = snapshot.fetched(snapshot.files)
+    if any(map(roles.is_code, set(snapshot.files).difference(fetched))):
         return set()  # a partial clone can't show that a name is nowhere
-    files = snapshot.files if len(names) > _MOST_NAMES_FOR_GREP else sorted(snapshot.files_holding(names))
+    files = fetched if len(names) > _MOST_NAMES_FOR_GREP else sorted(snapshot.files_holding(names))
     absent = {name.encode() for name in names}
     for code in snapshot.read_each([path for path in files if not is_page(path)]):
         absent -= words_in(code)
