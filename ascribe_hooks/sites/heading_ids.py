@@ -57,6 +57,8 @@ class HeadingIds(NamedTuple):
         return title._replace(own_id="", attributes="") if title.attributes and not self.reads_attributes else title
 
     def text_of(self, title: Title) -> str:
+        if not title.code:
+            return self.prose(title.bare)
         return "".join(text if is_code else self.prose(text) for text, is_code in title.pieces())
 
     def is_certain(self, title: Title) -> bool:

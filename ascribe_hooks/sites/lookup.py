@@ -1,7 +1,8 @@
 """A reference in a site: what it leads to, and how to write it for another target."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import cached_property
 
 from ascribe_hooks.formats.markdown import forms
 from ascribe_hooks.model.references import UNVERIFIABLE, Reference, Resolution, Status, Target
@@ -48,13 +49,13 @@ class Lookup:
         self.site, self.path, self._state = site, path, site.state
         self._outlines = site.state.shared(PageOutlines)
 
-    def _ways(self, name: str, form: str) -> list[Way]:
+    def _ways(self, name: str, form: str) -> Iterable[Way]:
         kind, _, context = form.partition(" ")
         if kind == ROUTE_ENTRY:
             return [self.site.route_way(self.site, "route", prefix=context or "/")]
         if kind == HOST_ENTRY:
             return route_ways(self.site, self.path, name, RouteWay)
-        return list(self.site.ways(self.path, name, form))
+        return self.site.ways(self.path, name, form)
 
     def resolve(self, reference: Reference) -> Resolution:
         if destinations.is_external(reference.text) and not reference.text.startswith(self.site.schemes):
@@ -69,6 +70,7 @@ class Lookup:
         found = found._replace(fragment=fragment)
         return self.find_fragment(found) if found.found else found
 
+    @cached_property
     def is_in_partial(self) -> bool:
         """Whether the page is likely there to be pasted into others. An MDX import keeps its own links."""
         dialect = self.site.dialect(self.path)
@@ -98,7 +100,7 @@ class Lookup:
     def find_fragment(self, found: Resolution) -> Resolution:
         """`found` has the page, and the fragment to look for in it."""
         state, page = self._state, found.target.path
-        if not state.has_page(page) or state.page(state.file(page)).unreadable or state.why_unopened(page):
+        if not state.has_page(page):
             return found
         site, name = self._site_showing(page), fold(found.fragment)
         built = self._outlines.built.page(site, page) if site else None
@@ -107,7 +109,7 @@ class Lookup:
             target = self._outlines.as_file(page, self.path).targets.get(name.removeprefix("user-content-"))
         if target:
             return found._replace(target=target, start=found.start + ("" if target.path == page else _THROUGH_INCLUDE))
-        if is_always_there(state, page, name):
+        if state.page(state.file(page)).unreadable or state.why_unopened(page) or is_always_there(state, page, name):
             return found
         return found._replace(status=Status.NO_ANCHOR, doubtful=built is not None and built.may_have(found.fragment))
 
@@ -160,7 +162,7 @@ class Lookup:
         written, old = parts_of(reference)
         # A link within its own page had no path, and takes the site's way of naming a page.
         like = old or self.site.link_like(target.path)
-        ways = self._ways(like, reference.form)
+        ways = list(self._ways(like, reference.form))
         same = [way for way in ways if way.label == label]
         if any(way.is_guess for way in same):
             return

@@ -32,6 +32,8 @@ class RouteMap:
         return dict(found)
 
     def page_at(self, route: str) -> str | None:
+        if routes.kind_of_asset(route) in ("image", ".md", ".mdx"):
+            return None  # without reading every page's route
         if route not in self._found:
             self._found[route] = self._look_up(nfc(route))
         return self._found[route]

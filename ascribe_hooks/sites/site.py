@@ -281,7 +281,7 @@ class Site(SiteHome, ABC):
     # References
 
     @abstractmethod
-    def ways(self, path: str, name: str, form: str) -> Sequence[Way]:
+    def ways(self, path: str, name: str, form: str) -> Iterable[Way]:
         """The ways in which a name in a file is looked up, in order. With none, we can't tell what it names."""
 
     def link_like(self, page: str) -> str:

@@ -1,7 +1,7 @@
 """The ways in which a site looks up a name. Each goes both ways: from a name to its file, and back."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from ascribe_hooks.formats.table import is_page
@@ -64,14 +64,17 @@ class Way(ABC):
         return Resolution(Status.UNVERIFIABLE, Target(place), start=self.label)
 
 
-def look_up(ways: Sequence[Way], name: str) -> Resolution:
+def look_up(ways: Iterable[Way], name: str) -> Resolution:
     """What the first way that finds the name gives; if none does, what the first way says."""
-    if found := next(filter(None, (way.find(name) for way in ways)), None):
-        return found
-    explanation = ways[0].explain(name) if ways else UNVERIFIABLE
+    tried = []
+    for way in ways:
+        if found := way.find(name):
+            return found
+        tried.append(way)
+    explanation = tried[0].explain(name) if tried else UNVERIFIABLE
     leaves_site = explanation.status is Status.UNVERIFIABLE and not explanation.target.path
-    if leaves_site and len(ways) > 1:
-        return ways[1].explain(name)._replace(doubtful=True)  # so that it counts if that way found it before
+    if leaves_site and len(tried) > 1:
+        return tried[1].explain(name)._replace(doubtful=True)  # so that it counts if that way found it before
     return explanation
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from ascribe_hooks.core.change import Change
+from ascribe_hooks.core.collection import Collection
 from ascribe_hooks.core.syntax import Search
 from ascribe_hooks.formats.markdown import forms
 from ascribe_hooks.formats.table import is_page
@@ -35,6 +36,10 @@ def _is_issue_template(path: str) -> bool:
 
 
 class Links(FileLinks):
+    def __init__(self, collection: Collection) -> None:
+        super().__init__(collection)
+        self._lookups: dict[str, Lookup | None] = {}
+
     def find(self, file: File) -> Sequence[Reference]:
         found: list[Reference] = []
         for reference in super().find(file):
@@ -51,8 +56,10 @@ class Links(FileLinks):
     # Resolving
 
     def _lookup(self, path: str) -> "Lookup | None":
-        lookup = lookup_in(self.state, path)
-        return None if lookup and _is_issue_template(path) else lookup
+        if path not in self._lookups:
+            lookup = lookup_in(self.state, path)
+            self._lookups[path] = None if lookup and _is_issue_template(path) else lookup
+        return self._lookups[path]
 
     def _host_lookups(self, path: str) -> list["Lookup"]:
         """An included file's links are read from the page that includes it."""
@@ -63,9 +70,7 @@ class Links(FileLinks):
         found = self._as_written(path, reference)
         if found.dangling and holds_variable(reference.text):
             return UNVERIFIABLE
-        # Finding who includes a page means a glance at every page.
-        would_be_reported = found.dangling and not found.doubtful
-        if not (would_be_reported or self._is_read_from_hosts(path, reference, found)):
+        if not self._may_be_read_from_host(path, reference, found):
             return found
         for host in self._host_lookups(path):
             if (in_host := host.resolve(reference)).found:
@@ -73,15 +78,20 @@ class Links(FileLinks):
             found = found._replace(doubtful=found.doubtful or not in_host.dangling or in_host.doubtful)
         return found
 
-    def _is_read_from_hosts(self, path: str, reference: Reference, found: Resolution) -> bool:
-        lookup = self._lookup(path) if found.dangling or not reference.text.startswith(("#", "/")) else None
-        return lookup is not None and lookup.is_in_partial()
+    def _may_be_read_from_host(self, path: str, reference: Reference, found: Resolution) -> bool:
+        """Finding who includes a page means a glance at every page, so a page that is built itself isn't asked."""
+        if (lookup := self._lookup(path)) is None:
+            return found.dangling and not found.doubtful
+        if lookup.is_in_partial:
+            return found.dangling or not reference.text.startswith(("#", "/"))
+        return found.dangling and lookup.site.route_of(path) is None
 
     def _as_written(self, path: str, reference: Reference) -> Resolution:
         if not (lookup := self._lookup(path)):
             return super().resolve(path, reference)
         # An alias, and a knowledge base's own ways of naming a page, hold inside a site too.
-        is_own = self.collection.layout != self.state.catalog.plain_layout or any(self.alias_starts(reference.text))
+        is_aliased = self.collection.setting.aliases and any(self.alias_starts(reference.text))
+        is_own = is_aliased or self.collection.layout != self.state.catalog.plain_layout
         if is_own and (as_file := super().resolve(path, reference)).found:
             return as_file
         found = lookup.resolve(reference)

@@ -24,7 +24,7 @@ def github_slug(title: str) -> str:
 
 def python_markdown_slug(title: str, separator: str = "-", keeps_unicode: bool = False) -> str:
     kept = re.sub(r"[^\w\s-]", "", title if keeps_unicode else _ascii(title)).strip().lower()
-    return re.sub(rf"[{re.escape(separator)}\s]+", lambda _: separator, kept)
+    return separator.join(re.split(rf"[{re.escape(separator)}\s]+", kept))
 
 
 def pymdownx_slug(title: str, separator: str = "-", case: str = "none", form: str = "NFC") -> str:

@@ -15,7 +15,7 @@ CUT = b"\xff"
 COMPUTED = b"{{."
 
 _ALL_BUT_LINE_FEEDS = CUT * 10 + b"\n" + CUT * 245
-_CUTS = re.compile(rb"\xff++")
+_CUTS = re.compile(CUT + CUT + b"*+")  # opening with a literal, it is found many times sooner
 _REST_OF_LINE = re.compile(rb"[ \t\r]*+(?:\n|\Z)")
 _WIDEST_MARGIN = 200
 

@@ -209,7 +209,7 @@ class MkDocs(Site):
 
     # References
 
-    def ways(self, path: str, name: str, form: str) -> Sequence[Way]:
+    def ways(self, path: str, name: str, form: str) -> Iterable[Way]:
         docs = self.folders[0]
         if form == _FILE_ENTRY:
             return [FileWay(self, "docs", docs, folders=True).doubting(self._may_be_made)]
@@ -221,15 +221,22 @@ class MkDocs(Site):
             return [FileWay(self, label, folder).doubting() for label, folder in starts.items()]
         if form not in (forms.MARKDOWN, forms.IMAGE):
             return page_ways(self, path, name) if form in (forms.HTML_HREF, forms.HTML_SRC) else []
-        urls = page_ways(self, path, name)
-        is_file_name = is_page(name) or routes.is_asset(name)
-        if not name.startswith("/"):
-            as_file = FileWay(self, "page", paths.parent(path)).doubting(self._may_be_made)
-            return [as_file, *urls] if is_file_name else [*urls, as_file]
-        from_docs = FileWay(self, "docs", docs, "/").doubting(self._may_be_made)
-        if is_file_name and self.settings.at("validation", "links", "absolute_links").text == "relative_to_docs":
-            return [from_docs, *urls]
-        return [*urls, from_docs.as_fallback()]
+        return self._link_ways(path, name)
+
+    def _link_ways(self, page: str, name: str) -> Iterator[Way]:
+        """Made one by one, since the first nearly always finds it."""
+        if name.startswith("/"):
+            as_file = FileWay(self, "docs", self.folders[0], "/").doubting(self._may_be_made)
+            if self.settings.at("validation", "links", "absolute_links").text != "relative_to_docs":
+                as_file.as_fallback()
+        else:
+            as_file = FileWay(self, "page", paths.parent(page)).doubting(self._may_be_made)
+        is_file_first = not as_file.is_fallback and (is_page(name) or routes.is_asset(name))
+        if is_file_first:
+            yield as_file
+        yield from page_ways(self, page, name)
+        if not is_file_first:
+            yield as_file
 
     def _snippet_ways(self) -> list[Way]:
         """`base_path` is from the folder that MkDocs is run in: most often that of its settings, or the root."""
