@@ -65,6 +65,9 @@ def test_what_a_move_breaks_is_reported_and_then_repaired(repo, example):
     found = repo.stage().run("check", "--staged", "--format", "json").json["findings"]
     reported = {(finding["path"], finding["line"]) for finding in found}
     assert dangling - dead_before <= {(place[0], text) for place, text in texts.items() if place[:2] in reported}
-    left = {f"{one['path']}:{one['line']}": one["old"] for one in repo.relink("--staged")["left"]}
-    assert lost() == {}, left
+    if left := repo.relink("--staged")["left"]:
+        # A partial's link is read from its host, which is known again only once the host's import is repaired.
+        assert all(paths.name(one["path"]).startswith("_") for one in left)
+        repo.stage().relink("--staged")
+    assert lost() == {}
     assert repo.stage().relink("--staged")["rewrites"] == []
