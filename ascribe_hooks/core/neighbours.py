@@ -44,7 +44,7 @@ def softened(findings: Sequence[Finding], state: State, held_before: Callable[[s
 
 def _dangling_link(state: State, finding: Finding) -> Link | None:
     reference, owner = finding.problem.reference, state.owner(finding.path)
-    if finding.level == "advice" or not (finding.repairable and reference and state.has_page(finding.path)):
+    if finding.level == "advice" or not (finding.repairable and reference):
         return None
     syntax = owner.references.syntaxes.get(reference.kind)
     # A folder that the settings name is read as its owners say.
@@ -58,6 +58,8 @@ def _dangling_link(state: State, finding: Finding) -> Link | None:
 def _as_advice(finding: Finding, folder: str) -> Finding:
     exclusion = f', or `exclude = ["/{folder}/"]` to skip it' if folder else ""
     group = f"most links of a kind in {f'`{folder}/`' if folder else 'this repository'} dangle"
+    if roles.holds_test_data(folder):
+        group = f"links dangle in the test data in `{folder}/`"
     hint = (
         f'we may be misreading them; in the settings, a `[[collections]]` with `root = "{folder}"` '
         f"and a `generator`, `site` or `aliases` says how to read the folder{exclusion}"
@@ -86,6 +88,8 @@ class _Neighbours:
 
     def misread_folder(self, page: str, link: Link) -> str | None:
         """The nearest folder with enough links of this one's kind, if most of them dangle."""
+        if fixtures := [folder for folder in paths.ancestors(page) if roles.holds_test_data(folder)]:
+            return fixtures[-1]  # each may be a tiny site of its own, so no count would tell
         if (kind := _failing_kind(link)) is None:
             return None
         for folder in paths.ancestors(page):

@@ -51,7 +51,13 @@ class References:
                 reached = reference.end
         return kept
 
-    def find_all(self, file: File) -> list[Reference]:
+    def are_any_loose(self, references: Iterable[Reference]) -> bool:
+        return any(reference.kind not in self.syntaxes for reference in references)
+
+    def find_all(self, file: File, with_loose: bool) -> list[Reference]:
+        """Looking for loose references is slow, so callers do it only when they have one in hand."""
+        if not with_loose:
+            return self.find(file)
         return sorted([*self.find(file), *self.find_loose(file)], key=lambda reference: reference.start)
 
     def resolve(self, path: str, reference: Reference) -> Resolution:

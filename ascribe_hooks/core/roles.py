@@ -18,6 +18,7 @@ _GUIDE = (
 )
 _TEST = r"(?i)(?:\A|[/._-])(?:tests?|specs?|testdata|fixtures?|snapshots?|examples?)_*[/._-]"
 _SAMPLE = r"(?i)(?:\A|[/._-])(?:test.?data|fixtures?|snapshots?|templates?|samples?|archetypes|tests?)_*(?:/|\Z)"
+_TEST_DATA = r"(?i)(?:\A|/)_*(?:(?:test.?data|fixtures?|snapshots?)_*\Z|tests?_*/[^/]+\Z)"
 _WRITTEN_BY_A_TOOL = (
     r"(?:[.-]lock|-lock\.(?:json|ya?ml)|/go\.sum|shrinkwrap\.json|\.(?:patch|diff|snap|map|log|golden|min\.js|svg))\Z"
     r"|/\.(?:obsidian|yarn)/"
@@ -50,6 +51,11 @@ def is_test(path: str) -> bool:
 def holds_samples(folder: str) -> bool:
     """Fixtures and templates, whose links are made up, or hold only once a file is copied elsewhere."""
     return re.search(_SAMPLE, folder) is not None
+
+
+def holds_test_data(folder: str) -> bool:
+    """Fixtures, or a folder inside one of tests. A page directly among tests is written for people."""
+    return re.search(_TEST_DATA, folder) is not None
 
 
 def is_written_by_a_tool(path: str) -> bool:

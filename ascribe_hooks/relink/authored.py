@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 
 from ascribe_hooks.core.change import Change
 from ascribe_hooks.model.references import Reference, Target
@@ -12,23 +12,26 @@ from ascribe_hooks.relink.pairing import Version, pair_references
 class Authored:
     def __init__(self, change: Change) -> None:
         self.change = change
-        self._pairs: dict[str, dict[Reference, Reference]] = {}
+        self._pairs = cache(self._pair)
 
-    def pairs(self, path: str) -> dict[Reference, Reference]:
+    def _pair(self, path: str, with_loose: bool) -> dict[Reference, Reference]:
         """For a file's references, the ones that they were before the change."""
-        if path not in self._pairs:
-            before, after, old_path = self.change.before, self.change.after, self.change.old_path(path)
-            self._pairs[path] = {}
-            if old_path and before.snapshot.is_file(old_path):
-                old = Version(before.file(old_path), before.owner(old_path).references)
-                self._pairs[path] = pair_references(old, Version(after.file(path), after.owner(path).references))
-        return self._pairs[path]
+        before, after, old_path = self.change.before, self.change.after, self.change.old_path(path)
+        if not (old_path and before.snapshot.is_file(old_path)):
+            return {}
+        old = Version(before.file(old_path), before.owner(old_path).references)
+        return pair_references(old, Version(after.file(path), after.owner(path).references), with_loose)
+
+    def as_it_was(self, path: str, reference: Reference) -> Reference | None:
+        """None for a reference that the change added."""
+        is_loose = self.change.after.owner(path).references.are_any_loose([reference])
+        return self._pairs(path, is_loose).get(reference)
 
     def kept(self, path: str, reference: Reference) -> bool:
         """Whether a reference was there before the change, as it is now."""
         if path not in self.change.paths:
             return True
-        old = self.pairs(path).get(reference)
+        old = self.as_it_was(path, reference)
         return old is not None and old.text == reference.text
 
     @cached_property
@@ -44,7 +47,7 @@ class Authored:
 
     def _retargeted_in(self, old_path: str, path: str) -> Iterator[tuple[Target, Target]]:
         before, after = self.change.before.owner(old_path).references, self.change.after.owner(path).references
-        for new, old in self.pairs(path).items():
+        for new, old in self._pairs(path, False).items():
             # A memo with a quote speaks for its quote alone.
             if new.text != old.text and not after.syntax(new).quote(self.change.after.file(path)):
                 was, now = before.resolve(old_path, old), after.resolve(path, new)
@@ -58,7 +61,7 @@ class Authored:
         for path in change.before.pages_among(change.paths):
             new_path = change.new_path(path)
             if not (new_path and change.is_untouched(path, new_path)):
-                kept = Counter(map(str.strip, change.after.file(new_path).lines if new_path else ()))
+                kept = Counter(map(str.strip, change.after.file(new_path).lines)) if new_path else Counter[str]()
                 for line in Counter(map(str.strip, change.before.file(path).lines)) - kept:
                     found[line].add(path)
         return found

@@ -75,9 +75,12 @@ def _add_file(edits: Edits, path: str, data: bytes | None, planned: list[Outcome
 
 def _place_on_disk(references: References, file: File, planned: Sequence[Outcome]) -> list[Outcome]:
     """The rewrites with their spans in the file on disk. One whose reference has been edited there is left out."""
-    pairs = pair_references(Version(planned[0].file, references), Version(file, references))
+    if file is planned[0].file:
+        return list(planned)
+    with_loose = references.are_any_loose(one.reference for one in planned)
+    pairs = pair_references(Version(planned[0].file, references), Version(file, references), with_loose)
     on_disk = {old: new for new, old in pairs.items()}
-    unpaired = [reference for reference in references.find_all(file) if reference not in pairs]
+    unpaired = [reference for reference in references.find_all(file, with_loose) if reference not in pairs]
     placed = []
     for outcome in planned:
         wanted, reference = outcome.reference, on_disk.get(outcome.reference)
@@ -110,13 +113,18 @@ def _rewritten(references: References, file: File, rewrites: Sequence[Outcome]) 
         pieces += [file.data[reached : reference.start], written.encode(errors="surrogateescape")]
         reached = reference.end
     result = File(file.path, b"".join([*pieces, file.data[reached:]]))
-    return result.data if _reading(references, result, {}) == _reading(references, file, texts) else None
+    # A citation is plain text, and may stop looking like one, so it isn't looked for again.
+    with_loose = references.are_any_loose(one for one in texts if references.syntax(one).role is not Role.CITATION)
+    is_sound = _reading(references, result, {}, with_loose) == _reading(references, file, texts, with_loose)
+    return result.data if is_sound else None
 
 
-def _reading(references: References, file: File, new_texts: dict[Reference, str]) -> list[tuple[str, str, int, str]]:
-    """What a file's references say, if some had new texts. A citation is plain text, and may stop looking like one."""
+def _reading(
+    references: References, file: File, new_texts: dict[Reference, str], with_loose: bool
+) -> list[tuple[str, str, int, str]]:
+    """What a file's references say, if some had new texts."""
     return [
         (one.kind, new_texts.get(one, one.text), one.line, syntax.quote(file))
-        for one in references.find_all(file)
+        for one in references.find_all(file, with_loose)
         if (syntax := references.syntax(one)).role is not Role.CITATION
     ]

@@ -35,9 +35,12 @@ _LIKENESSES: tuple[Callable[[_Setting], Hashable], ...] = (
 )
 
 
-def pair_references(old: Version, new: Version) -> dict[Reference, Reference]:
+def pair_references(old: Version, new: Version, with_loose: bool) -> dict[Reference, Reference]:
     """From new to old. One that can't be told from its like is left out, and so counts as added."""
-    old_references, new_references = old.references.find_all(old.file), new.references.find_all(new.file)
+    old_references, new_references = (
+        old.references.find_all(old.file, with_loose),
+        new.references.find_all(new.file, with_loose),
+    )
     if old.file.data == new.file.data:
         return {reference: reference for reference in set(old_references).intersection(new_references)}
     olds, news = _settings(old, old_references), _settings(new, new_references)

@@ -7,6 +7,7 @@ from ascribe_hooks.core.change import Change, change_between
 from ascribe_hooks.core.outlines import Outlines
 from ascribe_hooks.core.reach import may_take_names_away, reach_of
 from ascribe_hooks.core.workspace import Workspace
+from ascribe_hooks.model.references import Link, Status
 from ascribe_hooks.relink import own_rewrites
 
 
@@ -21,9 +22,19 @@ def is_plain_commit(workspace: Workspace) -> bool:
         return False
     for owner, files in state.by_owner(change.paths).items():
         owner.references.prepare(files)
-        if any(link.resolution.dangling or link.resolution.choices for path in files for link in owner.links(path)):
+        if any(_may_be_repairable(change, path, link) for path in files for link in owner.links(path)):
             return False
     return all(_keeps_its_sections(change, page) for page in change.edited_pages)
+
+
+def _may_be_repairable(change: Change, path: str, link: Link) -> bool:
+    """It doesn't resolve, and either it did, or its line may have come from another page."""
+    if link.resolution.found or link.resolution.status is Status.UNVERIFIABLE:
+        return False
+    before = change.before.owner(path).references
+    if before.resolve(path, link.reference).status is not link.resolution.status:
+        return True
+    return len(change.edited_pages) > 1 and link.reference.text not in change.before.file(path).text
 
 
 def _keeps_its_sections(change: Change, page: str) -> bool:

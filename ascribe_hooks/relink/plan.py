@@ -58,13 +58,7 @@ class Planner:
         outcomes: list[Outcome] = []
         for path in sorted({*by_path, *filter(state.is_checked, self._own_rewrites)}):
             links = [one.link for one in by_path[path].values() if one.treatment.is_rewritten]
-            if path in self._own_rewrites:
-                in_file = state.owner(path).references.loose_links(state.file(path))
-                links += (
-                    link
-                    for link in in_file
-                    if link.reference not in by_path[path] and self._before_ours(path, link.reference)
-                )
+            links += (link for link in self._loose_that_we_wrote(path) if link.reference not in by_path[path])
             # Where there is no successor, a rule says so.
             outcomes += (one for one in self.plan_file(state.owner(path), state.file(path), links) if one.new)
         return outcomes
@@ -116,10 +110,17 @@ class Planner:
 
     def _before_ours(self, path: str, reference: Reference) -> Reference | None:
         """What a reference was when the change started, if it is we who have rewritten it since."""
-        if path not in self._own_rewrites:
+        if not any(reference.text in written for written in self._own_rewrites.get(path, {}).values()):
             return None
-        old = self._steps[0].authored.pairs(path).get(reference)
+        old = self._steps[0].authored.as_it_was(path, reference)
         return old if old and reference.text in self._own_rewrites[path].get(old.text, ()) else None
+
+    def _loose_that_we_wrote(self, path: str) -> list[Link]:
+        if path not in self._own_rewrites or path not in self._steps[0].change.paths:
+            return []
+        references = self._state.owner(path).references
+        ours = (one for one in references.find_loose(self._state.file(path)) if self._before_ours(path, one))
+        return [Link(reference, references.resolve(path, reference)) for reference in ours]
 
     def _follow_again(self, subject: Subject, original: Reference) -> Outcome | None:
         as_it_was = subject.reference._replace(text=original.text)

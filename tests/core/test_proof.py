@@ -49,6 +49,8 @@ COPIED = {f"copied/{number}.md": f"[a](/blog/{number}/) [b](/tags/{number}/) [c]
         ),
         ({}, "docs/a.md", " ".join(f"[a]({number}.md)" for number in range(9)), "warning"),
         ({}, "tests/fixtures/a.md", "[a](made-up.md)", "advice"),
+        ({}, "tests/books/one/src/a.md", "[a](a.md) [b](a.md) [c](made-up.md)", "advice"),
+        ({}, "tests/README.md", "[a](README.md) [b](README.md) [c](gone.md)", "warning"),
         ({}, "templates/a.md", "[a](../CONTRIBUTING.md)", "advice"),
     ],
 )
