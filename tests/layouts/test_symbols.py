@@ -35,7 +35,7 @@ def at_commit_and_in_review(repo, change):
         ("auth.create_session(user)", {SOURCE: RENAMED.replace("\n", "\r\n")}, ["it became `open_session`"]),
         ("create_session", {SOURCE: None, "src/login.py": RENAMED}, ["it became `open_session`"]),
         ("create_session", {SOURCE: CODE.replace("create_session(user)", "login(name, key)")}, [None]),
-        ("create_session", {SOURCE: None}, [None]),
+        ("create_session", {SOURCE: None}, []),
         ("MAX_TRIES = 3", {SOURCE: CODE.replace("MAX_TRIES = 3", "TRIES = 3\nWAITS = 3")}, [None]),
         ("$APP_HOME", {SOURCE: CODE.replace("APP_HOME", "APP_ROOT")}, ["it became `APP_ROOT`"]),
         ("poll", {SOURCE: CODE.replace("poll", "ask")}, ["it became `ask`"]),
@@ -97,3 +97,8 @@ def test_review_finds_the_commit_through_later_edits_and_moves(repo):
     (finding,) = repo.run("review", "--format", "json").json["findings"]
     assert f"left src/login.py in {cause[:7]}" in finding["message"]
     assert finding["hint"] == "it became `open_session`\nthe page also has it on line 3"
+
+
+def test_a_name_that_goes_with_a_file_that_the_page_does_not_cite(repo):
+    repo.commit({SOURCE: CODE, "AGENTS.md": "`create_session`\n"})
+    assert at_commit_and_in_review(repo, {SOURCE: None}) == ([("AGENTS.md:1", None)], [("AGENTS.md:1", None)])

@@ -22,6 +22,7 @@ def symbol_missing(collection: Collection, context: Context) -> Iterator[Problem
 
     Code is every text file other than Markdown. A plain word such as `poll` counts only if the code defined it.
     Records of the past are exempt, and so is a line that says that the name was removed or renamed.
+    If the name went with a file that the page cites, only that file is reported.
     """
     state = collection.state
     # The plain collection owns the code, so every change to code reaches it. It answers for all, with one search.

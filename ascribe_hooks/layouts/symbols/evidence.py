@@ -10,6 +10,7 @@ from ascribe_hooks.formats.table import is_page
 from ascribe_hooks.layouts.upkeep import is_kept_current
 from ascribe_hooks.model.findings import Problem
 from ascribe_hooks.model.references import Reference
+from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.snapshot import Snapshot
 from ascribe_hooks.text.line_changes import hunks
 
@@ -45,13 +46,20 @@ def absent_from_code(snapshot: Snapshot, names: Collection[str]) -> set[str]:
     if any(map(roles.is_code, set(snapshot.files).difference(fetched))):
         return set()  # a partial clone can't show that a name is nowhere
     files = fetched if len(names) > _MOST_NAMES_FOR_GREP else sorted(snapshot.files_holding(names))
+    if not (absent := absent_from(snapshot, files, names)):
+        return absent
+    in_paths = words_in("\n".join(path for path in snapshot.files if not is_page(path)).encode(errors="replace"))
+    return {name for name in absent if name.encode() not in in_paths}
+
+
+def absent_from(snapshot: Snapshot, files: Sequence[str], names: Collection[str]) -> set[str]:
+    """The names that none of some files holds, pages aside. It stops reading once it has seen all."""
     absent = {name.encode() for name in names}
     for code in snapshot.read_each([path for path in files if not is_page(path)]):
         absent -= words_in(code)
         if not absent:
             break
-    code_paths = "\n".join(path for path in snapshot.files if not is_page(path))
-    return {name.decode() for name in absent - words_in(code_paths.encode(errors="replace"))}
+    return {name.decode() for name in absent}
 
 
 def successors(old: Sequence[str], new: Sequence[str], name: str) -> set[str]:
@@ -73,6 +81,11 @@ def spans_meaning(state: State, page: str, name: str) -> list[Reference]:
     file = state.file(page)
     spans = file.facts(IDENTIFIERS)[name]
     return [] if any(_SAYS_IT_IS_GONE.search(file.lines[span.line - 1]) for span in spans) else spans
+
+
+def cites(state: State, page: str, source: str) -> bool:
+    """When a cited file is deleted, that is reported, and the names that went with it would only repeat it."""
+    return paths.name(source) in state.file(page).text
 
 
 def about_name(page: str, name: str, spans: Sequence[Reference], what_happened: str, became: set[str]) -> Problem:

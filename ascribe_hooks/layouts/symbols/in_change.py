@@ -1,7 +1,8 @@
 """The names that one change takes out of the code. It runs on every commit, so each step narrows the next."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import islice
 
 from ascribe_hooks.core import roles
 from ascribe_hooks.core.agent_files import agent_files
@@ -10,7 +11,10 @@ from ascribe_hooks.core.state import State
 from ascribe_hooks.formats.identifiers import IDENTIFIERS, holds, words_in
 from ascribe_hooks.formats.table import is_page
 from ascribe_hooks.model.findings import Problem
+from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.snapshot import Snapshot
+
+_NEIGHBOURS_READ = 100
 
 
 def lost_in_change(change: Change) -> Iterator[Problem]:
@@ -37,14 +41,32 @@ def _proven(change: Change, users: Mapping[str, list[str]], losers: Mapping[byte
         lines = {file.path: file.lines for file in files if evidence.had_as_identifier(file.lines, name)}
         if lines and any(evidence.is_reviewed(state, page) for page in pages):
             old_code[name] = lines
-    for name in sorted(evidence.absent_from_code(state.snapshot, old_code)):
+    # A name in wide use is soon found nearby, which spares a search that would read every file that has it.
+    nearby = _neighbours(state.snapshot, {path for files in old_code.values() for path in files})
+    rare = evidence.absent_from(state.snapshot, nearby, old_code)
+    for name in sorted(evidence.absent_from_code(state.snapshot, rare)):
         became: set[str] = set()
         for path, old_lines in old_code[name].items():
             became |= evidence.successors(old_lines, state.file(change.new_path(path) or "").lines, name)
-        what_happened = f"leaves {evidence.home_of(name, old_code[name])} in this change"
+        source = evidence.home_of(name, old_code[name])
         for page in users[name]:
+            if change.new_path(source) is None and evidence.cites(state, page, source):
+                continue
             if evidence.is_reviewed(state, page) and (spans := evidence.spans_meaning(state, page, name)):
-                yield evidence.about_name(page, name, spans, what_happened, became)
+                yield evidence.about_name(page, name, spans, f"leaves {source} in this change", became)
+
+
+def _neighbours(snapshot: Snapshot, files: Collection[str]) -> list[str]:
+    """Some files of the same kinds, from the folders round the first of them."""
+    if not files:
+        return []
+    suffixes, found = tuple({paths.suffix(path) for path in files}), dict[str, None]()
+    for folder in paths.ancestors(min(files)):
+        alike = (path for path in snapshot.under(folder) if path.endswith(suffixes) and snapshot.is_file(path))
+        found |= dict.fromkeys(islice(alike, _NEIGHBOURS_READ))
+        if len(found) >= _NEIGHBOURS_READ:
+            break
+    return snapshot.fetched(list(found)[:_NEIGHBOURS_READ])
 
 
 def _files_that_lose_words(change: Change) -> dict[bytes, list[str]]:

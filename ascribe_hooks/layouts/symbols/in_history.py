@@ -98,6 +98,8 @@ def _traced(state: State, past: Past, suspect: _Suspect, edits: Sequence[Version
         return None
     source = evidence.home_of(name, {path: past.lines(removal.edit.old_blob) for path, removal in removals.items()})
     removal = removals[source]
+    if not removal.edit.blob and evidence.cites(state, page, source) and source not in state.snapshot:
+        return None
     became = evidence.successors(past.lines(removal.edit.old_blob), past.lines(removal.edit.blob), name)
     spans = evidence.spans_meaning(state, page, name)
     return evidence.about_name(page, name, spans, f"left {source} in {removal}", became)
