@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ascribe_hooks.core import roles
+from ascribe_hooks.core.agent_files import is_agent_file, skill_folder
 from ascribe_hooks.core.collection import Collection
 from ascribe_hooks.core.syntax import Role
 from ascribe_hooks.formats.table import is_page
@@ -19,25 +20,27 @@ _ABOUT_OLD_VERSIONS = r"(?i)(?:\A|[/_-])(?:migrat(?:ion|ing)s?|upgrad(?:e|ing)|d
 _COPIED_SOURCES = r"(?i)(?:\A|/)[._]?(?:raw|sources?|clippings)/"
 _TRANSLATIONS = r"(?i)(?:\A|/)(?:i18n|l10n|locales?|translations?)/(?!en\b)[a-z]{2}(?:[-_][a-z]{2,4})?/"
 _LANGUAGE = (
-    r"(?i)(?<![^/._-])(?:ar|bg|bn|ca|cn|cs|da|de|el|es|fa|fi|fr|he|hi|hu|id|it|ja|jp|ko|kr|nl|no|pl|pt|ro|ru|sv|th|tr"
-    r"|uk|vi|zh)(?:[-_][a-z]{2,4})?(?=[/.])"
+    r"(?:ar|bg|bn|ca|cn|cs|da|de|el|es|fa|fi|fr|he|hi|hu|id|it|ja|jp|ko|kr|nl|no|pl|pt|ro|ru|sv|th|tr|uk|vi|zh)"
+    r"(?:[-_][a-z]{2,4})?"
 )
-_VERSION_FOLDER = r"(?<![^/])(?:v|version-|release-)?[0-9]+(?:\.[0-9x]+)*(?=/)"
+_LANGUAGE_IN_PATH = rf"(?i)(?<![^/]){_LANGUAGE}(?=/)|(?:(?<=\.)|(?<=README[-_])){_LANGUAGE}(?=\.)"
+_VERSION_FOLDER = r"(?<![^/])(?:v|version-|release-|(?=[0-9]++\.))[0-9]++(?:\.[0-9x]++)*+(?=/)"
 _CURRENT_VERSION = ("latest", "current", "stable", "next", "dev", "main")
 
 
 def is_kept_current(collection: Collection, path: str) -> bool:
     """False for a record of the past, a proposal, a copy, a translation and a sample."""
     inner, snapshot = collection.inner(path), collection.snapshot
-    return not (
-        collection.records_the_past(path)
-        or re.search(_PROPOSAL, inner)
-        or (re.search(_ABOUT_OLD_VERSIONS, inner) and not collection.keeps_knowledge(path))
-        or (collection.layout == "wiki" and re.search(_COPIED_SOURCES, inner))
-        or roles.holds_samples(paths.parent(inner))
-        or _is_translation(snapshot, path)
-        or _is_versioned_copy(snapshot, path)
-    )
+    if collection.records_the_past(path) or _is_translation(snapshot, path) or _is_versioned_copy(snapshot, path):
+        return False
+    if is_agent_file(snapshot, path):
+        # A skill or a command is named for its task, such as `write-tests` or `create-plan`.
+        return not roles.holds_samples(paths.parent(skill_folder(snapshot, path) or path))
+    if collection.layout == "wiki" and re.search(_COPIED_SOURCES, inner):
+        return False
+    if not collection.keeps_knowledge(path) and re.search(_ABOUT_OLD_VERSIONS, inner):
+        return False
+    return not (re.search(_PROPOSAL, inner) or roles.holds_samples(paths.parent(inner)))
 
 
 def _twins(path: str, part: re.Match[str], others: tuple[str, ...]) -> Iterator[str]:
@@ -49,7 +52,8 @@ def _twins(path: str, part: re.Match[str], others: tuple[str, ...]) -> Iterator[
 
 def _is_translation(snapshot: Snapshot, path: str) -> bool:
     """Such as `docs/ja/a.md` beside `docs/a.md` or `docs/en/a.md`, and `README.zh-CN.md` beside `README.md`."""
-    twins = (twin for part in re.finditer(_LANGUAGE, path) for twin in _twins(path, part, ("en", "en-us", "en-US")))
+    languages = re.finditer(_LANGUAGE_IN_PATH, path)
+    twins = (twin for language in languages for twin in _twins(path, language, ("en", "en-us", "en-US")))
     return bool(re.search(_TRANSLATIONS, path)) or any(map(snapshot.is_file, twins))
 
 

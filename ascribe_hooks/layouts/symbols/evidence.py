@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import islice
 
 from ascribe_hooks.core import roles
 from ascribe_hooks.core.state import State
@@ -15,7 +16,7 @@ from ascribe_hooks.repo.snapshot import Snapshot
 from ascribe_hooks.text.line_changes import hunks
 
 _MOST_NAMES_FOR_GREP = 20  # with more, nearly every file matches, and reading all of them is quicker
-_LONGEST_LINE = 500
+_LONGEST_LINE, _MOST_USES_COMPARED = 500, 20
 _SAYS_IT_IS_GONE = re.compile(
     r"(?i)\b(?:removed|renamed|deleted|dropped|retired|deprecated|replace[sd]|superseded|formerly|previously|legacy"
     r"|obsolete|no longer|used to|old name)\b"
@@ -65,12 +66,12 @@ def absent_from(snapshot: Snapshot, files: Sequence[str], names: Collection[str]
 def successors(old: Sequence[str], new: Sequence[str], name: str) -> set[str]:
     """The names that took the place of one on otherwise equal lines."""
     found: set[str] = set()
-    for hunk in hunks(old, new):
-        for line in (old[at].strip() for at in hunk.old):
-            if len(line) <= _LONGEST_LINE and holds(line, name):
-                first, *rest = map(re.escape, re.split(rf"\b{name}\b", line, flags=re.ASCII))
-                swapped = re.compile(first + r"([A-Za-z_]\w*)" + r"(?:\1)".join(rest), re.ASCII)
-                found.update(match[1] for at in hunk.new if (match := swapped.fullmatch(new[at].strip())))
+    uses = ((old[at].strip(), hunk) for hunk in hunks(old, new) for at in hunk.old if holds(old[at], name))
+    for line, hunk in islice(uses, _MOST_USES_COMPARED):
+        if len(line) <= _LONGEST_LINE:
+            first, *rest = map(re.escape, re.split(rf"\b{name}\b", line, flags=re.ASCII))
+            swapped = re.compile(first + r"([A-Za-z_]\w*)" + r"(?:\1)".join(rest), re.ASCII)
+            found.update(match[1] for at in hunk.new if (match := swapped.fullmatch(new[at].strip())))
     # A name that the file already had is a neighbour, and no new name for this one.
     old_text = "\n".join(old)
     return {successor for successor in found if not holds(old_text, successor)}
