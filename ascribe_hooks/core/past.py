@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections import defaultdict
+from collections.abc import Collection
 from functools import cached_property, lru_cache
 from itertools import takewhile
 from typing import NamedTuple
@@ -129,10 +130,18 @@ class Past:
         at = bisect_right(edits, -position, key=lambda version: -version.position)
         return edits[at] if at < len(edits) else None
 
-    def next_edits(self, position: int) -> list[Version]:
-        """For each file of a commit that has changed since, the first edit to it."""
-        edits = (self._next_edit(path, position) for path in self._by_old_path)
-        return [version for version in edits if version and version.edit.old_blob]
+    def next_edits(self, positions: Collection[int]) -> list[Version]:
+        """For each file that one of some commits had and that has changed since, the first edit after that commit."""
+        found: list[Version] = []
+        oldest_so_far: dict[str, Version] = {}
+        for position, commit in enumerate(self.history.commits[: max(positions, default=0) + 1]):
+            if position in positions:
+                found += (version for version in oldest_so_far.values() if version.edit.old_blob)
+                oldest_so_far.clear()
+            for edit in commit.edits:
+                oldest_so_far.pop(edit.path, None)  # before a rename, the file had its old name
+                oldest_so_far[edit.old_path] = Version(position, commit, edit)
+        return found
 
     def from_then_on(self, first: Version) -> list[Version]:
         """An edit and the later ones to that file, oldest first, through its renames and up to its deletion."""

@@ -21,13 +21,13 @@ def _names(path: str) -> set[str]:
 
 def names_given_up(edits: Iterable[Edit]) -> set[str]:
     """The names of files and folders that a rename or a deletion has dropped from some path."""
-    names: set[str] = set()
+    segments: set[str] = set()
     for edit in edits:
         if edit.blob is None:
-            names |= _names(paths.name(edit.path))
+            segments.add(paths.name(edit.path))
         elif edit.old_path != edit.path:
-            names |= _names(edit.old_path) - _names(edit.path)
-    return names
+            segments |= set(edit.old_path.split("/")).difference(edit.path.split("/"))
+    return _names("/".join(segments))
 
 
 def respellings(old: Sequence[str], new: Sequence[str], given_up: set[str]) -> dict[str, str] | None:

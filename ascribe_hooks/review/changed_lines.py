@@ -55,7 +55,8 @@ class Difference:
             if stating and now:
                 return Evidence(Weight.CONTRADICTED, name, stating[0], was, now)
             if is_coined(name) or name.isupper() or _is_called(page, name):
-                return Evidence(Weight.REDEFINED, name, lines[0], was, now)
+                is_harmless = bool(now) and _keeps_calls_working(page, name, was[0], now[0])
+                return Evidence(Weight.USED if is_harmless else Weight.REDEFINED, name, lines[0], was, now)
         if not is_coined(name):
             return None
         removed, added = ([line for line in side if holds(line, name)] for side in (self.removed, self.added))
@@ -64,6 +65,31 @@ class Difference:
 
 def _is_called(page: File, name: str) -> bool:
     return any(f"{name}(" in span.text for span in page.facts(IDENTIFIERS)[name])
+
+
+def _keeps_calls_working(page: File, name: str, was: str, now: str) -> bool:
+    """Whether a function needs as many arguments as it did, and has lost no parameter that the page names."""
+    old, new = _required_parameters(was, name), _required_parameters(now, name)
+    if old is None or old != new:
+        return False
+    spans = " ".join(span.text for spans in page.facts(IDENTIFIERS).values() for span in spans)
+    return not any(holds(spans, word) for word in re.findall(r"\w+", was, re.ASCII) if not holds(now, word))
+
+
+def _required_parameters(definition: str, name: str) -> int | None:
+    """None unless it defines a function."""
+    _, is_function, rest = definition.partition(f"{name}(")
+    if not is_function:
+        return None
+    outermost, depth = "", 0
+    for character in rest.replace("=>", "").replace("->", ""):
+        if character in ")]}>" and (depth := depth - 1) < 0:
+            break
+        if character in "([{<":
+            depth += 1
+        elif depth == 0:
+            outermost += character
+    return sum(1 for parameter in outermost.split(",") if re.fullmatch(r"\s*+[^=?*.\s][^=?]*", parameter))
 
 
 def _definitions(lines: Sequence[str], name: str) -> Iterator[str]:

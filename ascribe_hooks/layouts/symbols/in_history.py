@@ -1,5 +1,6 @@
 """The names that were in the code when a page got them, and have left it since."""
 
+import math
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -70,11 +71,10 @@ def _first_edits_to_its_sources(state: State, past: Past, suspect: _Suspect) -> 
 def _search_old_code(state: State, past: Past, suspects: Sequence[_Suspect]) -> dict[str, list[Version]]:
     """For each name, edits to files that had it. Only the files that have changed since can have had it."""
     positions = sorted({suspect.written.position for suspect in suspects})
-    step = -(-len(positions) // _MOST_COMMITS_SEARCHED) or 1
+    step = max(1, math.ceil(len(positions) / _MOST_COMMITS_SEARCHED))
     edits = {
         version.edit.old_blob: version
-        for position in positions[::step]
-        for version in past.next_edits(position)
+        for version in past.next_edits(set(positions[::step]))
         if version.edit.old_blob and evidence.may_define_names(state, version.edit.old_path)
     }
     unfetched = past.git.partial.absent(edits) if past.git.partial else set()
