@@ -55,7 +55,8 @@ class BuiltPage:
         for name in names:
             target = Target(path if is_page(path) else self.path, anchor=fold(name))
             self._others |= {fold(name): target, fold(self.site.ids.label_id(name)): target}
-        imported = {include.name for include in facts.includes if is_page(_reference_of(facts, include).text)}
+        references = {reference.start: reference for reference in facts.references} if facts.includes else {}
+        imported = {include.name for include in facts.includes if is_page(references[include.start].text)}
         self._unseen.update(unseen for unseen in facts.unseen if not unseen.name or unseen.name not in imported)
         # A file outside the site has an outline of its own, in another dialect.
         own_titles = state.page(state.file(path)).titles if is_page(path) else ()
@@ -66,7 +67,7 @@ class BuiltPage:
             if lines is not None and item.line not in lines:
                 continue
             if isinstance(item, Include):
-                yield from self._include(path, _reference_of(facts, item), item, numbered_with, chain)
+                yield from self._include(path, references[item.start], item, numbered_with, chain)
                 continue
             position = at if own_titles is facts.titles else positions.get(item.line)
             target = Target(self.path, anchor=f"{path} {at}") if position is None else Target(path, position)
@@ -149,10 +150,6 @@ class BuiltPage:
 
 def _letters(name: str) -> str:
     return re.sub(r"[\W_]+", "", name)
-
-
-def _reference_of(facts: Page, include: Include) -> Reference:
-    return next((one for one in facts.references if one.start == include.start), Reference("", "", 0, 0, 0, 0))
 
 
 class BuiltPages:

@@ -21,7 +21,7 @@ _URL_FORMS = (
 )
 _TAG_FORMS = (forms.REF, forms.LIQUID_LINK, forms.POST_URL)
 # A tag's path, the rest of the tag, and the fragment after it: `a.md %}#b`.
-_TAG_WITH_FRAGMENT = re.compile(r"""([^"'`%>]*[^"'`%>\s-])([^#]*+)(?<=\})#(.*)""", re.DOTALL)
+_TAG_WITH_FRAGMENT = re.compile(r"""([^"'`%>]{0,500}[^"'`%>\s-])([^#]*+)(?<=\})#(.*)""", re.DOTALL)
 _PARTIAL = re.compile(r"(?:\A|/)(?:_[^/]*\Z|_?(?:parts|partials|snippets|includes)/)")
 _THROUGH_INCLUDE = ", through an include"  # ends `Resolution.start` when the heading is an included one
 _AS_LABEL = "label"
@@ -95,7 +95,9 @@ class Lookup:
 
     def _site_showing(self, page: str) -> Site | None:
         """None for a page that is read only on GitHub."""
-        return site_of(self._state, page) or (self.site if self.site.claim(page) is not None else None)
+        if site := site_of(self._state, page):
+            return site
+        return self.site if self.site.claim(page) is not None or page in self.site.symlinks else None
 
     def find_fragment(self, found: Resolution) -> Resolution:
         """`found` has the page, and the fragment to look for in it."""
@@ -129,7 +131,7 @@ class Lookup:
             fragments = [written.fragment]
             if target.heading is not None and (name := self.id_of(page, target)):
                 fragments.append(destinations.spell(name, reference.text, reference.quoting))
-            for path in (written.path, *self._paths(reference, label, Target(page))):
+            for path in (written.path, *self._paths(reference, label, Target(self.site.symlinks.get(page, page)))):
                 yield from (str(written._replace(path=path, fragment=fragment)) for fragment in fragments)
 
     def _has_own_page(self, reference: Reference, stand_in: Target) -> bool:

@@ -115,6 +115,12 @@ class Site(SiteHome, ABC):
         found = {path for folder in self.folders for path in self.snapshot.under(folder) if self.is_source(path)}
         return sorted(found)
 
+    @cached_property
+    def symlinks(self) -> dict[str, str]:
+        """The pages from elsewhere that it publishes, each with the symlink that stands for it."""
+        links = {self.snapshot.locate(path): path for path in self.sources if not self.snapshot.is_file(path)}
+        return {page: link for page, link in links.items() if page and self.claim(page) is None}
+
     def is_source(self, path: str) -> bool:
         return path.endswith(self.source_suffixes) and self.claim(path) is not None
 

@@ -173,6 +173,33 @@ def test_settings_that_cannot_be_parsed_give_one_note(folder, path, text):
     assert "cautiously" in result.said
 
 
+ODD_SETTINGS = [
+    ("mkdocs.yml", "docs_dir: ../../outside\nnav: [a.md]\nINHERIT: mkdocs.yml\ntheme: {custom_dir: ../..}\n"),
+    ("mkdocs.yml", "- 1\n- [plugins]\n"),
+    ("mkdocs.yml", "plugins: 3\nnav: {a: null}\nmarkdown_extensions: [{toc: {separator: '', slugify: x}}]\n"),
+    ("hugo.toml", 'contentDir = "../.."\nstaticDir = 1\nlanguages = []\n[permalinks]\ndocs = ":nothing"\n'),
+    ("book.toml", '[book]\nsrc = "../.."\n[output.html.redirect]\n"/a.html" = "b.html"\n"/b.html" = "a.html"\n'),
+    ("docusaurus.config.js", "export default {presets: [[], 1, ['classic', {docs: {path: '../..'}}]], baseUrl: ''}"),
+    ("docusaurus.config.js", "export default build()"),
+    ("docs/.vitepress/config.js", "export default {srcDir: '../../..', rewrites: {'*': ':a'}, base: '../..'}"),
+    ("astro.config.mjs", "import a from '@astrojs/starlight'\nexport default {srcDir: '../..', redirects: {a: {}}}"),
+    ("_config.yml", "source: ..\npermalink: 3\ncollections: [docs]\ndefaults: [1]\n"),
+    (".eleventy.js", "module.exports = () => ({dir: {input: '..', includes: '../..'}})"),
+    ("docs/conf.py", "extensions = ['myst_parser']\nhtml_static_path = ['../..']\nmyst_heading_anchors = 1.5\n"),
+]
+
+
+@pytest.mark.parametrize(("path", "text"), ODD_SETTINGS)
+def test_odd_settings_crash_nothing(repo, path, text):
+    links = "## A\n[a](/x/y.png) [b](../q/#a) [c](q.md#a) [d](/q#b) [e](a.html) [f](#a)\n"
+    folders = ("docs", "content/docs", "src", "src/content/docs")
+    repo.commit(
+        {path: text} | {f"{folder}/{name}.md": links + page(folder + name) for folder in folders for name in "pq"}
+    )
+    repo.move("docs/q.md", "docs/r.md").stage()
+    assert [repo.run(*words).code < 2 for words in (["check"], ["check", "--staged"], ["relink"])] == [True] * 3
+
+
 def test_settings_are_never_run(folder):
     folder.write({"conf.py": "open('ran', 'w')\nextensions = ['myst_parser']\n", "a.md": "[a](b)\n", "b.md": ""})
     assert folder.findings() == []

@@ -2,7 +2,7 @@
 
 import pytest
 
-from sandbox import page
+from sandbox import page, posix_only
 
 GUIDE, REWORDED = page("Setup", "Usage"), page("Get going (v2.0)=Setup", "Usage")
 TITLED = "---\ntitle: Page\n---\n"
@@ -245,6 +245,15 @@ def test_a_new_translation_takes_over_the_links_in_its_locale(repo, site, folder
     repo.commit(site | {f"{original}/g.md": GUIDE, f"{french}/p.md": text})
     assert repo.stage({f"{french}/g.md": page("Installation", "Usage=Emploi")}).relink("--staged")["rewrites"] == []
     assert repo.findings("--staged") == [f"{french}/p.md:1 anchor-broken"]
+
+
+@posix_only
+def test_a_page_that_a_symlink_publishes_has_the_sites_ids(repo):
+    repo.write(MKDOCS | {"README.md": GUIDE, "docs/p.md": "[a](index.md#setup) [b](/#setup)"})
+    (repo.path / "docs/index.md").symlink_to("../README.md")
+    repo.commit()
+    repo.stage({"README.md": page("Read & write=Setup", "Usage")}).relink("--staged")
+    assert repo.read("docs/p.md") == "[a](index.md#read-write) [b](/#read-write)"
 
 
 def test_a_route_is_repaired_from_history(repo):

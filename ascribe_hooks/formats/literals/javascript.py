@@ -7,6 +7,7 @@ what that returns. Anything else is computed, and keeps only the literals that s
 import itertools
 import re
 from collections.abc import Iterator, Sequence
+from itertools import dropwhile
 
 from ascribe_hooks.formats.literals.tokens import GROUP, MARK, STRING, WORD, Token, tokenise
 from ascribe_hooks.formats.literals.value import (
@@ -80,8 +81,7 @@ def _statements(tokens: Tokens) -> Iterator[Tokens]:
 
 def _declaration(statement: Tokens) -> tuple[str, Tokens] | None:
     """The name that a statement declares, and its value."""
-    while statement and statement[0].text in ("export", "default", "async"):
-        statement = statement[1:]
+    statement = list(dropwhile(lambda token: token.text in ("export", "default", "async"), statement))
     words = _texts(statement)
     if len(words) < 3 or statement[1].kind != WORD:
         return None
@@ -124,7 +124,7 @@ def _unquoted(written: str) -> str:
 
 def _bare(tokens: Tokens) -> Tokens:
     """An expression without what doesn't change its value: `await`, `as const`, `.filter(Boolean)`."""
-    while len(tokens) > 1 and tokens[0].text in ("await", "async", "new"):
+    if len(tokens) > 1 and tokens[0].text in ("await", "async", "new"):
         tokens = tokens[1:]
     words = _texts(tokens)
     for at, word in enumerate(words):

@@ -40,11 +40,12 @@ def read_module(data: bytes) -> Literals:
         parts = [value_of(part) for part in ast.iter_child_nodes(node) if isinstance(part, ast.expr)]
         return Value(COMPUTED, children=parts)
 
+    at_top = set(module.body)
     given: dict[str, list[Value]] = {}
     for statement in ast.walk(module):
         for name, expression, is_whole in _assignments(statement):
             value = value_of(expression)
-            is_plain = is_whole and statement in module.body
+            is_plain = is_whole and statement in at_top
             given.setdefault(name, []).append(value if is_plain else Value(COMPUTED, children=[value]))
     entries = [
         values[0]._replace(key=name) if len(values) == 1 else Value(COMPUTED, children=values, key=name)

@@ -59,6 +59,8 @@ def _read_group(data: bytes, at: int, opener: str, level: int) -> tuple[list[Tok
             return tokens, at
         elif text in (")", "]", "}"):
             raise _fault(data, start, f"`{text}` closes nothing")
+        elif text in ("'", '"'):
+            raise _fault(data, start, "a string is never closed")
         elif text == "`":
             kind, at = _read_template(data, at, level)
             text = data[start:at].decode()
