@@ -7,13 +7,12 @@ from ascribe_hooks.formats.markdown.page import WHOLE_FILE, Suppression
 from ascribe_hooks.text.source import BOM, Locator, with_line_feeds
 
 _RULES = rb"ascribe-hooks:\s*+ignore(?P<file>-file)?[ \t]++(?P<rules>(?:\w[\w-]*?(?=-->|[^\w-]|\Z)[ \t,]*+)++)"
-_COMMENT = re.compile(rb"(?:<!--|\{/\*|(?<!\S)#)\s*+" + _RULES + rb"(?:[^\n>]{0,300}(?:-->|\*/\}))?", re.IGNORECASE)
+_COMMENT = rb"(?i)(?:<!--|\{/\*|(?<!\S)#)\s*+" + _RULES + rb"(?:[^\n>]{0,300}(?:-->|\*/\}))?"
 # A comment's opener may be doubled, as in `///`, `/**` and `;;`. A lone `*` continues a block comment.
-_ANY_COMMENT = re.compile(
-    rb"(?:<!--|\{?/\*{1,2}|\{#-?|\(\*|(?<![^\s;,)}\]])(?:#{1,4}|//[/!]?|--|;{1,4}|\.\.|%{1,2}|\*))[ \t]*+"
+_ANY_COMMENT = (
+    rb"(?i)(?:<!--|\{?/\*{1,2}|\{#-?|\(\*|(?<![^\s;,)}\]])(?:#{1,4}|//[/!]?|--|;{1,4}|\.\.|%{1,2}|\*))[ \t]*+"
     + _RULES
-    + rb"[^\n]*+",
-    re.IGNORECASE,
+    + rb"[^\n]*+"
 )
 _MARGIN = re.compile(rb"[\s>]*+")
 _REST_OF_LINE = re.compile(rb"[ \t\r]*+\n")
@@ -23,7 +22,7 @@ def find(data: bytes, spans: Iterable[tuple[int, int]], opener: bytes) -> Iterat
     """The comments that start with `opener` inside the given spans."""
     lines = Locator(data)
     for start, end in spans:
-        for comment in _COMMENT.finditer(data, start, end):
+        for comment in re.compile(_COMMENT).finditer(data, start, end):
             if comment[0].startswith(opener):
                 yield from _suppressed(data, comment, lines)
 
@@ -34,7 +33,7 @@ def in_any_text(data: bytes) -> list[Suppression]:
         return []
     data = with_line_feeds(data).removeprefix(BOM)
     lines = Locator(data)
-    return [found for comment in _ANY_COMMENT.finditer(data) for found in _suppressed(data, comment, lines)]
+    return [found for comment in re.finditer(_ANY_COMMENT, data) for found in _suppressed(data, comment, lines)]
 
 
 def _suppressed(data: bytes, comment: re.Match[bytes], lines: Locator) -> list[Suppression]:
