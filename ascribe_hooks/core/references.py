@@ -15,6 +15,7 @@ class References:
     def __init__(self, syntaxes: Iterable[Syntax], load_loose: Callable[[], Iterable[LooseSyntax]]) -> None:
         self.syntaxes, self._load_loose = {syntax.kind: syntax for syntax in syntaxes}, load_loose
         self._links: dict[str, list[Link]] = {}
+        self._loose_links: dict[str, list[Link]] = {}
 
     @cached_property
     def loose_syntaxes(self) -> dict[str, LooseSyntax]:
@@ -73,7 +74,10 @@ class References:
         return links if role is None else [link for link in links if self.syntax(link.reference).role is role]
 
     def loose_links(self, file: File) -> list[Link]:
-        return [Link(found, self.resolve(file.path, found)) for found in self.find_loose(file)]
+        if file.path not in self._loose_links:
+            found = self.find_loose(file)
+            self._loose_links[file.path] = [Link(one, self.resolve(file.path, one)) for one in found]
+        return self._loose_links[file.path]
 
 
 def _found_by(syntaxes: Iterable[Syntax], file: File) -> list[Reference]:

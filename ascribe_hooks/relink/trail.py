@@ -29,6 +29,7 @@ _SHAPING_LINE = re.compile(
 # A section that is cut in one commit is often pasted in one of the next few.
 _PATIENCE = 3
 _MOST_NAMESAKES = 3
+_FEW_SUSPECTS = 8
 _STATES_KEPT, _MOST_VERSIONS_READ = 32, 50
 
 
@@ -122,6 +123,27 @@ class Trail:
                 return False
         return self._reshapes(edit)
 
+    def _narrowed(self, suspects: list[_Logged], source: str, link: Link) -> list[_Logged]:
+        """Of many suspects, newest first, the few round the place where the reference stopped holding.
+
+        A changelog has thousands of versions, and each try costs a state. So the steps back double until it holds,
+        and are then halved. A target that came and went within one step is missed.
+        """
+        if len(suspects) <= _FEW_SUSPECTS:
+            return suspects
+
+        def held_before(at: int) -> bool:
+            parents = self._history.commits[suspects[at].position].parents
+            return bool(parents) and self._resolve(parents[0], source, link).found
+
+        newest_untried, at = 0, 0
+        while not held_before(at):
+            if at == len(suspects) - 1:
+                return []
+            newest_untried, at = at + 1, min(2 * at + 1, len(suspects) - 1)
+        first = bisect_left(range(at), True, newest_untried, key=held_before)
+        return suspects[first : first + _FEW_SUSPECTS]
+
     def _arrivals(self, source: str) -> list[_Logged]:
         return [
             _Logged(position, edit) for position, edit in self._history.touching.get(source, ()) if not edit.old_blob
@@ -134,7 +156,10 @@ class Trail:
             return None
         if self._history.commits and (tip := self._history.commits[0].id):
             source = self._step(tip, None).change.old_path(source) or source
-        waiting = sorted([*(deletions or self._suspects(syntax, link)), *self._arrivals(source)], key=_position)
+        suspects = deletions or sorted(self._suspects(syntax, link), key=_position)
+        if isinstance(syntax, LooseSyntax) and link.resolution.status is Status.NO_ANCHOR:
+            suspects = self._narrowed(suspects, source, link)
+        waiting = sorted([*suspects, *self._arrivals(source)], key=_position)
         oldest = max(map(_position, deletions)) if deletions else len(self._history.commits)
         merge, page_only = None, None
         while waiting and waiting[0].position <= oldest:

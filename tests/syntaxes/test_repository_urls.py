@@ -78,3 +78,12 @@ def test_history_explains_an_old_one(repo):
     move_things(repo).commit()
     repo.relink()
     assert repo.read("a.c") == f"// {HUB}/blob/main/docs/how%20to.md#install"
+
+
+def test_history_finds_the_rewording_among_many_edits(repo):
+    repo.commit(FILES | OURS | {"a.c": f"// {HUB}/blob/main/docs/guide.md#setup"})
+    for number in range(14):
+        title = "Setup" if number < 3 else "Install=Setup"
+        repo.commit({"docs/guide.md": page(title, "Usage", f"Release {number}")})
+    repo.relink()
+    assert repo.read("a.c") == f"// {HUB}/blob/main/docs/guide.md#install"
