@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from ascribe_hooks.text.destinations import percent_encode
+from ascribe_hooks.text.destinations import percent_decode, percent_encode
 
 PREFIXES = ("phrase", "feature", "widget", "dimension", "note", "term")
 
@@ -34,7 +34,7 @@ def parse_about(text: str) -> About:
         raise BadAbout("`#` needs a heading's id after it, with no space")
     if not path:
         raise BadAbout("it needs a page before the `#`")
-    segments = [_decoded(segment) for segment in path.removeprefix("./").split("/")]
+    segments = [percent_decode(segment) for segment in path.removeprefix("./").split("/")]
     if any(segment in ("", ".", "..") or "/" in segment or _CONTROL.search(segment) for segment in segments):
         raise BadAbout("it must be a path from the content root: no URL, leading `/`, `..` or empty segment")
     return About(name=heading, page="/".join(segments))
@@ -46,16 +46,6 @@ def is_about(text: str) -> bool:
     except BadAbout:
         return False
     return True
-
-
-def _decoded(segment: str) -> str:
-    if "%" not in segment:
-        return segment
-    try:
-        data = segment.encode(errors="surrogatepass")
-        return re.sub(rb"%([0-9A-Fa-f]{2})", lambda escape: bytes([int(escape[1], 16)]), data).decode()
-    except UnicodeDecodeError:
-        return segment
 
 
 def spell_page(page: str, like: str) -> str:
