@@ -29,7 +29,8 @@ class _Kind(NamedTuple):
 
 class _Tally(NamedTuple):
     links: int
-    dangling: Sequence[tuple[str, Link]]  # each with its page
+    dangling: int
+    is_widespread: bool
 
 
 def softened(findings: Sequence[Finding], state: State, held_before: Callable[[str, Reference], bool]) -> list[Finding]:
@@ -93,9 +94,9 @@ class _Neighbours:
         if (kind := _failing_kind(link)) is None:
             return None
         for folder in paths.ancestors(page):
-            tally = self._tallies(folder).get(kind, _Tally(0, ()))
-            most_dangle = 2 * len(tally.dangling) > tally.links
-            if most_dangle and (roles.holds_samples(folder) or _is_widespread(tally)):
+            tally = self._tallies(folder).get(kind, _Tally(0, 0, is_widespread=False))
+            most_dangle = 2 * tally.dangling > tally.links
+            if most_dangle and (roles.holds_samples(folder) or tally.is_widespread):
                 return folder
             if tally.links >= _ENOUGH_LINKS and not most_dangle:
                 break
@@ -112,14 +113,15 @@ class _Neighbours:
                     for kind in _kinds(link):
                         links[kind] += 1
                     dangling[_failing_kind(link)].append((page, link))
-        return {kind: _Tally(count, dangling[kind]) for kind, count in links.items()}
+        return {
+            kind: _Tally(count, len(dangling[kind]), _is_widespread(dangling[kind])) for kind, count in links.items()
+        }
 
 
-def _is_widespread(tally: _Tally) -> bool:
-    pages = {page for page, _ in tally.dangling}
+def _is_widespread(dangling: Sequence[tuple[str, Link]]) -> bool:
+    pages = {page for page, _ in dangling}
     # A missing page is one target, whatever heading a link names in it.
     targets = {
-        (found.target.path, found.fragment if found.status is Status.NO_ANCHOR else "")
-        for _, (_, found) in tally.dangling
+        (found.target.path, found.fragment if found.status is Status.NO_ANCHOR else "") for _, (_, found) in dangling
     }
     return len(pages) >= _LEAST_PAGES and len(targets) >= _LEAST_TARGETS
