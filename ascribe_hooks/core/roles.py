@@ -16,6 +16,7 @@ _GUIDE = (
     r"(?i)(?:\A|/)(?:contribut\w*|hacking|develop(?:ment|ing)|architecture|internals|maintain\w*|releas(?:e|ing))"
     r"(?:[-_](?:guide\w*|process|docs))?[/.]"
 )
+_WALKTHROUGH = r"(?i)(?:\A|[/._-])(?:tutorials?|get(?:ting)?.started|quick.?start|walk.?throughs?)[/._-]"
 _TEST = r"(?i)(?:\A|[/._-])(?:tests?|specs?|testdata|fixtures?|snapshots?|examples?)_*[/._-]"
 _SAMPLE = r"(?i)(?:\A|[/._-])(?:test.?data|fixtures?|snapshots?|templates?|samples?|archetypes|tests?)_*(?:/|\Z)"
 _TEST_DATA = r"(?i)(?:\A|/)_*(?:(?:test.?data|fixtures?|snapshots?)_*\Z|tests?_*/[^/]+\Z)"
@@ -41,6 +42,11 @@ def records_the_past(path: str) -> bool:
 
 def is_contributors_guide(path: str) -> bool:
     return re.search(_GUIDE, path) is not None
+
+
+def is_walkthrough(path: str) -> bool:
+    """A page that leads its reader through a project of their own."""
+    return re.search(_WALKTHROUGH, path) is not None
 
 
 def is_test(path: str) -> bool:

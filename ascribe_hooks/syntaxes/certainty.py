@@ -64,7 +64,13 @@ def treatment(citation: Citation) -> Treatment | None:
         return Treatment("path-mentioned", is_rewritten=_surely_names_our_page(citation))
     if citation.is_memory or citation.is_guide:
         return Treatment("source-missing", is_rewritten=True, only_advice=not citation.is_memory)
-    return Treatment("path-mentioned", is_rewritten=_is_unmistakable(citation))
+    return Treatment("path-mentioned", is_rewritten=_is_unmistakable(citation) and not _may_be_the_readers(citation))
+
+
+def _may_be_the_readers(citation: Citation) -> bool:
+    """The reader's project often has the same layout as the one that teaches it."""
+    is_from_the_root = citation.was.start == ROOT and citation.reference.form != INCLUDED
+    return is_from_the_root and roles.is_walkthrough(citation.file.path)
 
 
 def _is_any_file_of_that_name(citation: Citation) -> bool:

@@ -51,6 +51,8 @@ def test_followed(repo, name, before, after):
     [
         ("tutorial.md", "Create `lib/main.py` and `docs/index.md`.", True),
         ("tutorial.md", "Edit `gauge/read.py`.", True),
+        ("docs/getting-started/deploy.md", "Edit `lib/gauge/read.py`.", True),
+        ("docs/quickstart.md", "Edit `lib/gauge/read.py`.", True),
         ("AGENTS.md", "See `main.py`.", True),
         ("AGENTS.md", "See `store.py`.", False),
         ("AGENTS.md", "[lib/main.py](https://example.com)", True),
