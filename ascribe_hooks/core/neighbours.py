@@ -86,6 +86,7 @@ class _Neighbours:
     def __init__(self, state: State) -> None:
         self._state = state
         self._tallies = cache(self._count)
+        self._telling: dict[str, list[tuple[Link, list[_Kind]]]] = {}  # a page's links that surely hold or dangle
 
     def misread_folder(self, page: str, link: Link) -> str | None:
         """The nearest folder with enough links of this one's kind, if most of them dangle."""
@@ -103,19 +104,29 @@ class _Neighbours:
         return None
 
     def _count(self, folder: str) -> dict[_Kind, _Tally]:
-        state = self._state
-        pages = list(filter(state.is_checked_page, state.snapshot.under(folder)))
+        pages = list(filter(self._state.is_checked_page, self._state.snapshot.under(folder)))
+        sample = pages[:: len(pages) // _MOST_PAGES_READ + 1]
+        self._read([page for page in sample if page not in self._telling])
         links, dangling = defaultdict[_Kind, int](int), defaultdict(list)
-        for owner, sample in state.by_owner(pages[:: len(pages) // _MOST_PAGES_READ + 1]).items():
-            owner.references.prepare(sample)
-            for page, link in ((path, link) for path in sample for link in owner.links(path, Role.LINK)):
-                if link.resolution.found or (link.resolution.dangling and not link.resolution.doubtful):
-                    for kind in _kinds(link):
-                        links[kind] += 1
-                    dangling[_failing_kind(link)].append((page, link))
+        for page in sample:
+            for link, kinds in self._telling[page]:
+                for kind in kinds:
+                    links[kind] += 1
+                if kinds and link.resolution.dangling:
+                    dangling[kinds[-1]].append((page, link))
         return {
             kind: _Tally(count, len(dangling[kind]), _is_widespread(dangling[kind])) for kind, count in links.items()
         }
+
+    def _read(self, pages: list[str]) -> None:
+        for owner, owned in self._state.by_owner(pages).items():
+            owner.references.prepare(owned)
+            for page in owned:
+                self._telling[page] = [
+                    (link, _kinds(link))
+                    for link in owner.links(page, Role.LINK)
+                    if link.resolution.found or (link.resolution.dangling and not link.resolution.doubtful)
+                ]
 
 
 def _is_widespread(dangling: Sequence[tuple[str, Link]]) -> bool:

@@ -34,8 +34,9 @@ class References:
         return {path for syntax in self.syntaxes.values() for path in syntax.other_files()}
 
     def prepare(self, files: Sequence[str]) -> None:
+        unread = [path for path in files if path not in self._links]
         for syntax in self.syntaxes.values():
-            syntax.prepare([path for path in files if syntax.reads(path)])
+            syntax.prepare([path for path in unread if syntax.reads(path)])
 
     def find(self, file: File) -> list[Reference]:
         return _found_by(self.syntaxes.values(), file)

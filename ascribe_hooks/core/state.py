@@ -30,6 +30,7 @@ class State:
         self.present = present
         self._owners: dict[str, Collection] = {}
         self._formats: dict[str, Format] = {}
+        self._checked: dict[str, bool] = {}
         self._shared: dict[Callable[[State], Any], Any] = {}
 
     def earlier(self, snapshot: Snapshot) -> "State":
@@ -129,7 +130,10 @@ class State:
     # Which files are checked and rewritten
 
     def is_checked(self, path: str) -> bool:
-        return self.snapshot.is_file(path) and self.owner(path).checks(path) and not self.is_excluded(path)
+        if path not in self._checked:
+            is_owned = self.snapshot.is_file(path) and self.owner(path).checks(path)
+            self._checked[path] = is_owned and not self.is_excluded(path)
+        return self._checked[path]
 
     def is_checked_page(self, path: str) -> bool:
         return is_page(path) and self.is_checked(path)
