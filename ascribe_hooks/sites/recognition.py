@@ -97,17 +97,28 @@ def slugs_of(state: State, page: str) -> str:
 
 def _marked(state: State, marks: Sequence[Mark]) -> dict[str, str]:
     """Each home, with the first of the marks that it has."""
-    snapshot, found = state.snapshot, dict[str, str]()
+    found: dict[str, str] = {}
     for mark in marks:
-        for path in snapshot.containing(mark.text):
+        homes: dict[str, str] = {}
+        for path in state.snapshot.containing(mark.text):
             named = re.search(rf"(?:\A|/)(?:{mark.pattern})\Z", path)
-            if named is None or "node_modules/" in path:
-                continue
-            home = path[: named.start()]
-            beside = (paths.child(home, name) for name in mark.beside)
-            if not mark.beside or any(place in snapshot or snapshot.under(place) for place in beside):
+            if named and "node_modules/" not in path:
+                homes.setdefault(path[: named.start()], path)
+        holders = _folders_holding(state, mark.beside) if homes else set()
+        for home, path in homes.items():
+            if not mark.beside or home in holders:
                 found.setdefault(home, path)
     return found
+
+
+def _folders_holding(state: State, names: Sequence[str]) -> set[str]:
+    """One search for each name, since a large repository has too many `config.yaml` to look beside each."""
+    holders: set[str] = set()
+    for name in names:
+        for path in state.snapshot.containing(f"/{name}"):
+            segments = path.split("/")
+            holders.update("/".join(segments[:at]) for at, segment in enumerate(segments) if segment == name)
+    return holders
 
 
 def _model(name: str) -> type["Site"]:
