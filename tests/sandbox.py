@@ -120,7 +120,10 @@ class Repo(Folder):
 
     def quietly(self, *words, **options):
         """git, with no hook."""
-        return self.git("-c", f"core.hooksPath={os.devnull}", *words, **options)
+        # On a current git, prek registers its hooks in the config, where core.hooksPath doesn't reach them.
+        events = ("pre-commit", "commit-msg", "post-commit", "post-merge", "post-rewrite", "post-checkout")
+        off = [word for event in events for word in ("-c", f"hook.{event}.enabled=false")]
+        return self.git("-c", f"core.hooksPath={os.devnull}", *off, *words, **options)
 
     def move(self, old, new):
         (self.path / new).parent.mkdir(parents=True, exist_ok=True)
