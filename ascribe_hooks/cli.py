@@ -11,6 +11,7 @@ from types import SimpleNamespace
 from typing import Any, NoReturn
 
 _INTERRUPTED, _PIPE_CLOSED = 130, 141  # as a shell reports those signals
+_BEFORE_A_COMMIT = (("hook", "pre-commit"), ("hook", "ascribe"))
 
 
 def main(words: Sequence[str]) -> int:
@@ -32,10 +33,14 @@ def _run_command(words: Sequence[str]) -> int:
         parsed = _parse(words)
     except SystemExit as stop:
         return int(stop.code or 0)
+    from ascribe_hooks.repo.head_start import HeadStart
+    from ascribe_hooks.repo.repository import Repository
+
+    open_repository = HeadStart().repository if tuple(words) in _BEFORE_A_COMMIT else Repository
     from ascribe_hooks.catalog import CATALOG
     from ascribe_hooks.core.workspace import Workspace
 
-    with contextlib.closing(Workspace(CATALOG)) as workspace:
+    with contextlib.closing(Workspace(CATALOG, open_repository)) as workspace:
         code: int = import_module(f"ascribe_hooks.commands.{parsed.module}").run(parsed, workspace)
         sys.stdout.flush()
     return code

@@ -81,8 +81,8 @@ def findings_in(state: State, reach: Some[str] | None, wanted: Wanted, given: Co
 
 def with_files(context: Context, collection: Collection, files: Sequence[str]) -> Context:
     state, pages = collection.state, list(filter(is_page, files))
-    state.prepare_glances(pages)
     collection.references.prepare(files)
+    state.prepare_glances(pages)
     return context._replace(
         pages=pages,
         severed=[one for one in context.severed if state.owner(one.path) is collection],

@@ -12,9 +12,9 @@ from typing import NamedTuple
 
 from ascribe_hooks.formats.table import is_page
 from ascribe_hooks.repo import paths
-from ascribe_hooks.repo.search import is_text
 from ascribe_hooks.repo.snapshot import Snapshot
 from ascribe_hooks.text.similarity import Shingles, overlap, shingles
+from ascribe_hooks.text.source import is_text
 
 ALIKE = 0.5
 _ALIKE_WITH_SAME_NAME = 0.2  # or the same title

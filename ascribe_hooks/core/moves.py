@@ -13,8 +13,8 @@ from ascribe_hooks.core.likeness import ALIKE, Likeness, Pair, is_discarded, pla
 from ascribe_hooks.core.shifts import by_blob, maybe_shifted, without_numbers
 from ascribe_hooks.formats.table import is_page
 from ascribe_hooks.repo import paths
-from ascribe_hooks.repo.search import is_text
 from ascribe_hooks.repo.snapshot import Snapshot
+from ascribe_hooks.text.source import is_text
 
 _MARGIN = 0.1
 

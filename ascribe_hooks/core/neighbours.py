@@ -1,8 +1,9 @@
 """Where most links of a kind dangle, our reading is the likelier fault, so only proof may stop a commit."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from functools import cache
+from itertools import chain
 from typing import NamedTuple
 
 from ascribe_hooks.core import roles
@@ -52,7 +53,7 @@ def _dangling_link(state: State, finding: Finding) -> Link | None:
     is_declared = any(setting.root == owner.root for setting in state.settings.collections)
     if syntax is None or syntax.role is not Role.LINK or is_declared:
         return None
-    link = Link(reference, syntax.resolve(finding.path, reference))
+    link = owner.references.resolved(finding.path, reference)
     return link if link.resolution.dangling else None
 
 
@@ -86,7 +87,9 @@ class _Neighbours:
     def __init__(self, state: State) -> None:
         self._state = state
         self._tallies = cache(self._count)
-        self._telling: dict[str, list[tuple[Link, list[_Kind]]]] = {}  # a page's links that surely hold or dangle
+        # Of a page's links that surely hold or dangle: the kinds of all, and each that dangles with its failing kind.
+        self._kinds: dict[str, list[_Kind]] = {}
+        self._failing: dict[str, list[tuple[_Kind, Link]]] = {}
 
     def misread_folder(self, page: str, link: Link) -> str | None:
         """The nearest folder with enough links of this one's kind, if most of them dangle."""
@@ -106,14 +109,11 @@ class _Neighbours:
     def _count(self, folder: str) -> dict[_Kind, _Tally]:
         pages = list(filter(self._state.is_checked_page, self._state.snapshot.under(folder)))
         sample = pages[:: len(pages) // _MOST_PAGES_READ + 1]
-        self._read([page for page in sample if page not in self._telling])
-        links, dangling = defaultdict[_Kind, int](int), defaultdict(list)
+        self._read([page for page in sample if page not in self._kinds])
+        links, dangling = Counter(chain.from_iterable(self._kinds[page] for page in sample)), defaultdict(list)
         for page in sample:
-            for link, kinds in self._telling[page]:
-                for kind in kinds:
-                    links[kind] += 1
-                if kinds and link.resolution.dangling:
-                    dangling[kinds[-1]].append((page, link))
+            for kind, link in self._failing[page]:
+                dangling[kind].append((page, link))
         return {
             kind: _Tally(count, len(dangling[kind]), _is_widespread(dangling[kind])) for kind, count in links.items()
         }
@@ -122,11 +122,13 @@ class _Neighbours:
         for owner, owned in self._state.by_owner(pages).items():
             owner.references.prepare(owned)
             for page in owned:
-                self._telling[page] = [
-                    (link, _kinds(link))
-                    for link in owner.links(page, Role.LINK)
-                    if link.resolution.found or (link.resolution.dangling and not link.resolution.doubtful)
-                ]
+                links = list(filter(_is_sure, owner.links(page, Role.LINK)))
+                self._kinds[page] = [kind for link in links for kind in _kinds(link)]
+                self._failing[page] = [(kind, link) for link in links if (kind := _failing_kind(link))]
+
+
+def _is_sure(link: Link) -> bool:
+    return link.resolution.found or (link.resolution.dangling and not link.resolution.doubtful)
 
 
 def _is_widespread(dangling: Sequence[tuple[str, Link]]) -> bool:

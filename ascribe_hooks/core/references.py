@@ -3,10 +3,14 @@
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
+from itertools import accumulate
+from operator import attrgetter
 
 from ascribe_hooks.core.syntax import LooseSyntax, Role, Syntax
 from ascribe_hooks.model.references import UNVERIFIABLE, Link, Reference, Resolution
 from ascribe_hooks.repo.facts import File
+from ascribe_hooks.text.destinations import fold
+from ascribe_hooks.text.source import is_readable_text, split_lines, with_line_feeds
 
 
 class References:
@@ -41,9 +45,14 @@ class References:
     def find(self, file: File) -> list[Reference]:
         return _found_by(self.syntaxes.values(), file)
 
-    def find_loose(self, file: File) -> list[Reference]:
-        """Without those that overlap another reference, which says more exactly what the text is."""
-        if not (loose := _found_by(self.loose_syntaxes.values(), file)):
+    def find_loose(self, file: File, on_lines: Callable[[str], object] | None = None) -> list[Reference]:
+        """Without those that overlap another reference, which says more exactly what the text is.
+
+        `on_lines` is asked of each folded line, and saves reading those that it turns down.
+        """
+        syntaxes = self.loose_syntaxes.values()
+        loose = _found_on_lines(syntaxes, file, on_lines) if on_lines else _found_by(syntaxes, file)
+        if not loose:
             return []
         others, kept, reached = self.find(file), [], 0
         for reference in loose:
@@ -72,7 +81,15 @@ class References:
         if file.path not in self._links:
             self._links[file.path] = [Link(found, self.resolve(file.path, found)) for found in self.find(file)]
         links = self._links[file.path]
-        return links if role is None else [link for link in links if self.syntax(link.reference).role is role]
+        return links if role is None else [link for link in links if self.syntaxes[link.reference.kind].role is role]
+
+    def resolved(self, path: str, reference: Reference) -> Link:
+        """One reference of a file, which is resolved only if the file's links haven't been."""
+        links = self._links.get(path, ())
+        at = bisect_right(links, reference.start, key=lambda link: link.reference.start)
+        if at and links[at - 1].reference == reference:
+            return links[at - 1]
+        return Link(reference, self.resolve(path, reference))
 
     def loose_links(self, file: File) -> list[Link]:
         if file.path not in self._loose_links:
@@ -85,4 +102,18 @@ def _found_by(syntaxes: Iterable[Syntax], file: File) -> list[Reference]:
     found = [reference for syntax in syntaxes if syntax.reads(file.path) for reference in syntax.find(file)]
     # Of two syntaxes that read the very same span, the later is the more particular.
     by_span = {(reference.start, reference.end): reference for reference in found}
-    return sorted(by_span.values(), key=lambda reference: reference.start)
+    return sorted(by_span.values(), key=attrgetter("start"))
+
+
+def _found_on_lines(syntaxes: Iterable[Syntax], file: File, is_wanted: Callable[[str], object]) -> list[Reference]:
+    """The other lines are emptied, which keeps lines and columns, and moves only the offsets."""
+    if not is_readable_text(file.data):
+        return []
+    lines = with_line_feeds(file.data).split(b"\n")
+    folded = split_lines(fold(file.text))
+    kept = [line if is_wanted(text) else b"" for line, text in zip(lines, folded, strict=True)]
+    dropped = [0, *accumulate(len(line) - len(left) for line, left in zip(lines, kept, strict=True))]
+    return [
+        found._replace(start=found.start + dropped[found.line], end=found.end + dropped[found.line])
+        for found in _found_by(syntaxes, File(file.path, b"\n".join(kept)))
+    ]

@@ -16,6 +16,9 @@ if TYPE_CHECKING:
     from ascribe_hooks.core.past import Past
     from ascribe_hooks.core.severed import Severed
     from ascribe_hooks.core.state import State
+else:
+    # Python compiles a record's quoted annotations, and starting its compiler takes 2% of a commit.
+    date = Change = Past = Severed = State = object
 
 Checked = TypeVar("Checked", bound=Collection, contravariant=True)
 
@@ -42,19 +45,19 @@ class Context(NamedTuple):
     pages: Sequence[str] = ()  # the collection's pages whose findings may have changed
     files: Sequence[File] = ()  # the readable ones among them
     other_files: Sequence[File] = ()  # files that aren't pages, and hold references that may have changed
-    severed: Sequence["Severed"] = ()  # its loose references that the change, or in a review history, has broken
+    severed: Sequence[Severed] = ()  # its loose references that the change, or in a review history, has broken
     options: Mapping[str, int] = {}
-    change: "Change | None" = None  # set on both sides of a comparison
-    before: "State | None" = None  # set on the newer side only
-    past: "Past | None" = None  # in a review with the whole history
-    today: "date | None" = None  # in a review
+    change: Change | None = None  # set on both sides of a comparison
+    before: State | None = None  # set on the newer side only
+    past: Past | None = None  # in a review with the whole history
+    today: date | None = None  # in a review
     commit: NewCommit | None = None
 
     def has(self, need: Need) -> bool:
         given = {Need.BASELINE: self.before, Need.HISTORY: self.past, Need.DATE: self.today, Need.MESSAGE: self.commit}
         return given[need] is not None
 
-    def age(self, day: "date") -> int:
+    def age(self, day: date) -> int:
         """In days."""
         assert self.today, "a rule that counts days needs the date"
         return (self.today - day).days

@@ -43,7 +43,7 @@ def severed_by(change: Change) -> list[Severed]:
     moved = set(change.moves.origins) if change.removed and change.added else set()
     for file in read_texts(state, {*hits, *moved}):
         references = state.owner(file.path).references
-        for reference in references.find_loose(file):
+        for reference in references.find_loose(file, None if file.path in moved else holds_word):
             if file.path in moved or holds_word(fold(reference.text)):
                 old_path = change.old_path(file.path)
                 found += filter(None, [severed_since(change.before, old_path, state, file, reference)])

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
+from operator import attrgetter
 from typing import Any, TypeVar
 
 from ascribe_hooks.core import settings
@@ -16,7 +17,7 @@ from ascribe_hooks.formats.table import is_page
 from ascribe_hooks.model.errors import CannotRun
 from ascribe_hooks.model.references import Reference
 from ascribe_hooks.repo import paths
-from ascribe_hooks.repo.facts import Facts, File, Reader, SnapshotFile
+from ascribe_hooks.repo.facts import Facts, File, Reader, SnapshotFile, Then
 from ascribe_hooks.repo.ignores import Ignores
 from ascribe_hooks.repo.snapshot import Snapshot
 
@@ -192,10 +193,10 @@ class State:
 
     def prepare_linking_pages(self, pages: Sequence[str]) -> None:
         """Parse in bulk those of the pages that may point at something."""
-        self.prepare_glances(pages)
-        linking = [page for page in pages if self.glance_at(self.file(page)).mentions]
-        for page_format, group in self.by_format(linking).items():
-            self.prepare(page_format.page, group)
+        for page_format, group in self.by_format(pages).items():
+            glance, page = page_format.glance, page_format.page
+            self._facts.prepare(glance, self.snapshot, group, Then(page, is_needed=attrgetter("mentions")))
+            self.prepare(page, [path for path in group if self._facts.get(glance, self.snapshot, path).mentions])
 
     def glance_at(self, file: File) -> Glance:
         return file.facts(self.format(file.path).glance)
@@ -205,9 +206,10 @@ class State:
 
     def written_references(self, file: File, kind: str) -> list[Reference]:
         """What the page's format found of one kind. A page that points at nothing isn't parsed."""
-        if not self.glance_at(file).mentions:
+        page_format = self.format(file.path)
+        if not file.facts(page_format.glance).mentions:
             return []
-        return [reference for reference in self.page(file).references if reference.kind == kind]
+        return [reference for reference in file.facts(page_format.page).references if reference.kind == kind]
 
     def suppressions(self, file: File) -> Sequence[Suppression]:
         if is_page(file.path):

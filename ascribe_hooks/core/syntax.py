@@ -122,6 +122,16 @@ class Syntax(ABC):
         return IN_HTML if is_page(path) else IN_YAML
 
 
+class ParsedSyntax(Syntax):
+    """One whose references a page's format finds."""
+
+    def prepare(self, files: Sequence[str]) -> None:
+        self.state.prepare_linking_pages(files)
+
+    def find(self, file: File) -> Sequence[Reference]:
+        return self.state.written_references(file, self.kind)
+
+
 class Treatment(NamedTuple):
     """What is done about a reference that has lost its target."""
 

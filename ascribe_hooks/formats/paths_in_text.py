@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from ascribe_hooks.formats.table import PAGE_SUFFIXES
 from ascribe_hooks.model.references import Reference
-from ascribe_hooks.text.source import MAX_BYTES, Locator, with_line_feeds
+from ascribe_hooks.text.source import Locator, is_readable_text, with_line_feeds
 
 PATH, URL = "path", "url"  # kinds
 
@@ -22,7 +22,6 @@ VARIABLES = ("CLAUDE_SKILL_DIR", "CLAUDE_PROJECT_DIR", "CLAUDE_PLUGIN_ROOT")  # 
 
 _LONGEST = 500
 _MOST_WORDS = 20_000
-_SNIFFED_BYTES = 8000  # as git does
 # Accented and Cyrillic letters belong to a word. Chinese doesn't, since it stands right beside one.
 _WORD = rb"(?:[\w./@+~%-]|[\xc3-\xdf][\x80-\xbf])++"
 _URL = rb"""://(?:[^\s<>"'`()\[\]{}|\\^\x80-\xff]|[\xc3-\xdf][\x80-\xbf]|\([\w-]*+\))++"""
@@ -51,14 +50,10 @@ _AFTER_VARIABLE = rb"\$\{(\w++)\}\"?\Z|[})]\"?\Z"
 _remembered = lru_cache(maxsize=64)
 
 
-def is_text(data: bytes) -> bool:
-    return len(data) <= MAX_BYTES and b"\0" not in data[:_SNIFFED_BYTES]
-
-
 @_remembered
 def urls_in(data: bytes) -> Sequence[Reference]:
     """Web addresses, without the punctuation of the sentence round them."""
-    if not is_text(data):
+    if not is_readable_text(data):
         return []
     urls = re.finditer(rb"(?<![\w./])[Hh][Tt][Tt][Pp][Ss]?" + _URL, data)
     spans = ((url.start(), url.start() + len(url[0].rstrip(b".,;:!?*_~")), "") for url in urls)
@@ -68,7 +63,7 @@ def urls_in(data: bytes) -> Sequence[Reference]:
 @_remembered
 def routes_in(data: bytes) -> Sequence[Reference]:
     """Paths that start with `/` and are the value of `href`, `to`, `link` or the like."""
-    if not is_text(data):
+    if not is_readable_text(data):
         return []
     routes = re.finditer(_ROUTE, data)
     return _references(PATH, data, ((*route.span("route"), "") for route in routes))
@@ -77,13 +72,13 @@ def routes_in(data: bytes) -> Sequence[Reference]:
 @_remembered
 def paths_in(data: bytes) -> Sequence[Reference]:
     """For a page: every word with a `/` or a suffix, and any word that is a whole code span."""
-    return _references(PATH, data, _paths(data, 0, len(data))) if is_text(data) else []
+    return _references(PATH, data, _paths(data, 0, len(data))) if is_readable_text(data) else []
 
 
 @_remembered
 def page_paths_in(data: bytes) -> Sequence[Reference]:
     """For any other text: only the words that end as a page's name does."""
-    if not is_text(data):
+    if not is_readable_text(data):
         return []
     suffixes = b"|".join(re.escape(suffix.encode()) for suffix in PAGE_SUFFIXES)
     ends_as_page = re.compile(rb"(?i)(?:" + suffixes + rb")(?:#|\Z)").search

@@ -8,7 +8,7 @@ _LONGEST_SUFFIX = max(map(len, PAGE_SUFFIXES))
 
 
 def is_page(path: str) -> bool:
-    return path[-_LONGEST_SUFFIX:].lower().endswith(PAGE_SUFFIXES)
+    return path.endswith(".md") or path[-_LONGEST_SUFFIX:].lower().endswith(PAGE_SUFFIXES)
 
 
 def page_format(path: str) -> Format | None:

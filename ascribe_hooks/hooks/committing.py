@@ -2,15 +2,17 @@
 
 import os
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ascribe_hooks import checking
 from ascribe_hooks.core.engine import Wanted
 from ascribe_hooks.core.state import State
 from ascribe_hooks.core.workspace import Workspace
 from ascribe_hooks.model.findings import Finding, Report
-from ascribe_hooks.relink.outcome import Outcome
 from ascribe_hooks.relink.plain_edits import is_plain_commit
+
+if TYPE_CHECKING:
+    from ascribe_hooks.relink.outcome import Outcome
 
 
 class _Range(NamedTuple):
@@ -64,7 +66,7 @@ def _asked_range(workspace: Workspace) -> _Range | None:
     return _Range(workspace.state(workspace.repository.commit(tip)), base, tip)
 
 
-def _plan(workspace: Workspace, asked: _Range | None) -> list[Outcome]:
+def _plan(workspace: Workspace, asked: _Range | None) -> list["Outcome"]:
     if not asked and is_plain_commit(workspace):
         return []
     from ascribe_hooks.relink import planning
@@ -85,7 +87,7 @@ def _to_judge(workspace: Workspace, asked: _Range | None, is_staged: bool) -> tu
     return state, checking.adoption(workspace, state)
 
 
-def _is_not_among(rewrites: Sequence[Outcome]) -> Callable[[Finding], bool]:
+def _is_not_among(rewrites: Sequence["Outcome"]) -> Callable[[Finding], bool]:
     """A reference that has a repair is told as that, and not as a finding too."""
     repaired = {(outcome.file.path, outcome.reference) for outcome in rewrites}
     return lambda finding: (finding.path, finding.problem.reference) not in repaired

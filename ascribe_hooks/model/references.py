@@ -33,6 +33,9 @@ class Status(Enum):
     UNVERIFIABLE = "unverifiable"
 
 
+_FOUND, _DANGLING = Status.FOUND, (Status.NO_FILE, Status.NO_ANCHOR)  # looking up an enum's member is slow
+
+
 class Resolution(NamedTuple):
     status: Status
     target: Target  # when not found, the place that was looked for
@@ -45,7 +48,7 @@ class Resolution(NamedTuple):
 
     @property
     def found(self) -> bool:
-        return self.status is Status.FOUND
+        return self.status is _FOUND
 
     @property
     def held(self) -> bool:
@@ -53,7 +56,7 @@ class Resolution(NamedTuple):
 
     @property
     def dangling(self) -> bool:
-        return self.status in (Status.NO_FILE, Status.NO_ANCHOR)
+        return self.status in _DANGLING
 
 
 UNVERIFIABLE = Resolution(Status.UNVERIFIABLE, Target(""))

@@ -11,7 +11,6 @@ from ascribe_hooks.core.syntax import Role
 from ascribe_hooks.core.workspace import Workspace
 from ascribe_hooks.model.errors import CannotRun
 from ascribe_hooks.model.findings import Finding
-from ascribe_hooks.model.references import Link
 from ascribe_hooks.output import shell
 from ascribe_hooks.repo import paths
 from ascribe_hooks.text.secrets import without_secrets
@@ -27,7 +26,7 @@ def with_hints(workspace: Workspace, state: State, findings: Sequence[Finding]) 
     with contextlib.suppress(CannotRun):
         hints |= _relink_hints(workspace, state, findings)
     with contextlib.suppress(CannotRun):
-        if state.snapshot.is_index:
+        if state.snapshot.is_index and any(found.level != "advice" for found in findings):
             hints |= _staging_hints(workspace, state, findings)
     return [
         found._replace(hints=(*found.hints, hints[at])) if at in hints else found for at, found in enumerate(findings)
@@ -56,7 +55,7 @@ def _relink_hints(workspace: Workspace, state: State, findings: Sequence[Finding
     hints = {}
     for at, (path, reference) in subjects.items():
         owner = state.owner(path)
-        link = Link(reference, owner.references.resolve(path, reference))
+        link = owner.references.resolved(path, reference)
         for outcome in (tracer if at in traced else planner).plan_file(owner, state.file(path), [link]):
             if outcome.new is not None:
                 hints[at] = f"`ascribe-hooks relink` would point it at {without_secrets(outcome.new)}"

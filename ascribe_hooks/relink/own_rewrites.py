@@ -8,10 +8,12 @@ import contextlib
 import json
 import os
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from ascribe_hooks.relink.outcome import Outcome
 from ascribe_hooks.repo.git import Git
+
+if TYPE_CHECKING:
+    from ascribe_hooks.relink.outcome import Outcome
 
 _NAME = "ascribe-hooks-rewrites.json"
 
@@ -32,7 +34,7 @@ def recall(git: Git, commit: str | None) -> list[OwnRewrite]:
     return [one for one in noted if one.commit == commit]
 
 
-def remember(git: Git, rewrites: Iterable[Outcome]) -> None:
+def remember(git: Git, rewrites: Iterable["Outcome"]) -> None:
     """Only what speaks of HEAD is kept."""
     new = [
         OwnRewrite(one.original.commit, one.file.path, one.original.text, one.new)

@@ -34,9 +34,16 @@ class Reader(Generic[T]):
         return facts
 
     @property
-    def parse_to_line(self) -> Callable[[bytes], str]:
-        """For the cache. Unlike the reader, it can be sent to a worker."""
-        return partial(_line_of_facts, self.function, self.arguments)
+    def portable(self) -> Callable[[bytes], T]:
+        """Unlike the reader, it can be sent to a worker."""
+        return partial(_call, self.function, self.arguments)
+
+
+class Then(Generic[T]):
+    """A second reader, and what tells from the first one's facts whether a file needs it."""
+
+    def __init__(self, reader: Reader[Any], is_needed: Callable[[T], bool]) -> None:
+        self.reader, self.is_needed = reader, is_needed
 
 
 as_line = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
@@ -47,8 +54,12 @@ def _call(function: str, arguments: Sequence[str], data: bytes) -> Any:
     return getattr(import_module(module), name)(data, *arguments)
 
 
-def _line_of_facts(function: str, arguments: Sequence[str], data: bytes) -> str:
-    return as_line(_call(function, arguments, data))
+def _lines_of_facts(
+    parsers: Sequence[Callable[[bytes], Any]], goes_on: Callable[[Any], bool], data: bytes
+) -> list[str]:
+    facts = parsers[0](data)
+    later = [parse(data) for parse in parsers[1:] if goes_on(facts)]
+    return [*map(as_line, (facts, *later))]
 
 
 class Facts:
@@ -57,9 +68,16 @@ class Facts:
     def __init__(self, cache: Cache) -> None:
         self._cache = cache
         self._known: dict[tuple[str, str], Any] = {}
+        self._by_path: dict[tuple[Reader[Any], Snapshot, str], Any] = {}  # a check asks for each many times
 
     def get(self, reader: Reader[T], snapshot: Snapshot, path: str) -> T:
         """A file that can't be opened has the facts of an empty one."""
+        facts: T | None = self._by_path.get((reader, snapshot, path))
+        if facts is None:
+            facts = self._by_path[reader, snapshot, path] = self._by_blob(reader, snapshot, path)
+        return facts
+
+    def _by_blob(self, reader: Reader[T], snapshot: Snapshot, path: str) -> T:
         try:
             key = snapshot.blob_id(path) + reader.variant
             if (reader.kind, key) not in self._known:
@@ -84,37 +102,52 @@ class Facts:
         blob = snapshot.blob_id(path) if snapshot.is_stored(path) else snapshot.id_of(data)
         self._cache.put(reader.kind, blob + reader.variant, line)
 
-    def prepare(self, reader: Reader[T], snapshot: Snapshot, wanted: Iterable[str]) -> None:
-        """Read in bulk what the cache lacks, on several cores when there is much of it."""
-        missing = {}
-        for path in wanted:
-            try:
-                key = snapshot.blob_id(path) + reader.variant
-            except Unreadable:
-                continue
-            if self._cache.get(reader.kind, key) is None:
-                missing[key] = path
-        unread = list(missing.values())
+    def prepare(
+        self, reader: Reader[T], snapshot: Snapshot, wanted: Iterable[str], then: Then[T] | None = None
+    ) -> None:
+        """Read in bulk what the cache lacks, on several cores when there is much of it.
+
+        Only such workers go on to `then`. It saves reading and sending them each file a second time.
+        """
+        unread = self._uncached(reader, snapshot, wanted)
         batch: dict[str, bytes] = {}
         size = 0
         for path, data in zip(tracked(unread, "Reading pages"), snapshot.read_each(unread), strict=True):
             batch[path] = data
             size += len(data)
             if size >= _BATCH_BYTES:
-                self._parse_batch(reader, snapshot, batch)
+                self._parse_batch(reader, snapshot, batch, then)
                 batch, size = {}, 0
-        self._parse_batch(reader, snapshot, batch)
+        self._parse_batch(reader, snapshot, batch, then)
 
-    def _parse_batch(self, reader: Reader[T], snapshot: Snapshot, batch: dict[str, bytes]) -> None:
-        blobs = list(batch.values())
-        if reader.slow and sum(map(len, blobs)) >= _WORTH_WORKERS_BYTES:
+    def _uncached(self, reader: Reader[Any], snapshot: Snapshot, wanted: Iterable[str]) -> list[str]:
+        """One path for each blob."""
+        missing = {}
+        for path in wanted:
+            if (reader, snapshot, path) in self._by_path:
+                continue
+            try:
+                key = snapshot.blob_id(path) + reader.variant
+            except Unreadable:
+                continue
+            if self._cache.get(reader.kind, key) is None:
+                missing[key] = path
+        return list(missing.values())
+
+    def _parse_batch(
+        self, reader: Reader[T], snapshot: Snapshot, batch: dict[str, bytes], then: Then[T] | None
+    ) -> None:
+        readers, blobs = [reader, then.reader] if then else [reader], list(batch.values())
+        if readers[-1].slow and sum(map(len, blobs)) >= _WORTH_WORKERS_BYTES:
             from ascribe_hooks.repo.workers import parse_shared
 
-            lines = parse_shared(reader.parse_to_line, blobs)
+            parse = partial(_lines_of_facts, [one.portable for one in readers], then.is_needed if then else bool)
+            results = parse_shared(parse, blobs)
         else:
-            lines = list(map(reader.parse_to_line, blobs))
-        for (path, data), line in zip(batch.items(), lines, strict=True):
-            self._store(reader, snapshot, path, data, line)
+            results = [[as_line(reader.parse(data))] for data in blobs]
+        for (path, data), lines in zip(batch.items(), results, strict=True):
+            for one, line in zip(readers, lines, strict=False):
+                self._store(one, snapshot, path, data, line)
 
 
 class File:
@@ -130,7 +163,7 @@ class File:
 
     @cached_property
     def text(self) -> str:
-        return self.data.decode("utf-8-sig", errors="replace")
+        return self.data.decode(errors="replace").removeprefix("\ufeff")
 
     @cached_property
     def lines(self) -> list[str]:

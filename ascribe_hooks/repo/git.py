@@ -131,10 +131,13 @@ class Git:
         """
         if self.partial:
             self.skipped |= self.partial.fetch(ids, likely_next or (lambda: self.versions_like(ids)))
-        self._reader = self._reader or BlobReader(self.root, self.environment)
-        answers = self._reader.read([blob for blob in ids if blob not in self.skipped])
+        answers = self.start_reading_blobs().read([blob for blob in ids if blob not in self.skipped])
         for blob in ids:
             yield None if blob in self.skipped else next(answers)
+
+    def start_reading_blobs(self) -> BlobReader:
+        self._reader = self._reader or BlobReader(self.root, self.environment)
+        return self._reader
 
     def close(self) -> None:
         if self._reader:

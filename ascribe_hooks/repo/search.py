@@ -5,18 +5,14 @@ from collections.abc import Collection
 
 from ascribe_hooks.model.errors import CannotRun
 from ascribe_hooks.repo.git import Git
+from ascribe_hooks.text.source import is_text
 
-_BYTES_THAT_TELL_TEXT = 8000  # as many as git looks at
 _WORDS_IN_A_PATTERN = 100  # PCRE limits a pattern's size
 _MOST_READ_SINGLY = 500
 _CONVERTED = ":(exclude,attr:!filter !working-tree-encoding)"
 _SPECIAL = frozenset("\\.[()*+?{|^$")
 # With --text, a `-diff` attribute hides nothing. The rest undo the user's grep settings.
 _GREP = ("grep", "-l", "-z", "--ignore-case", "--text", "--no-color", "--no-textconv", "--no-recurse-submodules")
-
-
-def is_text(data: bytes) -> bool:
-    return b"\0" not in data[:_BYTES_THAT_TELL_TEXT]
 
 
 def _character_pattern(character: str) -> str:

@@ -38,6 +38,7 @@ class Snapshot:
         self._own = Listing({path: entry for path, entry in self.differences.items() if entry})
         self._disk_ids: dict[str, str] = {}
         self._names_asked = 0
+        self._last_read = "", b""
 
     # Paths
 
@@ -222,9 +223,11 @@ class Snapshot:
         """The bytes, cut just past the size limit."""
         if not self.is_stored(path):
             return self._read_unstored(path)
-        if (data := next(self._read_stored([path]))) is None:
-            raise Unreadable(_NOT_FETCHED)
-        return data
+        if self._last_read[0] != path:  # a commit of one page asks for it several times
+            if (data := next(self._read_stored([path]))) is None:
+                raise Unreadable(_NOT_FETCHED)
+            self._last_read = path, data
+        return self._last_read[1]
 
     def read_or_empty(self, path: str) -> bytes:
         try:
@@ -234,6 +237,9 @@ class Snapshot:
 
     def read_each(self, wanted: Sequence[str]) -> Iterator[bytes]:
         """`read_or_empty` for many paths, in few round trips to git."""
+        if len(wanted) == 1:
+            yield self.read_or_empty(wanted[0])
+            return
         stored = self._read_stored([path for path in wanted if self.is_stored(path)])
         for path in wanted:
             yield (next(stored) or b"") if self.is_stored(path) else self.read_or_empty(path)

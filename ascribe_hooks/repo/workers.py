@@ -8,25 +8,28 @@ import sys
 import threading
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from typing import TypeVar
 
 from ascribe_hooks.output.progress import tracked
+
+T = TypeVar("T")
 
 _MOST_WORKERS = 4
 _BLOBS_IN_A_TASK = 16
 
 
-def parse_shared(parse: Callable[[bytes], str], blobs: Sequence[bytes]) -> list[str]:
+def parse_shared(parse: Callable[[bytes], T], blobs: Sequence[bytes]) -> list[T]:
     """`parse` has to be something that pickle can name."""
-    lines: list[str] = []
+    parsed: list[T] = []
     results = _in_workers(parse, blobs)
     # Some systems have no semaphores, or allow no more processes.
     with contextlib.suppress(BrokenExecutor, OSError, NotImplementedError), contextlib.closing(results):
-        for _, line in zip(tracked(blobs, "Parsing pages"), results, strict=False):
-            lines.append(line)
-    return lines + [parse(data) for data in blobs[len(lines) :]]
+        for _, result in zip(tracked(blobs, "Parsing pages"), results, strict=False):
+            parsed.append(result)
+    return parsed + [parse(data) for data in blobs[len(parsed) :]]
 
 
-def _in_workers(parse: Callable[[bytes], str], blobs: Sequence[bytes]) -> Generator[str, None, None]:
+def _in_workers(parse: Callable[[bytes], T], blobs: Sequence[bytes]) -> Generator[T, None, None]:
     workers = min(os.cpu_count() or 1, _MOST_WORKERS)
     if workers == 1:
         return

@@ -1,11 +1,11 @@
 """Markdown links as GitHub reads them: the destination is the path of a file."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from ascribe_hooks.core import mentions
 from ascribe_hooks.core.outlines import Outlines
-from ascribe_hooks.core.syntax import Syntax
+from ascribe_hooks.core.syntax import ParsedSyntax
 from ascribe_hooks.formats.table import is_page
 from ascribe_hooks.model.references import UNVERIFIABLE, Link, Reference, Resolution, Status, Target
 from ascribe_hooks.repo import paths
@@ -27,14 +27,8 @@ class Start(NamedTuple):
     prefix: str = ""
 
 
-class FileLinks(Syntax):
+class FileLinks(ParsedSyntax):
     kind = "link"
-
-    def prepare(self, files: Sequence[str]) -> None:
-        self.state.prepare_linking_pages(files)
-
-    def find(self, file: File) -> Sequence[Reference]:
-        return self.state.written_references(file, self.kind)
 
     def label(self, file: File, reference: Reference) -> bytes:
         return link_text(file, reference)

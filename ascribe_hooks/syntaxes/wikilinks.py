@@ -1,15 +1,15 @@
 """Wikilinks: `[[page#Heading]]`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from ascribe_hooks.core.change import Change
 from ascribe_hooks.core.outlines import Outlines
-from ascribe_hooks.core.syntax import IN_HTML, IN_YAML, Search, Syntax
+from ascribe_hooks.core.syntax import IN_HTML, IN_YAML, ParsedSyntax, Search
 from ascribe_hooks.model.references import Link, Reference, Resolution, Status, Target
 from ascribe_hooks.repo import paths
-from ascribe_hooks.repo.facts import File, Reader
+from ascribe_hooks.repo.facts import Reader
 from ascribe_hooks.sites.outlines import PageOutlines
 from ascribe_hooks.syntaxes import near_misses
 from ascribe_hooks.text.destinations import fold
@@ -31,7 +31,7 @@ def name_and_fragment(reference: Reference) -> tuple[str, str | None]:
     return name.strip(), fragment.strip() if mark else None
 
 
-class Wikilinks(Syntax):
+class Wikilinks(ParsedSyntax):
     kind = "wikilink"
 
     @cached_property
@@ -43,12 +43,6 @@ class Wikilinks(Syntax):
 
     def vault_of(self, path: str) -> "Vault":
         return self._links.vault
-
-    def prepare(self, files: Sequence[str]) -> None:
-        self.state.prepare_linking_pages(files)
-
-    def find(self, file: File) -> Sequence[Reference]:
-        return self.state.written_references(file, self.kind)
 
     @property
     def outlines(self) -> Outlines:

@@ -8,8 +8,8 @@ _EXTERNAL = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:|//")
 # Never a page in any layout. Other schemes are kept as facts, since Slate reads `a.py:12` as a key.
 WEB = r"(?i:https?:|ftp:|mailto:|tel:|data:|//)"
 _WEB = re.compile(WEB)
-_ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])|&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,31});")
-_PERCENT_RUN = re.compile(r"(?:%[0-9A-Fa-f]{2})+")
+_ESCAPE = r"\\([!-/:-@\[-`{-~])|&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,31});"
+_PERCENT_RUN = r"(?:%[0-9A-Fa-f]{2})+"
 # A # inside a character reference starts no fragment.
 _PARTS = re.compile(r"((?:&#\w+;|\\[^#?]|\\\Z|[^#?\\])*+)(\\?\?(?:&#\w+;|[^#])*+)?(?:\\?#(.*))?", re.DOTALL)
 
@@ -45,7 +45,7 @@ def unescape(written: str) -> str:
         return written
     from html import unescape as character_of
 
-    return _ESCAPE.sub(lambda escape: escape[1] or character_of(escape[0]), written)
+    return re.sub(_ESCAPE, lambda escape: escape[1] or character_of(escape[0]), written)
 
 
 def percent_decode(text: str) -> str:
@@ -57,7 +57,7 @@ def percent_decode(text: str) -> str:
         except UnicodeDecodeError:
             return run[0]
 
-    return _PERCENT_RUN.sub(decoded, text) if "%" in text else text
+    return re.sub(_PERCENT_RUN, decoded, text) if "%" in text else text
 
 
 def read(written: str) -> str:

@@ -6,13 +6,12 @@ from itertools import pairwise
 
 Shingles = frozenset[str]
 
-_WORD = re.compile(r"\w+")
 # A rename rewrites destinations, so they say little about whether the text around them is the same.
-_DESTINATION = re.compile(r"\]\((?![a-z]+://)[^()\s]*+\)")
+_DESTINATION = r"\]\((?![a-z]+://)[^()\s]*+\)"
 
 
 def words(text: str) -> list[str]:
-    return _WORD.findall(_DESTINATION.sub("]", text).lower())
+    return re.findall(r"\w+", re.sub(_DESTINATION, "]", text).lower())
 
 
 def shingles(text: str) -> Shingles:

@@ -7,6 +7,7 @@ from ascribe_hooks.model.errors import Unreadable
 MAX_BYTES = 8 * 1024 * 1024
 TOO_LARGE = "is over the limit of 8 MiB"
 BOM = b"\xef\xbb\xbf"
+_SNIFFED_BYTES = 8000  # as many as git looks at
 
 # GitHub and the site generators allow trailing blanks, `...` as the end, and TOML between `+++` lines.
 _FRONTMATTER = re.compile(
@@ -26,6 +27,14 @@ def decode(data: bytes) -> str:
             raise Unreadable("is UTF-16, not UTF-8") from None
         line = data.count(b"\n", 0, error.start) + 1
         raise Unreadable(f"is not UTF-8 (byte 0x{data[error.start]:02x} on line {line})") from None
+
+
+def is_text(data: bytes) -> bool:
+    return b"\0" not in data[:_SNIFFED_BYTES]
+
+
+def is_readable_text(data: bytes) -> bool:
+    return len(data) <= MAX_BYTES and is_text(data)
 
 
 def split_lines(text: str) -> list[str]:

@@ -83,13 +83,13 @@ BLOBS = [f"# Page {number}\n\n[é](a.md)\n".encode() for number in range(100)]
 
 
 def with_process_id(data):
-    return f"{os.getpid()} {PAGE.parse_to_line(data)}"
+    return f"{os.getpid()} {as_line(PAGE.portable(data))}"
 
 
 def dying_in_a_worker(data):
     if multiprocessing.parent_process() and data == BLOBS[50]:
         os._exit(1)
-    return PAGE.parse_to_line(data)
+    return as_line(PAGE.portable(data))
 
 
 @pytest.fixture
@@ -119,7 +119,7 @@ from ascribe_hooks.repo import workers
 from types import SimpleNamespace
 workers.sys, os.cpu_count = SimpleNamespace(platform="darwin"), lambda: 2
 sys.flags = SimpleNamespace(**{name: 0 for name in dir(sys.flags) if "__" not in name})  # as if without -P
-print(len(list(workers._in_workers(PAGE.parse_to_line, [b"# A"] * 40))))
+print(len(list(workers._in_workers(PAGE.portable, [b"# A"] * 40))))
 """
     assert repo.spawn(sys.executable, "-P", "-c", script) == (0, "40\n", "")
     assert not (repo.path / "ran").exists()

@@ -40,8 +40,8 @@ class Title(NamedTuple):
 
     @staticmethod
     def restore(stored: Any) -> "Title":
-        *before, code, computed = stored
-        return Title._make((*before, tuple(map(tuple, code)), computed))
+        level, text, line, own_id, attributes, code, computed = stored
+        return Title(level, text, line, own_id, attributes, tuple(map(tuple, code)) if code else (), computed)
 
 
 class Include(NamedTuple):

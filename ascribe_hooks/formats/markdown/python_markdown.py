@@ -8,6 +8,8 @@ from ascribe_hooks.formats.markdown.places import Place, Span, Spans, is_local
 
 _TIGHT_HEADING = re.compile(rb"#(?<![^\n]#)#{0,5}+(?P<title>[^#\s][^\r\n]*+)")
 _LINK = re.compile(rb"""\[(?<!\\\[)[^\[\]\n]*+\]\((?P<destination>[^\s()<>"'\[]++ [^\r\n()<>"'\[]++)\)""")
+# Few pages have one, and this tells much sooner.
+_LOCAL_WITH_BLANK = re.compile(rb"""\]\((?!https?:)[^\s()<>"'\[]++ [^\r\n()<>"'\[]""")
 _DEFINITION = re.compile(rb"""\n {0,3}\[(?!\^)[^\[\]\n]++\]: *+([^\s<]\S*+) *+(?:["'(][^\r\n]*+)?(?![^\r\n])""")
 _BLOCK_TAG = re.compile(rb"<(?P<closing>/?)(?P<name>div|details|table|center|figure|section|aside)\b[^<>]*+>")
 _FILE_NAME = re.compile(r"[^#]*\.[A-Za-z]\w{1,4}(?:#\S*+)?")
@@ -49,6 +51,8 @@ def definitions(data: bytes, body: int) -> Iterator[Place]:
 
 def links_with_blanks(data: bytes, body: int) -> Iterator[Place]:
     """Such as `[a](my notes.md)`."""
+    if not _LOCAL_WITH_BLANK.search(data, body):
+        return
     for link in _LINK.finditer(data, body):
         destination = link["destination"].decode()
         if is_local(destination) and _FILE_NAME.fullmatch(destination):

@@ -7,7 +7,8 @@ from ascribe_hooks.formats.markdown.dialect import Dialect
 from ascribe_hooks.formats.markdown.draft import Draft
 
 _INDENTED = re.compile(rb"    |\t")
-_DEFINITION = re.compile(rb"\n[ \t]*+:[ \t]")
+# An admonition, a foldable one, a tab and a definition. Each opens with a literal, which is found quickly.
+_INDENTED_BLOCKS = (rb"!!! ?[\w-]", rb"\?\?\?\+? ?[\w-]", rb'===[+!]{0,2} ++"', rb"\n[ \t]*+:[ \t]")
 _MARKDOWN_ATTRIBUTE = re.compile(rb"markdown(?<=\smarkdown)(?:[=>]|\s++[\w-]++=|\s++>)")
 _MYST_LINE = re.compile(rb"[`~:]{3}[ \t]*+\{|\)=|%(?<![^\s>\xbf]%)")
 
@@ -50,7 +51,7 @@ def _has_blocks(data: bytes, dialect: Dialect) -> bool:
         return True
     if b":::" in data and (dialect.containers or dialect.indented_blocks or dialect.myst):
         return True
-    if dialect.indented_blocks and (b"!!!" in data or b"???" in data or b"===" in data or _DEFINITION.search(data)):
+    if dialect.indented_blocks and any(re.search(opener, data) for opener in _INDENTED_BLOCKS):
         return True
     if dialect.markdown_in_html and _MARKDOWN_ATTRIBUTE.search(data):
         return True

@@ -3,8 +3,7 @@
 import re
 from typing import Any, NamedTuple
 
-from ascribe_hooks.formats import suppressions
-from ascribe_hooks.formats.markdown import forms, markup, wikilinks
+from ascribe_hooks.formats.markdown import forms
 from ascribe_hooks.formats.markdown.events import definitions, events, guarded
 from ascribe_hooks.formats.markdown.page import Page, Suppression, Title
 from ascribe_hooks.formats.markdown.places import Place, Span, Spans, is_local, references_at
@@ -16,7 +15,7 @@ _DESTINATION_START = re.compile(rb"[ \t]*+(?:\r?\n[ \t>]*+)?")
 _BRACKETED = re.compile(rb"<((?:\\.|[^<>\\\n])*+)>")
 _BARE = re.compile(rb"[^\x00-\x20]*+")
 _LABEL = re.compile(rb"\[(?:\\.|[^\]\\])*+\]:", re.DOTALL)
-_OWN_ID = re.compile(r"\{:?\s*+(?:\.[\w-]++\s++)*+#([^\s{}]++)[^{}]*+\}\s*+\Z")
+_OWN_ID = r"\{:?\s*+(?:\.[\w-]++\s++)*+#([^\s{}]++)[^{}]*+\}\s*+\Z"
 _ATTRIBUTE_LIST_ID = re.compile(rb"\{:?[ \t]*+#([^\s{}]++)[^{}\n]*+\}")
 _LITERAL_EVENTS = ("Code", "InlineMath", "DisplayMath")
 _MOST_NESTED_LINKS = 100
@@ -49,7 +48,7 @@ def _plain_page(data: bytes) -> Page:
 
 def _plain_title(heading: ParsedHeading, line: int) -> Title:
     text = heading.text
-    if "{" in text and (own_id := _OWN_ID.match(text, text.rfind("{"))):
+    if "{" in text and (own_id := re.match(_OWN_ID, text[text.rfind("{") :])):
         return Title(heading.level, text, line, own_id[1], own_id[0])
     return Title(heading.level, text, line, "")
 
@@ -58,6 +57,8 @@ def suppressions_in(data: bytes, comments: list[Span]) -> list[Suppression]:
     """Those in the given spans, and in the frontmatter."""
     if b"ascribe-hooks:" not in data.lower():
         return []
+    from ascribe_hooks.formats import suppressions
+
     found = [*suppressions.find(data, comments, b"<!--"), *suppressions.find(data, comments, b"{/*")]
     if frontmatter := page_parts(data)[0]:
         found += suppressions.find(data, [frontmatter], b"#")
@@ -80,16 +81,16 @@ class Scan:
         self.anchors: list[str] = []
         self.label_forms: dict[str, str] = {}  # of the definitions that are used
         self._walk()
+        self.not_text = Spans(self.literal + self.html)
+        # Most pages have none of these, and a commit then needn't import what reads them.
         if b"]:" in data:
             self._add_definitions()
-        for span in self.html:
-            places, anchors = markup.read(data, *span, components)
-            self.places += places
-            self.anchors += anchors
-        self.not_text = Spans(self.literal + self.html)
+        if any(data.find(b"=", *span) >= 0 for span in self.html):
+            self._add_markup(components)
         if b"[[" in data:
             self._add_wikilinks()
-        self.anchors += wikilinks.block_ids(data, self.body, self.not_text)
+        if b"^" in data:
+            self._add_block_ids()
 
     def _walk(self) -> None:
         # The hottest loop of a cold run: most events are text, and leave at the first tests.
@@ -175,7 +176,22 @@ class Scan:
                 form = self.label_forms.get(label.casefold(), forms.MARKDOWN)
                 self._add_destination(opening.end(), end, destination, form)
 
+    def _add_markup(self, components: bool) -> None:
+        from ascribe_hooks.formats.markdown import markup
+
+        for span in self.html:
+            places, anchors = markup.read(self.data, *span, components)
+            self.places += places
+            self.anchors += anchors
+
+    def _add_block_ids(self) -> None:
+        from ascribe_hooks.formats.markdown import wikilinks
+
+        self.anchors += wikilinks.block_ids(self.data, self.body, self.not_text)
+
     def _add_wikilinks(self) -> None:
+        from ascribe_hooks.formats.markdown import wikilinks
+
         found = [(*span, "") for span in wikilinks.in_body(self.data, self.body, self.not_text)]
         if self.frontmatter:
             found += wikilinks.in_frontmatter(self.data, self.frontmatter)

@@ -1,10 +1,10 @@
 """Slate pages, which name each other by key."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from ascribe_hooks.core.settings import RuleSetting
-from ascribe_hooks.core.syntax import Syntax
+from ascribe_hooks.core.syntax import ParsedSyntax
 from ascribe_hooks.layouts.knowledge import KnowledgeBase
 from ascribe_hooks.layouts.slate.store import Store
 from ascribe_hooks.model.references import UNVERIFIABLE, Link, Reference, Resolution, Status, Target
@@ -32,17 +32,11 @@ class Slate(KnowledgeBase):
         return RuleSetting()
 
 
-class KeyLinks(Syntax):
+class KeyLinks(ParsedSyntax):
     """Markdown links whose destination is a page's key."""
 
     kind = "link"
     collection: Slate
-
-    def prepare(self, files: Sequence[str]) -> None:
-        self.state.prepare_linking_pages(files)
-
-    def find(self, file: File) -> Sequence[Reference]:
-        return self.state.written_references(file, self.kind)
 
     def label(self, file: File, reference: Reference) -> bytes:
         return link_text(file, reference)
