@@ -8,10 +8,12 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 from types import SimpleNamespace
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
+
+if TYPE_CHECKING:
+    from ascribe_hooks.repo.head_start import HeadStart
 
 _INTERRUPTED, _PIPE_CLOSED = 130, 141  # as a shell reports those signals
-_BEFORE_A_COMMIT = (("hook", "pre-commit"), ("hook", "ascribe"))
 
 
 def main(words: Sequence[str]) -> int:
@@ -33,17 +35,26 @@ def _run_command(words: Sequence[str]) -> int:
         parsed = _parse(words)
     except SystemExit as stop:
         return int(stop.code or 0)
-    from ascribe_hooks.repo.head_start import HeadStart
-    from ascribe_hooks.repo.repository import Repository
-
-    open_repository = HeadStart().repository if tuple(words) in _BEFORE_A_COMMIT else Repository
+    head_start = _head_start(parsed)
     from ascribe_hooks.catalog import CATALOG
     from ascribe_hooks.core.workspace import Workspace
 
-    with contextlib.closing(Workspace(CATALOG, open_repository)) as workspace:
-        code: int = import_module(f"ascribe_hooks.commands.{parsed.module}").run(parsed, workspace)
+    command = import_module(f"ascribe_hooks.commands.{parsed.module}")
+    with contextlib.closing(Workspace(CATALOG, head_start.finish() if head_start else None)) as workspace:
+        code: int = command.run(parsed, workspace)
         sys.stdout.flush()
     return code
+
+
+def _head_start(parsed: Any) -> "HeadStart | None":
+    """For a check, and for the usual hook before a commit."""
+    from ascribe_hooks.repo.head_start import HeadStart
+
+    if parsed.module == "check" and not parsed.slate:
+        return HeadStart(with_work_tree=not parsed.staged)
+    if parsed.module == "hook" and parsed.name in ("pre-commit", "ascribe"):
+        return HeadStart(with_work_tree=False)
+    return None
 
 
 def _parse(words: Sequence[str]) -> Any:

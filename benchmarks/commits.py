@@ -13,7 +13,7 @@ from pathlib import Path
 import yaml
 from bench import HOOK, PROJECT, Result, cold_check, commit_all, lychee, reset, stage
 from generated import code_files, paragraph
-from timing import Job, git, import_commits, once, write
+from timing import Job, git, import_commits, measure, once, write
 
 COMMIT = "git commit -q -m Edit"
 _IDLE = {"id": "idle", "name": "idle", "entry": "true", "language": "system", "always_run": True}
@@ -29,10 +29,12 @@ def _commit_under_pre_commit(bench, name, settings):
 def with_pre_commit(bench):
     settings = yaml.safe_load(re.search(r"```yaml\n(.*?)```", (PROJECT / "README.md").read_text(), re.DOTALL)[1])
     settings["repos"][0] |= {"repo": str(PROJECT), "rev": git(PROJECT, "rev-parse", "HEAD").decode().strip()}
-    ours, idle = bench.times(
+    timings = measure(
         _commit_under_pre_commit(bench, "readme", settings),
         _commit_under_pre_commit(bench, "idle", {"repos": [{"repo": "local", "hooks": [_IDLE]}]}),
+        runs=5 * bench.runs,  # the runs are short, and the ratio is near its bound
     )
+    ours, idle = map(bench.seconds_of, timings)
     yield Result("`git commit`, one page, the README's setup", ours, "pre-commit with an idle hook", idle, 1.5)
 
 

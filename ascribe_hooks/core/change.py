@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from ascribe_hooks.core.shifts import may_have_shifted
 from ascribe_hooks.core.state import State
+from ascribe_hooks.core.vendored import Vendored
 from ascribe_hooks.formats.table import is_page
 from ascribe_hooks.repo import paths
 
@@ -25,7 +26,12 @@ class Change:
     def moves(self) -> "Moves":
         from ascribe_hooks.core.moves import Moves
 
-        return Moves(self.before.snapshot, self.after.snapshot, self.removed, self.added, self.edited)
+        return Moves(
+            self.before.snapshot, self.after.snapshot, self.removed, self.added, self.edited, self._is_vendored
+        )
+
+    def _is_vendored(self, path: str) -> bool:
+        return (self.before if path in self.removed else self.after).shared(Vendored).covers(path)
 
     @cached_property
     def shifted(self) -> set[str]:

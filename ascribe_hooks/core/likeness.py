@@ -122,9 +122,10 @@ class Likeness:
 
     def _score(self, pair: Pair, common: Shingles) -> float:
         old, new = self._olds[pair.old], self._news[pair.new]
-        old_pairs, new_pairs = old.pairs - common, new.pairs - common
-        kept = len(old_pairs & new_pairs)
-        score = overlap(old_pairs, new_pairs)
+        old_pairs, new_pairs = (old.pairs - common, new.pairs - common) if common else (old.pairs, new.pairs)
+        if not (kept := len(old_pairs & new_pairs)):
+            return 0
+        score = 2 * kept / (len(old_pairs) + len(new_pairs))
         # A page that grew keeps most of its old text, though that is now a small part of it.
         if len(old_pairs) >= 20 and kept >= _NEARLY_ALL * len(old_pairs):
             score = max(score, ALIKE)

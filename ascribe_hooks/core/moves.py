@@ -17,6 +17,7 @@ from ascribe_hooks.repo.snapshot import Snapshot
 from ascribe_hooks.text.source import is_text
 
 _MARGIN = 0.1
+_MOST_VENDORED_READ = 100
 
 
 def _folder_move(old: str, new: str) -> Pair | None:
@@ -84,14 +85,15 @@ class Moves:
         removed: Collection[str],
         added: Collection[str],
         edited: Collection[str] = (),
+        is_vendored: Callable[[str], bool] = lambda path: False,
     ) -> None:
-        self._before, self._after, self._removed = before, after, removed
+        self._before, self._after, self._removed, self._is_vendored = before, after, removed, is_vendored
         self.files: dict[str, str] = {}
         self.candidates: dict[str, list[str]] = defaultdict(list)  # for files with no clear successor
         # A backup may move with its folder, but nothing moves into one.
         moved_backups = {paths.name(path) for path in removed if is_discarded(path)}
         added = [path for path in added if not is_discarded(path) or paths.name(path) in moved_backups]
-        suspects = maybe_shifted(before, after, removed, added, edited)
+        suspects = self._worth_reading(maybe_shifted(before, after, removed, added, edited))
         self._replaced = Likeness(before, after, suspects, suspects).replaced()
         self._replaced.update(path for path in suspects if self._is_other_binary(path))
         self._left, self._arrived = {*removed, *self._replaced}, {*added, *self._replaced}
@@ -135,6 +137,11 @@ class Moves:
         if submodule is None or submodule not in self.files:
             return None
         return paths.child(self.files[submodule], paths.below(old, submodule))
+
+    def _worth_reading(self, files: set[str]) -> set[str]:
+        """An update of vendored code has thousands of files, and comparing their texts would take minutes."""
+        vendored = set(filter(self._is_vendored, files))
+        return files - vendored if len(vendored) > _MOST_VENDORED_READ else files
 
     def _is_other_binary(self, path: str) -> bool:
         old, new = self._before.read_or_empty(path), self._after.read_or_empty(path)
@@ -220,7 +227,7 @@ class Moves:
         return _mutual_best(scores, 0)
 
     def _alike(self) -> dict[str, str]:
-        scores = Likeness(self._before, self._after, self._left, self._arrived).scores()
+        scores = Likeness(self._before, self._after, *map(self._worth_reading, (self._left, self._arrived))).scores()
         for old, new in scores:
             if new not in self.candidates[old]:
                 self.candidates[old] = [*self.candidates[old], new]

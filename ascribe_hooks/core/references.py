@@ -78,10 +78,11 @@ class References:
 
     def links(self, file: File, role: Role | None = None) -> list[Link]:
         """A file's references with their resolutions: all, or those with one role."""
-        if file.path not in self._links:
-            self._links[file.path] = [Link(found, self.resolve(file.path, found)) for found in self.find(file)]
-        links = self._links[file.path]
-        return links if role is None else [link for link in links if self.syntaxes[link.reference.kind].role is role]
+        if (links := self._links.get(file.path)) is None:
+            links = self._links[file.path] = [Link(found, self.resolve(file.path, found)) for found in self.find(file)]
+        if role is None or not links:
+            return links
+        return [link for link in links if self.syntaxes[link.reference.kind].role is role]
 
     def resolved(self, path: str, reference: Reference) -> Link:
         """One reference of a file, which is resolved only if the file's links haven't been."""
@@ -100,6 +101,8 @@ class References:
 
 def _found_by(syntaxes: Iterable[Syntax], file: File) -> list[Reference]:
     found = [reference for syntax in syntaxes if syntax.reads(file.path) for reference in syntax.find(file)]
+    if len(found) < 2:
+        return found
     # Of two syntaxes that read the very same span, the later is the more particular.
     by_span = {(reference.start, reference.end): reference for reference in found}
     return sorted(by_span.values(), key=attrgetter("start"))

@@ -1,6 +1,6 @@
 """What every command starts from: the repository, and states of it that share one cache."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
 from ascribe_hooks.core.layout import Catalog
@@ -14,13 +14,15 @@ from ascribe_hooks.repo.snapshot import Snapshot
 
 
 class Workspace:
-    def __init__(self, catalog: Catalog, open_repository: Callable[[], Repository] = Repository) -> None:
-        self.catalog, self._open_repository = catalog, open_repository
+    def __init__(self, catalog: Catalog, repository: Repository | None = None) -> None:
+        self.catalog = catalog
+        if repository:
+            self.repository = repository
         self._states: dict[tuple[Snapshot, State | None], State] = {}
 
     @cached_property
     def repository(self) -> Repository:
-        return self._open_repository()
+        return Repository()
 
     @cached_property
     def _facts(self) -> Facts:

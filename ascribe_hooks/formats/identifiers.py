@@ -7,6 +7,7 @@ from typing import Any
 from ascribe_hooks.formats.markdown.prose import read_prose
 from ascribe_hooks.model.references import Reference
 from ascribe_hooks.repo.facts import Reader
+from ascribe_hooks.text.source import is_text
 
 # `name`, `a.b.name`, `name(x)`, `Name<T>`, `NAME=1`, `@name` or `$NAME`
 _SPAN = re.compile(
@@ -18,7 +19,6 @@ _COINED = re.compile(r"[A-Za-z0-9]_[A-Za-z0-9]|[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}|\A
 _SHORTEST = 3
 _DECLARES = "class|const|def|define|enum|fn|fun|func|function|interface|let|module|struct|trait|type|val|var"
 _LONGEST_LINE = 500
-_SNIFFED_BYTES = 8000  # as git does
 _SPACE_BETWEEN_WORDS = re.sub(rb"\W", b" ", bytes(range(256)))  # a table for `translate`
 
 
@@ -52,7 +52,7 @@ def is_coined(name: str) -> bool:
 
 def words_in(code: bytes) -> set[bytes]:
     """Several times quicker than a regular expression, for searching a whole repository. A binary file has none."""
-    return set() if b"\0" in code[:_SNIFFED_BYTES] else set(code.translate(_SPACE_BETWEEN_WORDS).split())
+    return set(code.translate(_SPACE_BETWEEN_WORDS).split()) if is_text(code) else set()
 
 
 def holds(code: str, name: str) -> bool:

@@ -38,6 +38,7 @@ _CANDIDATE = (
     + _FRAGMENT
     + rb"))?"
 )
+_PLAIN_WORDS = rb"(?<!`)(?:[\w-]++[ ,\r\n]++)++"  # most of any text, passed over in one step
 _ROUTE = (
     rb"""\b(?:href|src|to|link|url)["']?[ \t]*+[:=][ \t]*+\{?["'`]?(?P<route>(?=/[^/])""" + _WORD + rb"(?:#[\w.%-]++)?)"
     rb"""(?=["'`\s>,]|\Z)"""
@@ -100,8 +101,10 @@ def _blank_if_path(candidate: re.Match[bytes]) -> bytes:
 
 
 def _paths(data: bytes, first: int, last: int) -> Iterator[tuple[int, int, str]]:
-    for candidate in re.compile(_CANDIDATE).finditer(data, first, last):
-        word, start = candidate["word"], candidate.start()
+    for candidate in re.compile(_PLAIN_WORDS + b"|" + _CANDIDATE).finditer(data, first, last):
+        if not (word := candidate["word"]):
+            continue
+        start = candidate.start()
         is_code_span = data[start - 1 : start] == b"`" and data.startswith(b"`", candidate.end())
         if candidate["url"] or not (b"/" in word or b"." in word or is_code_span):
             continue

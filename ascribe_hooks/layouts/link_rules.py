@@ -12,7 +12,7 @@ from ascribe_hooks.model.references import Link, Status
 
 def links_in(collection: Collection, context: Context, role: Role = Role.LINK) -> Iterator[tuple[str, Link]]:
     for file in (*context.files, *context.other_files):
-        for link in collection.links(file.path, role):
+        for link in collection.references.links(file, role):
             yield file.path, link
 
 

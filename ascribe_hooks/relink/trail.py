@@ -44,6 +44,13 @@ class _Logged(NamedTuple):
     edit: Edit
 
 
+class _Index(NamedTuple):
+    """The log's paths, by the words that a reference must hold to be concerned."""
+
+    edited: dict[str | None, list[str]]
+    deleted: dict[str | None, list[str]]  # also by the words of their folders, which may have gone with them
+
+
 _position = attrgetter("position")
 
 
@@ -73,13 +80,12 @@ class Trail:
     def _last_deletions(self) -> dict[str, list[_Logged]]:
         """The newest deletion at or under each path: by that path, and by each of its endings after a `/`."""
         found, seen = defaultdict(list), set[str]()
-        for position, commit in enumerate(self._history.commits):
-            for edit in (edit for edit in commit.edits if not edit.blob):
-                for place in {edit.path, *paths.ancestors(edit.path)} - seen:
-                    seen.add(place)
-                    endings = (f"/{place.split('/', depth)[-1]}" for depth in range(place.count("/") + 1))
-                    for key in (place, *endings):
-                        found[key].append(_Logged(position, edit))
+        for newest in sorted((deletions[0] for deletions in self._deletions.values()), key=_position):
+            for place in {newest.edit.path, *paths.ancestors(newest.edit.path)} - seen:
+                seen.add(place)
+                endings = (f"/{place.split('/', depth)[-1]}" for depth in range(place.count("/") + 1))
+                for key in (place, *endings):
+                    found[key].append(newest)
         return dict(found)
 
     def _deletions_named(self, syntax: Syntax, source: str, link: Link) -> list[_Logged] | None:
@@ -90,31 +96,43 @@ class Trail:
             return None
         return [pair for key in named for pair in self._last_deletions.get(key, [])[:_MOST_NAMESAKES]]
 
-    def _index_by_word(self, syntax: Syntax) -> dict[str | None, list[_Logged]]:
-        """Edits by the words that a reference to what they touched must hold; under None where those aren't known."""
-        words_for, found = cache(syntax.words_for), defaultdict[str | None, list[_Logged]](list)
-        for position, commit in enumerate(self._history.commits):
-            if not commit.parents:
-                continue
-            for edit in commit.edits:
-                touched = [edit.path] if edit.blob else [edit.path, *paths.ancestors(edit.path)]
-                for word in {word for place in touched for word in _or_unknown(words_for(place))} - {NAMELESS}:
-                    found[word].append(_Logged(position, edit))
-        return found
+    @cached_property
+    def _deletions(self) -> dict[str, list[_Logged]]:
+        """By path, newest first."""
+        return {
+            path: deletions
+            for path, edits in self._history.touching.items()
+            if (deletions := [_Logged(position, edit) for position, edit in edits if not edit.blob])
+        }
+
+    def _index_by_word(self, syntax: Syntax) -> _Index:
+        """Under None stand the paths whose words aren't known."""
+        words_for, index = cache(syntax.words_for), _Index(defaultdict(list), defaultdict(list))
+        for path in self._history.touching:
+            for word in set(_or_unknown(words_for(path))) - {NAMELESS}:
+                index.edited[word].append(path)
+        for path in self._deletions:
+            places = (path, *paths.ancestors(path))
+            for word in {word for place in places for word in _or_unknown(words_for(place))} - {NAMELESS}:
+                index.deleted[word].append(path)
+        return index
 
     def _suspects(self, syntax: Syntax, link: Link) -> Iterator[_Logged]:
         """The edits that may have broken a reference: deletions, and for a fragment also changes of text."""
-        by_word, files, now = self._by_word(syntax), syntax.deciding_files(link), link.resolution
+        files, now, touching = syntax.deciding_files(link), link.resolution, self._history.touching
         if files is None:
-            yield from (pair for edits in by_word.values() for pair in edits if pair.edit.old_blob)
+            yield from (_Logged(at, edit) for edits in touching.values() for at, edit in edits if edit.old_blob)
             return
+        index = self._by_word(syntax)
         for file in files:
             words = syntax.words_for(file)
-            for word in by_word if words is None else [*words, None]:
-                for position, edit in by_word.get(word, ()):
-                    is_elsewhere = now.status is Status.NO_ANCHOR and edit.path != file
-                    if not edit.blob or (edit.old_blob and now.fragment and not is_elsewhere):
-                        yield _Logged(position, edit)
+            for path in _under_words(index.deleted, words):
+                yield from self._deletions[path]
+            if not now.fragment:
+                continue
+            for path in _under_words(index.edited, words):
+                if now.status is not Status.NO_ANCHOR or path == file:
+                    yield from (_Logged(at, edit) for at, edit in touching[path] if edit.blob and edit.old_blob)
 
     def _may_break(self, edit: Edit, link: Link) -> bool:
         if edit.blob and edit.old_blob and is_page(edit.path) and link.resolution.fragment:
@@ -272,6 +290,10 @@ def _view_in(state: State, syntax: Syntax, source: str) -> Outlines:
     owner = state.counterpart(syntax.collection) or state.owner(source)
     same = owner.references.of_kind(syntax.kind)
     return same.outlines if same else state.shared(Outlines)
+
+
+def _under_words(by_word: dict[str | None, list[str]], words: set[str] | None) -> list[str]:
+    return sorted({path for word in (by_word if words is None else [*words, None]) for path in by_word.get(word, ())})
 
 
 def _or_unknown(words: set[str] | None) -> Iterable[str | None]:

@@ -108,7 +108,7 @@ class Lookup:
         built = self._outlines.built.page(site, page) if site else None
         target = built.find(found.fragment) if built else None
         if target is None and (site is None or site.is_read_on_github(self.path) or site.route_of(page) is None):
-            target = self._outlines.as_file(page, self.path).targets.get(name.removeprefix("user-content-"))
+            target = self._outlines.as_file(page, self.path).find(name.removeprefix("user-content-"))
         if target:
             return found._replace(target=target, start=found.start + ("" if target.path == page else _THROUGH_INCLUDE))
         if state.page(state.file(page)).unreadable or state.why_unopened(page) or is_always_there(state, page, name):

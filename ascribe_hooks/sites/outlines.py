@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Collection, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from ascribe_hooks.core.outlines import Outlines
 from ascribe_hooks.core.state import State
@@ -21,9 +22,49 @@ _FOOTNOTE_ID = r"(?:user-content-)?(?:fn|fnref\d*|footnote|fr)[-:]?(.+)"
 _FOOTNOTE = r"\[\^([^\]\s]{1,200})\]"
 
 
-class Anchors(NamedTuple):
-    outline: Sequence[Heading]
-    targets: dict[str, Target]  # by folded id
+class Anchors:
+    """A page's ids under one slug function."""
+
+    def __init__(self, path: str, page: Page, slugs: str) -> None:
+        self._path, self._page, self._slugger = path, page, SLUGGERS[slugs]
+        # GitHub doesn't know `{#id}`, and puts it in the slug; generators that know it don't.
+        self._bare_slugs = list(map(self._slugger(), [title.bare for title in page.titles]))
+        self._ids = [title.own_id or slug for title, slug in zip(page.titles, self._bare_slugs, strict=True)]
+
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        """Of the headings, by folded id."""
+        titles, readings = self._page.titles, [self._ids]
+        if any(title.own_id or title.attributes for title in titles):
+            readings += [self._bare_slugs, list(map(self._slugger(), [title.text for title in titles]))]
+        positions: dict[str, int] = {}
+        for ids in readings:
+            for position, name in enumerate(ids):
+                positions.setdefault(fold(name), position)
+        return positions
+
+    @cached_property
+    def _others(self) -> set[str]:
+        return set(map(fold, self._page.anchors)) - {fold(title.own_id) for title in self._page.titles}
+
+    def find(self, name: str) -> Target | None:
+        """For a folded id."""
+        if self._page.anchors and name in self._others:
+            return Target(self._path, anchor=name)
+        return Target(self._path, self._positions[name]) if name in self._positions else None
+
+    @cached_property
+    def outline(self) -> Sequence[Heading]:
+        titles = self._page.titles
+        last_lines, still_open = [self._page.line_count] * len(titles), list[int]()
+        for position, title in enumerate(titles):
+            while still_open and titles[still_open[-1]].level >= title.level:
+                last_lines[still_open.pop()] = title.line - 1
+            still_open.append(position)
+        return [
+            Heading(title.level, title.bare, title.line, last_line, name)
+            for title, last_line, name in zip(titles, last_lines, self._ids, strict=True)
+        ]
 
 
 class PageOutlines(Outlines):
@@ -45,7 +86,7 @@ class PageOutlines(Outlines):
         slugs = slugs_of(self.state, page)
         key = page, slugs if slugs == slugs_of(self.state, seen_from) else "github"
         if key not in self._anchors:
-            self._anchors[key] = _anchors_of(page, self.state.page(self.state.file(page)), key[1])
+            self._anchors[key] = Anchors(page, self.state.page(self.state.file(page)), key[1])
         return self._anchors[key]
 
     def outline(self, page: str) -> Sequence[Heading]:
@@ -71,30 +112,3 @@ def is_always_there(state: State, page: str, fragment: str) -> bool:
     labels = set(map(fold, re.findall(_FOOTNOTE, state.file(page).text)))
     is_number = named[1].removeprefix("-ref").partition("-")[0].isdigit()
     return any(is_number or f"{named[1]}-".startswith(f"{label}-") for label in labels)
-
-
-def _anchors_of(path: str, page: Page, slugs: str) -> Anchors:
-    titles = page.titles
-    # GitHub doesn't know `{#id}`, and puts it in the slug; generators that know it don't.
-    bare_slugs = list(map(SLUGGERS[slugs](), (title.bare for title in titles)))
-    own_ids = [title.own_id or slug for title, slug in zip(titles, bare_slugs, strict=True)]
-    readings = [own_ids]
-    if any(title.own_id or title.attributes for title in titles):
-        readings += [bare_slugs, list(map(SLUGGERS[slugs](), (title.text for title in titles)))]
-    targets: dict[str, Target] = {}
-    for ids in readings:
-        for position, name in enumerate(ids):
-            targets.setdefault(fold(name), Target(path, position))
-    others = set(map(fold, page.anchors)) - {fold(title.own_id) for title in titles}
-    targets |= {name: Target(path, anchor=name) for name in others}
-
-    last_lines, still_open = [page.line_count] * len(titles), list[int]()
-    for position, title in enumerate(titles):
-        while still_open and titles[still_open[-1]].level >= title.level:
-            last_lines[still_open.pop()] = title.line - 1
-        still_open.append(position)
-    outline = [
-        Heading(title.level, title.bare, title.line, last_line, name)
-        for title, last_line, name in zip(titles, last_lines, own_ids, strict=True)
-    ]
-    return Anchors(outline, targets)

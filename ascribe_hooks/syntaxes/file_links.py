@@ -99,8 +99,8 @@ class FileLinks(ParsedSyntax):
             return found
         if path == page and (lookup := lookup_in(state, page)):
             return lookup.find_fragment(found)
-        targets = state.shared(PageOutlines).as_file(page, path).targets
-        if target := targets.get(fragment) or targets.get(fragment.removeprefix("user-content-")):
+        anchors = state.shared(PageOutlines).as_file(page, path)
+        if target := anchors.find(fragment) or anchors.find(fragment.removeprefix("user-content-")):
             return found._replace(target=target)
         if is_always_there(state, page, fragment):
             return found

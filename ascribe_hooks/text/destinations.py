@@ -11,7 +11,7 @@ _WEB = re.compile(WEB)
 _ESCAPE = r"\\([!-/:-@\[-`{-~])|&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,31});"
 _PERCENT_RUN = r"(?:%[0-9A-Fa-f]{2})+"
 # A # inside a character reference starts no fragment.
-_PARTS = re.compile(r"((?:&#\w+;|\\[^#?]|\\\Z|[^#?\\])*+)(\\?\?(?:&#\w+;|[^#])*+)?(?:\\?#(.*))?", re.DOTALL)
+_PARTS = r"(?s)((?:&#\w+;|\\[^#?]|\\\Z|[^#?\\])*+)(\\?\?(?:&#\w+;|[^#])*+)?(?:\\?#(.*))?"
 
 
 class Destination(NamedTuple):
@@ -26,7 +26,10 @@ class Destination(NamedTuple):
 
 
 def split(written: str) -> Destination:
-    parts = _PARTS.fullmatch(written)
+    if "\\" not in written and "&" not in written and "?" not in written:
+        path, mark, fragment = written.partition("#")
+        return Destination(path, "", fragment if mark else None)
+    parts = re.fullmatch(_PARTS, written)
     assert parts, "the pattern takes any text"
     return Destination(parts[1], parts[2] or "", parts[3])
 

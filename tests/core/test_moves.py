@@ -163,3 +163,17 @@ def test_a_submodule(repo, is_updated):
     with change_in(repo.stage()) as arguments:
         moves = Moves(*arguments)
         assert (moves.files, moves.through_submodule("lib/docs/a.md")) == ({"lib": "vendored"}, "vendored/docs/a.md")
+
+
+@pytest.mark.parametrize(("updated", "is_followed"), [(3, True), (120, False)])
+def test_a_large_update_of_vendored_code_is_paired_by_bytes_alone(repo, updated, is_followed):
+    def library(folder, ending):
+        return {f"vendor/{folder}/{folder}{at}.go": prose(f"part{at}") + ending for at in range(updated)}
+
+    links = "[a](vendor/old/old0.go) [b](vendor/old/same.go) [c](a.md)"
+    old = library("old", "") | {"vendor/old/same.go": B, "a.md": A}
+    repo.commit(old | {"index.md": links})
+    repo.stage(dict.fromkeys(old) | library("new", " more") | {"vendor/same.go": B, "b.md": EDITED})
+    repo.relink("--staged")
+    edited = "vendor/new/new0.go" if is_followed else "vendor/old/old0.go"
+    assert repo.read("index.md") == f"[a]({edited}) [b](vendor/same.go) [c](b.md)"

@@ -110,6 +110,16 @@ def test_a_worker_that_dies_loses_nothing(two_cores):
     assert parse_shared(dying_in_a_worker, BLOBS) == [as_line(PAGE.parse(data)) for data in BLOBS]
 
 
+def test_workers_go_on_to_parse_only_the_pages_that_point_at_something(repo, two_cores):
+    filler = "Some words.\n" * 100_000
+    repo.commit({"linking.md": filler + "[a](gone.md)", "plain.md": filler})
+    assert repo.findings() == ["linking.md:100001 link-broken"]
+    stored = cache.Cache(str(repo.path / ".git/ascribe-hooks"))
+    blobs = repo.git("rev-parse", "HEAD:linking.md", "HEAD:plain.md").out.split()
+    known = [[stored.get(kind, blob) is not None for kind in ("glance", "page")] for blob in blobs]
+    assert known == [[True, True], [True, False]]
+
+
 def test_spawned_workers_import_nothing_from_the_repository(repo):
     repo.write({"multiprocessing.py": "open('ran', 'w')"})
     script = """

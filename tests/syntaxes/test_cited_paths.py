@@ -180,3 +180,13 @@ def test_refs_lists_those_that_name_something(repo):
     repo.commit(FILES | {"AGENTS.md": "`docs/ops/tides.md` `docs/ops/gone.md`", "app.c": "// docs/ops/tides.md#setup"})
     found = repo.run("refs", "docs/ops", "--format", "json").json["references"]
     assert [(one["path"], one["kind"]) for one in found] == [("AGENTS.md", "path"), ("app.c", "path")]
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("opening", ["", "\ufeff"])
+def test_a_path_among_lines_that_need_no_reading(repo, opening, ending):
+    lines = ["Straße İ `top/other.md`", "", "é `lib/main.py`, and", "\f then", "at lib/main.py."]
+    text = opening + ending.join(lines)
+    repo.commit(FILES | {"AGENTS.md": text.encode()})
+    repo.move("lib/main.py", "lib/cli.py").stage().relink("--staged")
+    assert repo.files()["AGENTS.md"] == text.replace("main.py", "cli.py").encode()
