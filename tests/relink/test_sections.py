@@ -3,7 +3,7 @@ import pytest
 from ascribe_hooks.formats.markdown.scanner import scan
 from ascribe_hooks.relink.section_tree import sections_of
 from ascribe_hooks.relink.sections import match_sections
-from ascribe_hooks.sites.outlines import _anchors_of
+from ascribe_hooks.sites.outlines import Anchors
 from sandbox import page, prose
 
 FIRST, SECOND = prose("first half"), prose("second half")
@@ -13,7 +13,7 @@ def sections(pages):
     return [
         section
         for name, text in ({"p": pages} if isinstance(pages, str) else pages).items()
-        for section in sections_of(name, _anchors_of(name, scan(text.encode()), "github").outline, text.split("\n"))
+        for section in sections_of(name, Anchors(name, scan(text.encode()), "github").outline, text.split("\n"))
     ]
 
 
