@@ -27,12 +27,20 @@ def overlap(one: Shingles, other: Shingles) -> float:
 
 def nearest(name: str, choices: Collection[str], least: int = 75) -> str | None:
     """The choice that `name` is most likely a slip for."""
+    digits = _digits(name)
+    if least and len(digits) > sum(map(str.isalpha, name)):
+        # A version or a date with other digits is another one, however alike.
+        choices = [choice for choice in choices if _digits(choice).startswith(digits)]
     if not choices:
         return None
     from rapidfuzz import fuzz, process
 
     best = process.extractOne(name, sorted(choices), scorer=fuzz.ratio, processor=str.casefold, score_cutoff=least)
     return best[0] if best else None
+
+
+def _digits(name: str) -> str:
+    return "".join(filter(str.isdigit, name))
 
 
 def did_you_mean(name: str, choices: Collection[str], least: int = 75) -> str | None:

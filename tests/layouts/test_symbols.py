@@ -102,3 +102,19 @@ def test_review_finds_the_commit_through_later_edits_and_moves(repo):
 def test_a_name_that_goes_with_a_file_that_the_page_does_not_cite(repo):
     repo.commit({SOURCE: CODE, "AGENTS.md": "`create_session`\n"})
     assert at_commit_and_in_review(repo, {SOURCE: None}) == ([("AGENTS.md:1", None)], [("AGENTS.md:1", None)])
+
+
+@pytest.mark.parametrize(
+    ("source", "was", "now", "count"),
+    [
+        ("src/sign.go", "type SignKey struct {}\n", "", 1),
+        ("src/sign.go", "type SignKey struct {}\n", 'get("signKey")\n', 0),
+        ("plugin.yml", "SignKey: 1\n", "", 1),
+        (".github/workflows/release.yml", "SignKey: 1\n", "", 0),
+        ("tests/sign.py", "SignKey = 1\n", "", 0),
+    ],
+)
+def test_an_ordinary_page_answers_only_for_the_projects_own_names(repo, source, was, now, count):
+    repo.commit({source: was, "docs/signing.md": "Set `SignKey`.\n"})
+    repo.commit({source: now + "\n"})
+    assert len(told(repo, "review")) == count

@@ -16,8 +16,8 @@ def symbol_missing(collection: Collection, context: Context) -> Iterator[Problem
     """An identifier in a code span has left the code.
 
     Against a baseline: the change removes the last use of a name that a knowledge base or an agent file has.
-    In `review`: the name was in the code when a page got it. For an ordinary page, the code must have defined it,
-    or it must have stood in a source that the page cites.
+    In `review`: the name was in the code when a page got it. For an ordinary page, it must have stood in a source
+    that the page cites, or have been defined outside the tests and the hidden folders.
     If the diff swaps it for one other name on otherwise equal lines, the finding says which. It is never rewritten.
 
     Code is every text file other than Markdown. A plain word such as `poll` counts only if the code defined it.

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from ascribe_hooks.core import roles
 from ascribe_hooks.core.past import Past, Version
 from ascribe_hooks.core.state import State
 from ascribe_hooks.formats.identifiers import IDENTIFIERS, defines, holds, is_coined, words_in
@@ -38,12 +39,15 @@ def lost_in_history(state: State, past: Past) -> Iterator[Problem]:
         edits = holders[suspect.name]
         if not state.owner(suspect.page).keeps_knowledge(suspect.page):
             # Any other page may be speaking of a library that the code merely stopped using.
-            edits = [edit for edit in edits if _defined_before(past, edit, suspect.name)]
+            edits = [edit for edit in edits if _was_own_name(past, edit, suspect.name)]
         if problem := _traced(state, past, suspect, edits):
             yield problem
 
 
-def _defined_before(past: Past, version: Version, name: str) -> bool:
+def _was_own_name(past: Past, version: Version, name: str) -> bool:
+    """Tests, and the settings in a hidden file or folder, give values to other programs' names."""
+    if roles.is_test(version.edit.old_path) or version.edit.old_path.startswith("."):
+        return False
     return any(defines(line, name) for line in past.lines(version.edit.old_blob))
 
 
@@ -51,11 +55,19 @@ def _suspects(state: State, past: Past) -> Iterator[_Suspect]:
     pages = [page for page in state.pages if evidence.is_reviewed(state, page)]
     state.prepare(IDENTIFIERS, pages)
     names = {page: state.file(page).facts(IDENTIFIERS) for page in pages}
-    absent = evidence.absent_from_code(state.snapshot, set().union(*names.values()))
+    used = set[str]().union(*names.values())
+    absent = evidence.absent_from_code(state.snapshot, used | set(map(_serialised, used)))
     for page in pages:
         for name in sorted(absent.intersection(names[page])):
+            if _serialised(name) not in absent and not state.owner(page).keeps_knowledge(page):
+                continue
             if evidence.spans_meaning(state, page, name) and (written := past.first_holding(page, name)):
                 yield _Suspect(page, name, written)
+
+
+def _serialised(name: str) -> str:
+    """A field `MaxTries` is `maxTries` in JSON and YAML, and a manual calls it either."""
+    return name[0].lower() + name[1:] if is_coined(name) else name
 
 
 def _first_edits_to_its_sources(state: State, past: Past, suspect: _Suspect) -> list[Version]:
