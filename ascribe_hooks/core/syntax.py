@@ -159,6 +159,10 @@ class LooseSyntax(Syntax):
     def lost_words(self, change: "Change") -> set[str]:
         """Folded texts, of which any reference that the change can have broken holds one. Asked of the older state."""
 
+    def is_only_mentioned(self, reference: Reference) -> bool:
+        """Whether it is too unsure for anything but a mention at the commit, and so not worth a search of history."""
+        return False
+
     def named_paths(self, path: str, reference: Reference) -> set[str] | None:
         """For a quick look at history: the paths that it may have named, and after a `/` their endings."""
         return None

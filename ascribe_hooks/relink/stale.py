@@ -12,7 +12,9 @@ def severed_in_history(state: State, trail: Trail) -> Iterator[Severed]:
         references = state.owner(file.path).references
         for link in references.loose_links(file):
             syntax = references.loose_syntaxes[link.reference.kind]
-            if link.resolution.dangling and (origin := trail.origin(syntax, file.path, link)):
+            if not link.resolution.dangling or syntax.is_only_mentioned(link.reference):
+                continue
+            if origin := trail.origin(syntax, file.path, link):
                 before = trail.state_at(origin.commit.parents[0])
                 if severed := severed_since(before, origin.source, state, file, link.reference):
                     yield severed._replace(commit=origin.commit.id)

@@ -164,11 +164,12 @@ class SiteUrls(LooseSyntax):
     def words_for(self, path: str) -> set[str] | None:
         return Links(self.collection).words_for(path)
 
+    def is_only_mentioned(self, reference: Reference) -> bool:
+        return not any(self._readings_under(self._published, reference))
+
     def treatment(self, file: File, link: Link, old_file: File | None, was: Resolution) -> Treatment | None:
         # Either may be a redirect's source: one that led through a redirect, and one that the change wrote in settings.
         is_new = old_file is None or link.reference.text not in old_file.text
         if was.by_fallback or (is_new and not is_page(file.path)):
             return None
-        if any(self._readings_under(self._published, link.reference)):
-            return as_a_link(link)
-        return MENTION._replace(hint=_IF_OURS)
+        return MENTION._replace(hint=_IF_OURS) if self.is_only_mentioned(link.reference) else as_a_link(link)
