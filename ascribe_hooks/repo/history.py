@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from datetime import date
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
@@ -12,6 +13,8 @@ from ascribe_hooks.repo.git import Git, text_of
 
 if TYPE_CHECKING:
     from ascribe_hooks.repo.partial import PartialClone
+
+_INEXACT_RENAMES = "--find-renames"
 
 
 class Edit(NamedTuple):
@@ -60,13 +63,16 @@ class History:
     def commits(self) -> list[Commit]:
         if partial := self._git.partial:
             self._git.versions_like = self._versions_like
-            # To see a rename with edits, git would fetch both files, commit by commit.
-            self._arguments = ["--find-renames=100%" if word == "--find-renames" else word for word in self._arguments]
             if partial.lacks_trees() and not self._fetch_trees(partial):
                 return []
-        return _read_commits(self._log())
+        elif _INEXACT_RENAMES in self._arguments:
+            with suppress(CannotRun):  # git gives up at an old file that it has lost
+                return _read_commits(self._log(self._arguments))
+        # To see a rename with edits git reads both files, which a partial clone would fetch commit by commit.
+        exact = ["--find-renames=100%" if word == _INEXACT_RENAMES else word for word in self._arguments]
+        return _read_commits(self._log(exact))
 
-    def _log(self) -> str:
+    def _log(self, arguments: Sequence[str]) -> str:
         # Its command layer: the object layer can't read SHA-256 repositories.
         from git import Git as GitCommand
         from git import GitCommandError
@@ -77,7 +83,7 @@ class History:
                 *fixed.split(),
                 "--encoding=UTF-8",
                 "--format=%x01%H %P%x02%as%x02%s",
-                *self._arguments,
+                *arguments,
                 "--",
                 env=self._git.environment,
                 stdout_as_string=False,

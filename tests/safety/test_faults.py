@@ -10,6 +10,8 @@ from sandbox import PROGRAM, linux_only, page, posix_only
 pytestmark = posix_only
 PAGES = [f"from-{number}.md" for number in range(8)]
 OLD, NEW = (b"[a](guide.md#%s)\n" % name for name in (b"setup", b"install"))
+# Under a limit on file size, Python would leave cut-off bytecode for every later run to trip over.
+NO_BYTECODE = {"PYTHONDONTWRITEBYTECODE": "1"}
 
 
 @pytest.fixture
@@ -40,7 +42,7 @@ def watch(event, arguments):
 sys.addaudithook(watch)
 run()
 """
-    return repo.spawn(sys.executable, "-c", script, "relink")
+    return repo.spawn(sys.executable, "-c", script, "relink", env=NO_BYTECODE)
 
 
 @pytest.mark.parametrize("event", ["open", "os.chmod", "os.rename"])
@@ -68,7 +70,7 @@ def limited(kind, amount):
 def test_a_full_disk(renamed):
     padding = b"Padding.\n" * 1000
     renamed.commit({PAGES[3]: OLD + padding})
-    result = renamed.spawn(*PROGRAM, "relink", preexec_fn=limited("RLIMIT_FSIZE", 4096))
+    result = renamed.spawn(*PROGRAM, "relink", env=NO_BYTECODE, preexec_fn=limited("RLIMIT_FSIZE", 4096))
     assert (result.code, f"can't write {PAGES[3]}" in result.err, PAGES[2] in result.out) == (2, True, True)
     assert texts(renamed) == [NEW] * 3 + [OLD + padding] + [OLD] * 4
     renamed.relink()
@@ -167,9 +169,24 @@ def test_a_named_pipe_is_not_waited_for(renamed, folder):
         assert "pipe.md" not in place.spawn(*PROGRAM, "check", timeout=60).said
 
 
+def lose_object(repo, name):
+    blob = repo.git("rev-parse", name).out.strip()
+    (repo.path / ".git/objects" / blob[:2] / blob[2:]).unlink()
+
+
 def test_an_object_that_git_has_lost(renamed):
-    blob = renamed.git("rev-parse", "HEAD:guide.md").out.strip()
-    (renamed.path / ".git/objects" / blob[:2] / blob[2:]).unlink()
+    lose_object(renamed, "HEAD:guide.md")
     for command in ("check", "relink"):
         result = renamed.run(command)
         assert (result.code, "guide.md is missing from git's object store" in result.err) == (2, True)
+
+
+def test_review_survives_an_old_file_that_git_has_lost(repo):
+    repo.commit({"a.md": "[b](b.md)\n", "demo.txt": "an old recording\n"})
+    repo.commit({"demo.txt": None, "film.txt": "a new recording\n"})
+    repo.commit({"AGENTS.md": "# Agents\n\nSee `src/app.py`.\n", "src/app.py": "x = 1\n", "src/b.py": "y = 2\n"})
+    repo.commit({"src/app.py": None})
+    expected = repo.run("review")
+    lose_object(repo, "HEAD~3:demo.txt")
+    assert "source-missing" in expected.said
+    assert repo.run("review") == expected
