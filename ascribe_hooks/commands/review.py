@@ -35,6 +35,7 @@ def run(arguments: Namespace, workspace: Workspace) -> int:
 
     context = Context(today=today)
     if not no_history:
+        repository.git.skips_lost = True  # a review rewrites nothing, so it can do with less evidence
         stale = list(severed_in_history(state, trail_of(repository, state, ["HEAD"])()))
         context = context._replace(past=Past(repository, state), severed=stale)
     findings, questions = examine(state, context)

@@ -27,7 +27,8 @@ class KnowledgeBase(Collection):
 
     def is_partly_read(self) -> bool:
         """Whether a partial clone couldn't fetch a page that was asked for, whose links may be the missing ones."""
-        return bool(self.snapshot.git and self.snapshot.git.skipped)
+        snapshot = self.snapshot
+        return bool(snapshot.git and snapshot.git.skipped) and any(map(snapshot.is_skipped, snapshot.files))
 
     def unindexed(self) -> Iterable[tuple[str, str]]:
         """Each page that an index should list and doesn't, with that index."""

@@ -35,6 +35,7 @@ class Git:
             self.environment |= {"GIT_DIR": own_dir, "GIT_WORK_TREE": root}
         self._reader: BlobReader | None = None
         self.skipped: set[str] = set()  # the objects that a partial clone needed, and couldn't fetch
+        self.skips_lost = False  # whether one that any other repository has lost is skipped too, or is an error
         # Set by whoever has read the log: the blobs that may be asked for after some of its blobs.
         self.versions_like: Callable[[Sequence[str]], Iterable[str]] = lambda ids: ()
 
@@ -131,9 +132,13 @@ class Git:
         """
         if self.partial:
             self.skipped |= self.partial.fetch(ids, likely_next or (lambda: self.versions_like(ids)))
-        answers = self.start_reading_blobs().read([blob for blob in ids if blob not in self.skipped])
+        unfetched = self.skipped.intersection(ids)
+        answers = self.start_reading_blobs().read([blob for blob in ids if blob not in unfetched])
         for blob in ids:
-            yield None if blob in self.skipped else next(answers)
+            data = None if blob in unfetched else next(answers)
+            if data is None and self.skips_lost:
+                self.skipped.add(blob)
+            yield data
 
     def start_reading_blobs(self) -> BlobReader:
         self._reader = self._reader or BlobReader(self.root, self.environment)

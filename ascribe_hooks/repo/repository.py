@@ -46,7 +46,7 @@ class Repository:
         if self._git:
             self._git.close()
             if self._git.skipped:
-                _tell_skipped(len(self._git.skipped))
+                _tell_skipped(self._git)
 
     @property
     def has_git(self) -> bool:
@@ -179,9 +179,9 @@ class Repository:
         return why_not_rewritable(self._git, wanted, self.from_here) if self._git and wanted else {}
 
 
-def _tell_skipped(amount: int) -> None:
+def _tell_skipped(git: Git) -> None:
     from ascribe_hooks.output.terminal import count
 
     with contextlib.suppress(OSError):
-        what = count(amount, "file version")
-        print(f"ascribe-hooks: skipped {what} that this partial clone lacks and couldn't fetch", file=sys.stderr)
+        why = "this partial clone lacks and couldn't fetch" if git.partial else "git has lost; try `git fsck`"
+        print(f"ascribe-hooks: skipped {count(len(git.skipped), 'file version')} that {why}", file=sys.stderr)

@@ -254,7 +254,7 @@ class Snapshot:
             raise Unreadable(f"can't be opened ({error.strerror})") from None
 
     def _read_stored(self, wanted: Sequence[str]) -> Iterator[bytes | None]:
-        """None for a file that a partial clone can't fetch."""
+        """None for a file that is skipped."""
         assert self.git
         blobs = self.git.blobs([self._stored_id(path) for path in wanted], lambda: self._blobs_like(wanted))
         for path, data in zip(wanted, blobs, strict=True):
@@ -272,7 +272,7 @@ class Snapshot:
         return (read_plain_file(self.root, path) if self.root else None) or b""
 
     def is_skipped(self, path: str) -> bool:
-        """Whether a file was asked for, and a partial clone couldn't fetch it. It then reads as empty."""
+        """Whether a file was asked for and couldn't be had, as in a partial clone. It then reads as empty."""
         return self.git is not None and self._stored_id(path) in self.git.skipped
 
     def why_unreadable(self, path: str) -> str:

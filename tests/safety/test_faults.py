@@ -1,11 +1,12 @@
 import os
+import shutil
 import signal
 import subprocess
 import sys
 
 import pytest
 
-from sandbox import PROGRAM, linux_only, page, posix_only
+from sandbox import PROGRAM, linux_only, page, posix_only, prose
 
 pytestmark = posix_only
 PAGES = [f"from-{number}.md" for number in range(8)]
@@ -181,12 +182,23 @@ def test_an_object_that_git_has_lost(renamed):
         assert (result.code, "guide.md is missing from git's object store" in result.err) == (2, True)
 
 
-def test_review_survives_an_old_file_that_git_has_lost(repo):
-    repo.commit({"a.md": "[b](b.md)\n", "demo.txt": "an old recording\n"})
-    repo.commit({"demo.txt": None, "film.txt": "a new recording\n"})
-    repo.commit({"AGENTS.md": "# Agents\n\nSee `src/app.py`.\n", "src/app.py": "x = 1\n", "src/b.py": "y = 2\n"})
-    repo.commit({"src/app.py": None})
-    expected = repo.run("review")
-    lose_object(repo, "HEAD~3:demo.txt")
-    assert "source-missing" in expected.said
-    assert repo.run("review") == expected
+@pytest.mark.parametrize("lost", ["demo.txt", "guide.md", "AGENTS.md", "MEM/lone.md", "src/app.py", "src/b.py"])
+def test_review_survives_an_old_file_that_git_has_lost(repo, lost):
+    agents = "# Agents\n\nSee `src/app.py`, and `read_gauge` in `src/b.py`.\n" + prose(1)
+    old = {"demo.txt": prose(2), "guide.md": page("Setup"), "AGENTS.md": agents, "MEM/lone.md": page("Lone")}
+    code = {"src/app.py": "x = 1\n", "src/b.py": "def read_gauge(): pass\n"}
+    repo.copy_fixture("mem").commit(old | code | {"a.md": OLD})
+    new = {"guide.md": page("Install=Setup"), "AGENTS.md": agents + "More.\n", "MEM/lone.md": page("Lone", "More")}
+    repo.commit(new | {"demo.txt": None, "film.txt": prose(3), "src/app.py": None, "src/b.py": "def poll(): pass\n"})
+    with_everything = repo.findings(command="review")
+    lose_object(repo, f"HEAD~:{lost}")
+    shutil.rmtree(repo.path / ".git/ascribe-hooks", ignore_errors=True)
+    without = repo.findings(command="review")
+    assert set(repo.findings()) <= set(without) <= set(with_everything)
+    assert "MEM/lone.md:1 page-orphan" in without
+
+
+def test_review_says_that_it_skipped_what_git_has_lost(renamed):
+    lose_object(renamed, "HEAD~:guide.md")
+    result = renamed.run("review")
+    assert (result.code, result.err) == (0, "ascribe-hooks: skipped 1 file version that git has lost; try `git fsck`\n")
