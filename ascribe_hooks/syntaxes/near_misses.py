@@ -27,7 +27,9 @@ def file_hint(snapshot: Snapshot, wanted: str) -> str | None:
             return f"`{wanted}` is there, but not added to git"
         return f"`{wanted}` is there, but holds no file that is added to git"
     if len(elsewhere := snapshot.by_name.get(paths.name(wanted), [])) == 1:
-        return f"did you mean `{elsewhere[0]}`?"
+        # Without more words, this hint would repeat the link as it was written.
+        start = ", from the repository's root" if wanted.endswith(f"/{elsewhere[0]}") else ""
+        return f"did you mean `{elsewhere[0]}`{start}?"
     folder = paths.parent(wanted)
     if sibling := nearest(paths.name(wanted), snapshot.by_folder.get(folder, ()), least=80):
         return f"did you mean `{paths.child(folder, sibling)}`?"

@@ -14,7 +14,7 @@ def aged(repo):
 
 def test_text_and_json(repo):
     repo.write({"sub/a.md": "\né [x](b.md)\n", "b.md": ""})
-    hint = "did you mean `b.md`?"
+    hint = "did you mean `b.md`, from the repository's root?"
     assert repo.run("check", inside="sub") == (
         1,
         f"sub/a.md:2:7: warning link-broken: `b.md` leads to nothing\n  {hint}\n1 warning.\n",

@@ -65,6 +65,7 @@ def test_resolution(repo, destination, rule):
         ("Guide.md", "only letter case differs from `docs/guide.md`"),
         ("giude.md", "did you mean `docs/guide.md`?"),
         ("main.py", "did you mean `src/main.py`?"),
+        ("src/main.py", "did you mean `src/main.py`, from the repository's root?"),
         ("guide.md#read-write", "did you mean `#read--write`?"),
         ("office@example.com", "mailto:"),
         ("www.example.com", "https://"),
