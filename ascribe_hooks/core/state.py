@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
+from itertools import filterfalse
 from operator import attrgetter
 from typing import Any, TypeVar
 
@@ -188,15 +189,19 @@ class State:
         return groups
 
     def prepare_glances(self, pages: Iterable[str]) -> None:
-        for page_format, group in self.by_format(pages).items():
+        for page_format, group in self.by_format(filterfalse(self._is_parsed, pages)).items():
             self.prepare(page_format.glance, group)
 
     def prepare_linking_pages(self, pages: Sequence[str]) -> None:
         """Parse in bulk those of the pages that may point at something."""
-        for page_format, group in self.by_format(pages).items():
+        for page_format, group in self.by_format(filterfalse(self._is_parsed, pages)).items():
             glance, page = page_format.glance, page_format.page
             self._facts.prepare(glance, self.snapshot, group, Then(page, is_needed=attrgetter("mentions")))
             self.prepare(page, [path for path in group if self._facts.get(glance, self.snapshot, path).mentions])
+
+    def _is_parsed(self, page: str) -> bool:
+        """A glance at such a page would save nothing."""
+        return self._facts.has(self.format(page).page, self.snapshot, page)
 
     def glance_at(self, file: File) -> Glance:
         return file.facts(self.format(file.path).glance)
@@ -207,7 +212,7 @@ class State:
     def written_references(self, file: File, kind: str) -> list[Reference]:
         """What the page's format found of one kind. A page that points at nothing isn't parsed."""
         page_format = self.format(file.path)
-        if not file.facts(page_format.glance).mentions:
+        if not (self._is_parsed(file.path) or file.facts(page_format.glance).mentions):
             return []
         return [reference for reference in file.facts(page_format.page).references if reference.kind == kind]
 
@@ -223,6 +228,8 @@ class State:
         return self.snapshot.why_unreadable(path)
 
     def why_unreadable_page(self, file: File) -> str:
+        if self._is_parsed(file.path) and not self.page(file).unreadable:
+            return self.why_unopened(file.path)
         glance = self.glance_at(file)
         cause = self.why_unopened(file.path) or glance.unreadable
         return cause or (self.page(file).unreadable if glance.mentions else "")

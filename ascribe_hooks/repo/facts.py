@@ -77,6 +77,10 @@ class Facts:
             facts = self._by_path[reader, snapshot, path] = self._by_blob(reader, snapshot, path)
         return facts
 
+    def has(self, reader: Reader[Any], snapshot: Snapshot, path: str) -> bool:
+        """Whether this run has already asked for them."""
+        return (reader, snapshot, path) in self._by_path
+
     def _by_blob(self, reader: Reader[T], snapshot: Snapshot, path: str) -> T:
         try:
             key = snapshot.blob_id(path) + reader.variant
@@ -124,7 +128,7 @@ class Facts:
         """One path for each blob."""
         missing = {}
         for path in wanted:
-            if (reader, snapshot, path) in self._by_path:
+            if self.has(reader, snapshot, path):
                 continue
             try:
                 key = snapshot.blob_id(path) + reader.variant

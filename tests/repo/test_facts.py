@@ -46,7 +46,7 @@ def test_a_commit_that_touches_no_page_imports_no_parser(warm):
 
 def test_a_commit_that_edits_a_page_parses_only_that_one(warm):
     work = work_of_a_commit(warm.edit("notes/7.md", "[a]", "See [a]").stage())
-    assert [work.count(name) for name in ("glance", "scan", "read_source", "git")] == [1, 1, 0, 0]
+    assert [work.count(name) for name in ("glance", "scan", "read_source", "git")] == [0, 1, 0, 0]
 
 
 def test_the_cache_keeps_the_newest_within_its_bound(tmp_path):
