@@ -79,8 +79,9 @@ class Bench:
     def seconds_of(self, timing):
         return timing.cpu_seconds if self._by_cpu else timing.seconds
 
-    def times(self, *jobs, runs=None):
-        return list(map(self.seconds_of, measure(*jobs, runs=min(self.runs, runs or self.runs))))
+    def times(self, *jobs, runs=None, repeats=1):
+        """`runs` is fewer than usual, for a slow row. `repeats` multiplies them, for a ratio near its bound."""
+        return list(map(self.seconds_of, measure(*jobs, runs=repeats * min(self.runs, runs or self.runs))))
 
     def copy_pages(self, folder):
         if self._source:

@@ -13,10 +13,11 @@ from pathlib import Path
 import yaml
 from bench import HOOK, PROJECT, Result, cold_check, commit_all, lychee, reset, stage
 from generated import code_files, paragraph
-from timing import Job, git, import_commits, measure, once, write
+from timing import Job, git, import_commits, once, write
 
 COMMIT = "git commit -q -m Edit"
 _IDLE = {"id": "idle", "name": "idle", "entry": "true", "language": "system", "always_run": True}
+_IDLE_PYTHON = _IDLE | {"entry": "python -c pass", "language": "python"}
 
 
 def _commit_under_pre_commit(bench, name, settings):
@@ -29,13 +30,14 @@ def _commit_under_pre_commit(bench, name, settings):
 def with_pre_commit(bench):
     settings = yaml.safe_load(re.search(r"```yaml\n(.*?)```", (PROJECT / "README.md").read_text(), re.DOTALL)[1])
     settings["repos"][0] |= {"repo": str(PROJECT), "rev": git(PROJECT, "rev-parse", "HEAD").decode().strip()}
-    timings = measure(
+    ours, idle, python = bench.times(
         _commit_under_pre_commit(bench, "readme", settings),
         _commit_under_pre_commit(bench, "idle", {"repos": [{"repo": "local", "hooks": [_IDLE]}]}),
-        runs=5 * bench.runs,  # the runs are short, and the ratio is near its bound
+        _commit_under_pre_commit(bench, "python", {"repos": [{"repo": "local", "hooks": [_IDLE_PYTHON]}]}),
+        repeats=15,
     )
-    ours, idle = map(bench.seconds_of, timings)
     yield Result("`git commit`, one page, the README's setup", ours, "pre-commit with an idle hook", idle, 1.5)
+    yield Result("the same", ours, "pre-commit with an idle Python hook", python)
 
 
 def with_plain_hooks(bench):
@@ -70,7 +72,7 @@ def with_a_site(bench):
     bench.copy_pages(folder / "docs")
     write(folder, {"mkdocs.yml": f"site_name: Pages\nmarkdown_extensions: [attr_list]\nnav:\n  - {bench.page}\n"})
     commit_all(folder)
-    cold, peer = bench.times(cold_check(folder), lychee(folder), runs=5)
+    cold, peer = bench.times(cold_check(folder), lychee(folder), repeats=2)
     yield Result("with a site: `check`, no cache", cold, "lychee", peer, 3)
     now, then = bench.times(*bench.now_and_then(Job(folder, HOOK, partial(stage, folder, f"docs/{bench.page}"))))
     yield Result("with a site: one page edited", now, "0.1", then, 1.5)
@@ -91,7 +93,7 @@ def moving_a_page(bench):
 
     for kind, page in pages.items():
         hooks = bench.now_and_then(Job(folder, HOOK, partial(move, Path(page)), exits=(1,)))
-        now, then, searching = bench.times(*hooks, Job(folder, f"git grep -F '{Path(page).name}'"), runs=5)
+        now, then, searching = bench.times(*hooks, Job(folder, f"git grep -F '{Path(page).name}'"), repeats=2)
         work = f"{kind} moved among 20,000 files: the time beyond 0.1's {then * 1000:,.0f} ms"
         yield Result(work, now - then, "`git grep` for its name", searching, 2)
 

@@ -1,7 +1,8 @@
 """Times ascribe-hooks on copies of a folder of Markdown, and prints a table. Exits 1 if a bound is missed.
 
 Each time is the median of whole processes, after one run to warm up. A job and what it is compared with take turns.
-Slow rows run three or five times. The rows that compare with 0.1 take it from this project's git history.
+Slow rows run three or five times, and those near their bound more often than `--runs` says.
+The rows that compare with 0.1 take it from this project's git history.
 lychee, rumdl and pre-commit must be installed. The modules beside this one say how each row is set up.
 """
 
