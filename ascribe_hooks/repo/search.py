@@ -27,11 +27,10 @@ def _character_pattern(character: str) -> str:
 
 def _unlike_on_disk(git: Git) -> set[str]:
     """The files of the index for which the disk may hold other bytes, or none."""
-    tagged = git.start("ls-files", "-z", "-v", "--cached", "--modified")
+    # It looks at the disk on several cores, which `ls-files --modified` doesn't.
+    modified = git.start("diff-files", "--name-only", "-z", "--ignore-submodules")
     converted = git.start("ls-files", "-z", "--", ".", _CONVERTED, GIT_LITERAL_PATHSPECS="0")
-    records = tagged.output().split("\0")[:-1]
-    unusual = {record.partition(" ")[2] for record in records if not record.startswith("H ")}
-    return unusual.union(converted.output().split("\0")[:-1])
+    return set(git.unusual_entries()).union(*(listing.output().split("\0")[:-1] for listing in (modified, converted)))
 
 
 class Search:
