@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ascribe_hooks.core.change import Change
 from ascribe_hooks.core.respelling import names_given_up, respellings
 from ascribe_hooks.core.state import State
-from ascribe_hooks.repo.history import Commit, Edit, History
+from ascribe_hooks.repo.history import INEXACT_RENAMES, Commit, Edit, History
 from ascribe_hooks.repo.repository import Repository
 from ascribe_hooks.text.source import split_lines
 
@@ -29,7 +29,7 @@ class Version(NamedTuple):
 class Past:
     def __init__(self, repository: Repository, state: State) -> None:
         self.git, self._repository, self._state = repository.git, repository, state
-        self.history = History(repository.git, ["HEAD"], "--find-renames", "-l2000", "--diff-merges=off")
+        self.history = History(repository.git, ["HEAD"], INEXACT_RENAMES, "-l2000", "--diff-merges=off")
         self.state_at = lru_cache(32)(self._state_at)
         self.versions = lru_cache(None)(self._versions)
         self.last_change = lru_cache(None)(self._last_change)

@@ -82,8 +82,7 @@ class Staging:
                 self.by_hand.append(path)
 
     def _left_out_of_checkout(self) -> set[str]:
-        records = self._repository.git.run("ls-files", "-t", "-z").split("\0")
-        return {record.removeprefix("S ") for record in records if record.startswith("S ")}
+        return {path for path, tag in self._repository.git.unusual_entries().items() if tag.upper() == "S"}
 
     def stage_command(self) -> str:
         """Empty if there is nothing that a command can stage."""

@@ -14,7 +14,7 @@ from ascribe_hooks.repo.git import Git, text_of
 if TYPE_CHECKING:
     from ascribe_hooks.repo.partial import PartialClone
 
-_INEXACT_RENAMES = "--find-renames"
+INEXACT_RENAMES = "--find-renames"
 
 
 class Edit(NamedTuple):
@@ -65,11 +65,11 @@ class History:
             self._git.versions_like = self._versions_like
             if partial.lacks_trees() and not self._fetch_trees(partial):
                 return []
-        elif _INEXACT_RENAMES in self._arguments:
+        elif INEXACT_RENAMES in self._arguments:
             with suppress(CannotRun):  # git gives up at an old file that it has lost
                 return _read_commits(self._log(self._arguments))
         # To see a rename with edits git reads both files, which a partial clone would fetch commit by commit.
-        exact = ["--find-renames=100%" if word == _INEXACT_RENAMES else word for word in self._arguments]
+        exact = ["--find-renames=100%" if word == INEXACT_RENAMES else word for word in self._arguments]
         return _read_commits(self._log(exact))
 
     def _log(self, arguments: Sequence[str]) -> str:
