@@ -45,6 +45,11 @@ def add_sentence(data, number):
     return data + b"\nOne more sentence, number %d.\n" % number
 
 
+def add_link(data, number):
+    """Unlike a sentence, it makes the hook run its rules."""
+    return data + b"\nOne more [link](/AGENTS.md), number %d.\n" % number
+
+
 def stage(folder, name, edit=add_sentence):
     """Stage an edit that no run has seen, so that its page is parsed as in a real commit."""
     reset(folder)

@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 
 import yaml
-from bench import HOOK, PROJECT, Result, cold_check, commit_all, lychee, reset, stage
+from bench import HOOK, PROJECT, Result, add_link, cold_check, commit_all, lychee, reset, stage
 from generated import code_files, paragraph
 from timing import Job, git, import_commits, once, write
 
@@ -27,24 +27,33 @@ def _commit_under_pre_commit(bench, name, settings):
     return Job(folder, COMMIT, partial(stage, folder, bench.page), variables=variables)
 
 
+def _adding_a_link(bench, commit):
+    return commit._replace(before=partial(stage, commit.folder, bench.page, add_link))
+
+
 def with_pre_commit(bench):
     settings = yaml.safe_load(re.search(r"```yaml\n(.*?)```", (PROJECT / "README.md").read_text(), re.DOTALL)[1])
     settings["repos"][0] |= {"repo": str(PROJECT), "rev": git(PROJECT, "rev-parse", "HEAD").decode().strip()}
-    ours, idle, python = bench.times(
-        _commit_under_pre_commit(bench, "readme", settings),
+    commit = _commit_under_pre_commit(bench, "readme", settings)
+    ours, linking, idle, python = bench.times(
+        commit,
+        _adding_a_link(bench, commit),
         _commit_under_pre_commit(bench, "idle", {"repos": [{"repo": "local", "hooks": [_IDLE]}]}),
         _commit_under_pre_commit(bench, "python", {"repos": [{"repo": "local", "hooks": [_IDLE_PYTHON]}]}),
         repeats=15,
     )
     yield Result("`git commit`, one page, the README's setup", ours, "pre-commit with an idle hook", idle, 1.5)
     yield Result("the same", ours, "pre-commit with an idle Python hook", python)
+    yield Result("the same, where the edit adds a link", linking, "pre-commit with an idle hook", idle)
 
 
 def with_plain_hooks(bench):
     folder = bench.clone("plain")
     once(Job(folder, "ascribe-hooks install"))
-    ours, peer = bench.times(Job(folder, COMMIT, partial(stage, folder, bench.page)), lychee(folder))
+    commit = Job(folder, COMMIT, partial(stage, folder, bench.page))
+    ours, linking, peer = bench.times(commit, _adding_a_link(bench, commit), lychee(folder))
     yield Result("`git commit`, one page, plain hooks", ours, "lychee", peer, 0.35)
+    yield Result("the same, where the edit adds a link", linking, "lychee", peer, 0.35)
 
 
 def code_alone(bench):

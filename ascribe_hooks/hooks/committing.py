@@ -8,8 +8,9 @@ from ascribe_hooks import checking
 from ascribe_hooks.core.engine import Wanted
 from ascribe_hooks.core.state import State
 from ascribe_hooks.core.workspace import Workspace
+from ascribe_hooks.hooks.harmless import is_harmless
 from ascribe_hooks.model.findings import Finding, Report
-from ascribe_hooks.relink.plain_edits import is_plain_commit
+from ascribe_hooks.relink.plain_edits import is_plain_edit, ordinary_change
 
 if TYPE_CHECKING:
     from ascribe_hooks.relink.outcome import Outcome
@@ -25,6 +26,8 @@ class _Range(NamedTuple):
 
 def run(workspace: Workspace, hook: str, relinks: bool, rules: Wanted | None, is_committing: bool) -> int:
     """`rules` is None for no check."""
+    if is_committing and (change := ordinary_change(workspace)) and is_harmless(change):
+        return 0
     repository = workspace.repository
     asked = None if is_committing else _asked_range(workspace)
     outcomes = _plan(workspace, asked) if relinks else []
@@ -67,7 +70,7 @@ def _asked_range(workspace: Workspace) -> _Range | None:
 
 
 def _plan(workspace: Workspace, asked: _Range | None) -> list["Outcome"]:
-    if not asked and is_plain_commit(workspace):
+    if not asked and (change := ordinary_change(workspace)) and is_plain_edit(change):
         return []
     from ascribe_hooks.relink import planning
 

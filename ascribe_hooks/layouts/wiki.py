@@ -12,7 +12,7 @@ from ascribe_hooks.layouts.knowledge import KnowledgeBase
 from ascribe_hooks.layouts.wiki_rules import WIKI_RULES
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.snapshot import Snapshot
-from ascribe_hooks.syntaxes import COMMON_SYNTAXES
+from ascribe_hooks.syntaxes.common import COMMON_SYNTAXES
 from ascribe_hooks.syntaxes.foam import Labels
 from ascribe_hooks.syntaxes.unmarked_wikilinks import UnmarkedWikilinks
 from ascribe_hooks.syntaxes.vault import folders_holding, obsidian_vaults

@@ -4,23 +4,30 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from ascribe_hooks.core.change import Change, change_between
-from ascribe_hooks.core.outlines import Outlines
 from ascribe_hooks.core.reach import may_take_names_away, reach_of
 from ascribe_hooks.core.workspace import Workspace
-from ascribe_hooks.model.references import Link, Status
+from ascribe_hooks.formats.markdown.page import Title
+from ascribe_hooks.model.references import Heading, Link, Status
 from ascribe_hooks.relink import own_rewrites
+from ascribe_hooks.repo.facts import File
+
+Headings = Sequence[Heading] | Sequence[Title]
 
 
-def is_plain_commit(workspace: Workspace) -> bool:
-    """When unsure, False."""
+def ordinary_change(workspace: Workspace) -> Change | None:
+    """From HEAD to the index. None for a first commit, a merge or a pick, and while relink's own rewrites wait."""
     repository, git = workspace.repository, workspace.repository.git
     if not git.head or git.brought_in() or own_rewrites.recall(git, git.head):
-        return False
+        return None
     state = workspace.state(repository.index)
-    change = change_between(workspace.at(state, [git.head])[0], state)
+    return change_between(workspace.at(state, [git.head])[0], state)
+
+
+def is_plain_edit(change: Change) -> bool:
+    """When unsure, False."""
     if change.removed or change.new_pages or reach_of(change) != frozenset(change.paths) or may_take_names_away(change):
         return False
-    for owner, files in state.by_owner(change.paths).items():
+    for owner, files in change.after.by_owner(change.paths).items():
         owner.references.prepare(files)
         if any(_may_be_repairable(change, path, link) for path in files for link in owner.links(path)):
             return False
@@ -38,20 +45,25 @@ def _may_be_repairable(change: Change, path: str, link: Link) -> bool:
 
 
 def _keeps_its_sections(change: Change, page: str) -> bool:
-    """The same ids, and new text under at most one of them, so that no two can have swapped."""
     old, new = (state.owner(page).references.syntaxes for state in (change.before, change.after))
+    old_file, new_file = change.before.file(page), change.after.file(page)
     for views in {(old[kind].outlines, new[kind].outlines) for kind in old.keys() & new.keys()}:
-        old_ids, new_ids = ([heading.id for heading in view.outline(page)] for view in views)
-        if old_ids != new_ids:
+        old_headings, new_headings = (view.outline(page) for view in views)
+        if [heading.id for heading in old_headings] != [heading.id for heading in new_headings]:
             return False
-        if len(old_ids) > 1:
-            old_texts, new_texts = (_section_texts(view, page) for view in views)
-            if sum(before != after for before, after in zip(old_texts, new_texts, strict=True)) > 1:
-                return False
+        if edits_several_sections(old_file, old_headings, new_file, new_headings):
+            return False
     return True
 
 
-def _section_texts(view: Outlines, page: str) -> list[Sequence[str]]:
-    lines = view.state.file(page).lines
-    starts = [heading.line - 1 for heading in view.outline(page)]
-    return [lines[start:end] for start, end in pairwise([*starts, len(lines)])]
+def edits_several_sections(old: File, old_headings: Headings, new: File, new_headings: Headings) -> bool:
+    """For a page that kept its headings. With new text under at most one of them, no two can have swapped."""
+    if len(old_headings) < 2:
+        return False
+    pairs = zip(_section_texts(old, old_headings), _section_texts(new, new_headings), strict=True)
+    return sum(before != after for before, after in pairs) > 1
+
+
+def _section_texts(file: File, headings: Headings) -> list[Sequence[str]]:
+    starts = [heading.line - 1 for heading in headings]
+    return [file.lines[start:end] for start, end in pairwise([*starts, len(file.lines)])]

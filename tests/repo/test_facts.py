@@ -49,6 +49,13 @@ def test_a_commit_that_edits_a_page_parses_only_that_one(warm):
     assert [work.count(name) for name in ("glance", "scan", "read_source", "git")] == [0, 1, 0, 0]
 
 
+def test_a_harmless_commit_loads_no_layout_and_no_syntax(repo):
+    repo.commit({"guide.md": page("Setup"), "code.py": ""})
+    work = work_of_a_commit(repo.stage({"guide.md": page("Setup") + "More.\n", "code.py": "pass\n"}))
+    assert "ascribe_hooks.hooks.harmless" in work
+    assert not [name for name in work if name.startswith(("ascribe_hooks.layouts.", "ascribe_hooks.syntaxes."))]
+
+
 def test_the_cache_keeps_the_newest_within_its_bound(tmp_path):
     keys = [f"00{number:038}" for number in range(1000)]
     first = cache.Cache(str(tmp_path / "cache"))

@@ -31,9 +31,9 @@ def _fragment(title):
 
 
 class Generator:
-    def __init__(self, seed):
+    def __init__(self, seed, fixtures=None):
         self.chance, self.files, self.folders = random.Random(seed), {}, []
-        for fixture in self.chance.sample(list(HOMES), 3):
+        for fixture in fixtures or self.chance.sample(list(HOMES), 3):
             home, folders = HOMES[fixture]
             source = PROJECT / "fixtures" / str(fixture)
             for file in sorted(source.rglob("*")):

@@ -5,7 +5,7 @@ from ascribe_hooks.layouts.common import COMMON_RULES
 from ascribe_hooks.layouts.hermes import body, index, names, projects, records
 from ascribe_hooks.layouts.hermes.pages import Hermes, HermesLinks
 from ascribe_hooks.layouts.knowledge import page_unindexed, secret_stored
-from ascribe_hooks.syntaxes import COMMON_SYNTAXES
+from ascribe_hooks.syntaxes.common import COMMON_SYNTAXES
 
 LAYOUT = Layout(
     Hermes,

@@ -7,7 +7,7 @@ from ascribe_hooks.layouts.mem.machine_paths import mem_machine_path
 from ascribe_hooks.layouts.mem.pages import Mem
 from ascribe_hooks.layouts.mem.sources import Sources
 from ascribe_hooks.layouts.wiki_rules import WIKI_RULES
-from ascribe_hooks.syntaxes import COMMON_SYNTAXES
+from ascribe_hooks.syntaxes.common import COMMON_SYNTAXES
 from ascribe_hooks.syntaxes.vault_links import VaultLinks
 from ascribe_hooks.syntaxes.wikilinks import Wikilinks
 
