@@ -24,6 +24,8 @@ class Section:
     @cached_property
     def whole(self) -> Shingles:
         """With its subsections."""
+        if not self.children:
+            return self.own
         return self.own.union(*(child.whole | shingles(child.heading.title) for child in self.children))
 
     @cached_property
@@ -67,13 +69,14 @@ def sections_of(page: str, outline: Sequence[Heading], lines: Sequence[str]) -> 
 def text_likeness(old: Section, new: Section) -> float:
     if old.body and old.body == new.body:
         return 1.0
-    return max(overlap(old.own, new.own), overlap(old.whole, new.whole))
+    own = overlap(old.own, new.own)
+    return max(own, overlap(old.whole, new.whole)) if old.children or new.children else own
 
 
 def text_evidence(old: Section, new: Section) -> float:
     """Likeness, allowing for a section that grew, and for one that says the same in another word order."""
     likeness = text_likeness(old, new)
-    survived = len(old.whole & new.whole) / max(len(old.whole), SUBSTANTIAL)
+    survived = len(old.whole & new.whole) / max(len(old.whole), SUBSTANTIAL) if likeness else 0.0
     evidence = max(likeness, (likeness + survived + overlap(old.vocabulary, new.vocabulary)) / 3)
     # Two sections that both say "To do." have little in common.
     return evidence * min(1.0, 0.4 + len(old.whole) / 10)

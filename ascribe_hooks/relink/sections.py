@@ -199,10 +199,11 @@ class _Matcher:
         """Sections with the same title and new text, whose old text went nowhere."""
         groups = _namesakes(self.old, self.new, self.moved)
         namesakes = {olds[0]: news[0] for olds, news in groups if len(olds) == len(news) == 1}
+        at_stake = {*namesakes, *namesakes.values()}
         displaced = {
             section
             for old, new in pairs
-            if namesakes.get(old) is not new and self._stands_whole(old, new)
+            if (old in at_stake or new in at_stake) and namesakes.get(old) is not new and self._stands_whole(old, new)
             for section in (old, new)
         }
         return {old: new for old, new in namesakes.items() if displaced.isdisjoint((old, new))}
@@ -220,8 +221,7 @@ class _Matcher:
             return self.successors.get(before, before) is after
 
         below = agrees(old.next, new.next) or agrees(old.after, new.after)
-        signs = ((0.4, agrees(old.previous, new.previous)), (0.4, below), (0.2, agrees(old.parent, new.parent)))
-        place = _PLACE * sum(weight for weight, holds in signs if holds)
+        place = _PLACE * (0.4 * agrees(old.previous, new.previous) + 0.4 * below + 0.2 * agrees(old.parent, new.parent))
         return place + _PAGE if same_page else place
 
 
@@ -234,9 +234,9 @@ def _is_believable(old: Section, new: Section, others: Iterable[Section]) -> boo
         return False
     # After a split there are two successors, and so none.
     inherited = old.whole & new.whole
-    return not any(
-        len(old.whole & other.whole - inherited) >= max(len(inherited) / 2, len(old.whole) / 5, 1)
-        and title - title_likeness(old, other) < _BETTER_TITLE
+    rest, enough = old.whole - inherited, max(len(inherited) / 2, len(old.whole) / 5, 1)
+    return len(rest) < enough or not any(
+        len(rest & other.whole) >= enough and title - title_likeness(old, other) < _BETTER_TITLE
         for other in others
         if not (other.contains(new) or new.contains(other))
     )
