@@ -48,8 +48,13 @@ def leave(outcomes: Iterable[Outcome], reason: str) -> list[Outcome]:
     return [outcome._replace(new=None, reason=reason, candidates=[outcome.new or ""]) for outcome in outcomes]
 
 
-def repaired(rewrites: Sequence[Outcome]) -> bytes | None:
-    """The bytes of the file that these rewrites were planned for, with all of them made. None if that isn't sound."""
+def repaired(rewrites: Sequence[Outcome], on_disk: FileEdit | None = None) -> bytes | None:
+    """The bytes of the file that these rewrites were planned for, with all of them made. None if that isn't sound.
+
+    The edit that was made `on_disk` is usually that very one, which saves parsing the file again.
+    """
+    if on_disk and on_disk.old == rewrites[0].file.data and len(on_disk.rewrites) == len(rewrites):
+        return on_disk.new
     return _rewritten(rewrites[0].owner.references, rewrites[0].file, sorted(rewrites, key=_position))
 
 

@@ -69,11 +69,12 @@ class Staging:
 
     def _sort_by_what_is_on_disk(self, deleted: set[str]) -> None:
         repairs = self._repairs
-        for path in sorted(deleted.union(repairs.unstaged, (edit.path for edit in repairs.edits))):
+        edits = {edit.path: edit for edit in repairs.edits}
+        for path in sorted(deleted.union(repairs.unstaged, edits)):
             rewrites = repairs.planned[path]
             if rewrites[0].is_personal:
                 continue
-            data, wanted = read_plain_file(self._repository.root, path), repaired(rewrites)
+            data, wanted = read_plain_file(self._repository.root, path), repaired(rewrites, edits.get(path))
             if path in repairs.repaired_aside or _same_text(data, wanted):
                 self.whole.append(path)
             elif wanted and (data is None or _has_the_new_texts(data, rewrites)):
@@ -82,7 +83,7 @@ class Staging:
                 self.by_hand.append(path)
 
     def _left_out_of_checkout(self) -> set[str]:
-        return {path for path, tag in self._repository.git.unusual_entries().items() if tag.upper() == "S"}
+        return {path for path, tag in self._repository.git.unusual_entries.items() if tag.upper() == "S"}
 
     def stage_command(self) -> str:
         """Empty if there is nothing that a command can stage."""

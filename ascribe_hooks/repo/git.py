@@ -84,10 +84,11 @@ class Git:
     def _shallow_advice(self) -> str:
         return ". This clone is shallow: run `git fetch --unshallow`" if self.shallow else ""
 
+    @cached_property
     def unusual_entries(self) -> dict[str, str]:
         """The `ls-files -v` tag of each path that is in conflict, or marked skip-worktree or assume-unchanged."""
-        records = self.run("ls-files", "-v", "-z").split("\0")[:-1]
-        return {record[2:]: record[0] for record in records if record[0] != "H"}
+        records = re.findall(r"\0([^H]) ([^\0]++)", "\0" + self.run("ls-files", "-v", "-z"))
+        return {path: tag for tag, path in records}
 
     def state_file(self, name: str) -> str | None:
         """The text of a file such as SQUASH_MSG, in which git notes what it is doing."""

@@ -1,6 +1,7 @@
 """The paths that several snapshots have in common, with a quick search of them."""
 
 import json
+from collections import Counter
 from collections.abc import Collection, Iterator
 from functools import cached_property
 from itertools import islice
@@ -75,6 +76,15 @@ class Listing:
     @cached_property
     def text(self) -> str:
         return "\0/" + "\0/".join(self.entries) + "\0" if self.entries else ""
+
+    @cached_property
+    def symlinks(self) -> list[str]:
+        return [path for path, entry in self.entries.items() if entry.startswith(SYMLINK)]
+
+    @cached_property
+    def folder_sizes(self) -> Counter[str]:
+        """How many paths lie directly in each folder."""
+        return Counter([path.rpartition("/")[0] for path in self.entries])
 
     def containing(self, text: str) -> list[str]:
         """The paths in which the text stands, where a path reads as `\\0/a/b.md\\0`."""

@@ -36,7 +36,7 @@ def _filter_alters(git: Git, path: str) -> bool:
 def _hidden_from_git(git: Git, wanted: set[str], from_here: Callable[[str], str]) -> dict[str, str]:
     reasons = {}
     is_sparse = None
-    for path, tag in git.unusual_entries().items():
+    for path, tag in git.unusual_entries.items():
         is_skipped, is_assumed_unchanged = tag.upper() == "S", tag.islower()
         if path not in wanted or not (is_skipped or is_assumed_unchanged):
             continue

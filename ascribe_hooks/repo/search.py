@@ -30,7 +30,7 @@ def _unlike_on_disk(git: Git) -> set[str]:
     # It looks at the disk on several cores, which `ls-files --modified` doesn't.
     modified = git.start("diff-files", "--name-only", "-z", "--ignore-submodules")
     converted = git.start("ls-files", "-z", "--", ".", _CONVERTED, GIT_LITERAL_PATHSPECS="0")
-    return set(git.unusual_entries()).union(*(listing.output().split("\0")[:-1] for listing in (modified, converted)))
+    return set(git.unusual_entries).union(*(listing.output().split("\0")[:-1] for listing in (modified, converted)))
 
 
 class Search:

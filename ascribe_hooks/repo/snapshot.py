@@ -1,6 +1,7 @@
 """A snapshot lists paths and reads bytes. Nothing above it knows which kind it has."""
 
 import os
+from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -112,12 +113,13 @@ class Snapshot:
 
     @cached_property
     def symlinks(self) -> list[str]:
-        return [path for path, entry in self.entries.items() if entry.startswith(SYMLINK)]
+        return self._select(lambda listing: listing.symlinks)
 
     @cached_property
     def folders(self) -> set[str]:
+        replaced = Counter(paths.parent(path) for path in self.differences if path in self._shared.entries)
         found = {""}
-        for folder in set(map(paths.parent, self.entries)):
+        for folder in self._shared.folder_sizes - replaced + self._own.folder_sizes:
             if folder not in found:
                 found.update((folder, *paths.ancestors(folder)))
         return found

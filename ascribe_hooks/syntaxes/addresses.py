@@ -50,7 +50,7 @@ def addresses_of(state: State) -> Addresses:
 
 def _hosts_defaults(state: State) -> Iterator[str]:
     """Read the Docs and GitHub Pages serve a project under its name, unless it says otherwise."""
-    for repository in state.shared(_from_git).repositories:
+    for repository in (state.present or state).shared(_from_git).repositories:
         home, _, name = repository.rpartition("/")
         if state.snapshot.containing("readthedocs.y"):
             yield f"{name}.readthedocs.io"

@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+from ascribe_hooks.repo import paths
 from ascribe_hooks.repo import repository as repository_module
 from ascribe_hooks.repo.listing import LazyListing
 from sandbox import posix_only
@@ -16,6 +17,7 @@ def answers(snapshot):
         [snapshot.containing(text) for text in SEARCHES],
         [(snapshot.has_folder(folder), snapshot.under(folder)) for folder in ("b", "b/c", "g", "a.md", "absent")],
         [(snapshot.exists(path), path in snapshot and snapshot.blob_id(path)) for path in (*NAMES, "b", "a.md/x")],
+        snapshot.folders,
         sorted(snapshot.files),
     )
 
@@ -40,6 +42,7 @@ def test_a_large_repository_answers_as_a_small_one(repo, opened, monkeypatch):
                 repository.close()
             assert found[0] == found[1]
             assert all(is_there == bool(inside) for is_there, inside in found[0][1])
+            assert found[0][-2] == {"", *(folder for path in found[0][-1] for folder in paths.ancestors(path))}
         assert found[0][-1] == repo.git("ls-tree", "-rz", "--name-only", first).out.split("\0")[:-1]
         assert sorted(opened(repo).index.files) == repo.git("ls-files", "-z").out.split("\0")[:-1]
         assert sorted(opened(repo).work_tree.files) == list(repo.files())
