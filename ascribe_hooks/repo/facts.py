@@ -2,9 +2,11 @@
 
 import json
 import zlib
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import closing
 from functools import cached_property, partial
 from importlib import import_module
+from itertools import chain
 from typing import Any, Generic, TypeVar
 
 from ascribe_hooks.model.errors import Unreadable
@@ -16,7 +18,7 @@ from ascribe_hooks.text.source import split_lines
 T = TypeVar("T")
 
 _WORTH_WORKERS_BYTES = 2_000_000
-_BATCH_BYTES = 24_000_000
+_BATCH_BYTES = 22_000_000
 
 
 class Reader(Generic[T]):
@@ -60,6 +62,26 @@ def _lines_of_facts(
     facts = parsers[0](data)
     later = [parse(data) for parse in parsers[1:] if goes_on(facts)]
     return [*map(as_line, (facts, *later))]
+
+
+def _until_size(size: int, blobs: Iterator[bytes]) -> Iterator[bytes]:
+    while size > 0 and (data := next(blobs, None)) is not None:
+        size -= len(data)
+        yield data
+
+
+def _parse_each(
+    blobs: Iterator[bytes], readers: Sequence[Reader[Any]], goes_on: Callable[[Any], bool]
+) -> Generator[tuple[bytes, list[str]], None, None]:
+    """Each blob with its lines of facts. Only one batch is in memory at a time."""
+    while first := list(_until_size(_WORTH_WORKERS_BYTES, blobs)):
+        if readers[-1].slow and sum(map(len, first)) >= _WORTH_WORKERS_BYTES:
+            from ascribe_hooks.repo.workers import parse_shared
+
+            parse = partial(_lines_of_facts, [one.portable for one in readers], goes_on)
+            yield from parse_shared(parse, chain(first, _until_size(_BATCH_BYTES, blobs)))
+        else:
+            yield from ((data, [as_line(readers[0].parse(data))]) for data in first)
 
 
 class Facts:
@@ -114,15 +136,11 @@ class Facts:
         Only such workers go on to `then`. It saves reading and sending them each file a second time.
         """
         unread = self._uncached(reader, snapshot, wanted)
-        batch: dict[str, bytes] = {}
-        size = 0
-        for path, data in zip(tracked(unread, "Reading pages"), snapshot.read_each(unread), strict=True):
-            batch[path] = data
-            size += len(data)
-            if size >= _BATCH_BYTES:
-                self._parse_batch(reader, snapshot, batch, then)
-                batch, size = {}, 0
-        self._parse_batch(reader, snapshot, batch, then)
+        readers = [reader, then.reader] if then else [reader]
+        with closing(_parse_each(snapshot.read_each(unread), readers, then.is_needed if then else bool)) as parsed:
+            for path, (data, lines) in zip(tracked(unread, "Reading pages"), parsed, strict=True):
+                for one, line in zip(readers, lines, strict=False):
+                    self._store(one, snapshot, path, data, line)
 
     def _uncached(self, reader: Reader[Any], snapshot: Snapshot, wanted: Iterable[str]) -> list[str]:
         """One path for each blob."""
@@ -137,21 +155,6 @@ class Facts:
             if self._cache.get(reader.kind, key) is None:
                 missing[key] = path
         return list(missing.values())
-
-    def _parse_batch(
-        self, reader: Reader[T], snapshot: Snapshot, batch: dict[str, bytes], then: Then[T] | None
-    ) -> None:
-        readers, blobs = [reader, then.reader] if then else [reader], list(batch.values())
-        if readers[-1].slow and sum(map(len, blobs)) >= _WORTH_WORKERS_BYTES:
-            from ascribe_hooks.repo.workers import parse_shared
-
-            parse = partial(_lines_of_facts, [one.portable for one in readers], then.is_needed if then else bool)
-            results = parse_shared(parse, blobs)
-        else:
-            results = [[as_line(reader.parse(data))] for data in blobs]
-        for (path, data), lines in zip(batch.items(), results, strict=True):
-            for one, line in zip(readers, lines, strict=False):
-                self._store(one, snapshot, path, data, line)
 
 
 class File:

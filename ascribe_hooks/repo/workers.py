@@ -6,11 +6,10 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from itertools import tee
 from typing import TypeVar
-
-from ascribe_hooks.output.progress import tracked
 
 T = TypeVar("T")
 
@@ -18,18 +17,20 @@ _MOST_WORKERS = 4
 _BLOBS_IN_A_TASK = 16
 
 
-def parse_shared(parse: Callable[[bytes], T], blobs: Sequence[bytes]) -> list[T]:
-    """`parse` has to be something that pickle can name."""
-    parsed: list[T] = []
-    results = _in_workers(parse, blobs)
+def parse_shared(parse: Callable[[bytes], T], blobs: Iterable[bytes]) -> Iterator[tuple[bytes, T]]:
+    """Each blob with its result. The workers start on the first while the rest are still being read.
+
+    `parse` has to be something that pickle can name.
+    """
+    sent, waiting = tee(blobs)
+    results = _in_workers(parse, sent)
     # Some systems have no semaphores, or allow no more processes.
     with contextlib.suppress(BrokenExecutor, OSError, NotImplementedError), contextlib.closing(results):
-        for _, result in zip(tracked(blobs, "Parsing pages"), results, strict=False):
-            parsed.append(result)
-    return parsed + [parse(data) for data in blobs[len(parsed) :]]
+        yield from ((next(waiting), result) for result in results)
+    yield from ((data, parse(data)) for data in waiting)
 
 
-def _in_workers(parse: Callable[[bytes], T], blobs: Sequence[bytes]) -> Generator[T, None, None]:
+def _in_workers(parse: Callable[[bytes], T], blobs: Iterable[bytes]) -> Generator[T, None, None]:
     workers = min(os.cpu_count() or 1, _MOST_WORKERS)
     if workers == 1:
         return

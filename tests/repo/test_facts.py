@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from ascribe_hooks.formats.readers import PAGE
-from ascribe_hooks.repo import cache
+from ascribe_hooks.repo import cache, facts
 from ascribe_hooks.repo.facts import Reader, as_line
 from ascribe_hooks.repo.workers import parse_shared
 from sandbox import linux_only, page, project
@@ -107,14 +107,25 @@ def two_cores(monkeypatch):
 
 @linux_only
 def test_workers_do_the_parsing(two_cores):
-    processes, lines = zip(*(line.split(" ", 1) for line in parse_shared(with_process_id, BLOBS)), strict=True)
+    processes, lines = zip(*(line.split(" ", 1) for _, line in parse_shared(with_process_id, BLOBS)), strict=True)
     assert str(os.getpid()) not in processes
     assert list(lines) == [as_line(PAGE.parse(data)) for data in BLOBS]
 
 
 @linux_only
 def test_a_worker_that_dies_loses_nothing(two_cores):
-    assert parse_shared(dying_in_a_worker, BLOBS) == [as_line(PAGE.parse(data)) for data in BLOBS]
+    assert list(parse_shared(dying_in_a_worker, iter(BLOBS))) == [(data, as_line(PAGE.parse(data))) for data in BLOBS]
+
+
+def test_every_page_of_several_batches_gets_its_own_facts(repo, opened, two_cores, monkeypatch):
+    monkeypatch.setattr(facts, "_WORTH_WORKERS_BYTES", 30)
+    monkeypatch.setattr(facts, "_BATCH_BYTES", 100)
+    pages = {"empty.md": ""} | {f"{number}.md": f"# Part {number}" for number in range(47)}
+    repo.commit(pages)
+    snapshot, stored = opened(repo).index, cache.Cache(None)
+    facts.Facts(stored).prepare(PAGE, snapshot, pages)
+    for path, text in pages.items():
+        assert stored.get(PAGE.kind, snapshot.blob_id(path)) == as_line(PAGE.parse(text.encode()))
 
 
 def test_workers_go_on_to_parse_only_the_pages_that_point_at_something(repo, two_cores):
@@ -152,7 +163,7 @@ def parse(data):
     if data:
         os.kill(multiprocessing.parent_process().pid, 9)
     return ""
-parse_shared(parse, [b"a"])
+list(parse_shared(parse, [b"a"]))
 """
     # The output pipes close only when the last worker has ended.
     assert repo.spawn(sys.executable, "-c", script, timeout=60).code == -9
