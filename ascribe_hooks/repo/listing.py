@@ -84,7 +84,7 @@ class Listing:
     @cached_property
     def folder_sizes(self) -> Counter[str]:
         """How many paths lie directly in each folder."""
-        return Counter([path.rpartition("/")[0] for path in self.entries])
+        return Counter(map(paths.parent, self.entries))
 
     def containing(self, text: str) -> list[str]:
         """The paths in which the text stands, where a path reads as `\\0/a/b.md\\0`."""

@@ -36,9 +36,7 @@ def choose_questions(questions: Iterable[Question], narrowed_to: Sequence[str]) 
 
 def summarise(collection: Collection, pages: Sequence[str], findings: Sequence[Finding]) -> CollectionSummary:
     def folder(path: str) -> str:
-        return (
-            collection.inner(path).rpartition("/")[0].partition("/")[0] if paths.within(path, collection.root) else ".."
-        )
+        return paths.parent(collection.inner(path)).partition("/")[0] if paths.within(path, collection.root) else ".."
 
     references, between = 0, Counter[tuple[str, str]]()
     for path in pages:

@@ -62,7 +62,7 @@ class Mem(KnowledgeBase):
 
     def area(self, path: str) -> str:
         """The page's first folder; empty for one at the root or outside."""
-        return self.inner(path).rpartition("/")[0].partition("/")[0] if paths.within(path, self.root) else ""
+        return paths.parent(self.inner(path)).partition("/")[0] if paths.within(path, self.root) else ""
 
     def stage(self, path: str) -> str:
         """`current` or `done` for a task or troubleshooting page that lies in one; otherwise empty."""
