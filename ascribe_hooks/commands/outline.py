@@ -9,11 +9,11 @@ from ascribe_hooks.core.state import State
 from ascribe_hooks.core.workspace import Workspace
 from ascribe_hooks.layouts.ascribe.abouts import Abouts
 from ascribe_hooks.layouts.ascribe.project import Project
-from ascribe_hooks.lookup import Mention, all_mentions, as_about, as_path, marked
 from ascribe_hooks.model.errors import CannotRun
 from ascribe_hooks.model.references import Target
 from ascribe_hooks.output.findings import document
 from ascribe_hooks.output.terminal import paint, safe
+from ascribe_hooks.reference_search import Mention, all_mentions, as_about, as_path, marked
 from ascribe_hooks.sites.outlines import PageOutlines
 from ascribe_hooks.text.source import page_parts, split_lines
 

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 from ascribe_hooks.core.state import State
 from ascribe_hooks.core.workspace import Workspace
-from ascribe_hooks.lookup import Mention, all_mentions, as_about, as_path, loose_mentions, marked
 from ascribe_hooks.model.errors import CannotRun
 from ascribe_hooks.model.references import Resolution, Status
 from ascribe_hooks.output.findings import document
 from ascribe_hooks.output.terminal import paint, safe
+from ascribe_hooks.reference_search import Mention, all_mentions, as_about, as_path, loose_mentions, marked
 from ascribe_hooks.repo import paths
 from ascribe_hooks.syntaxes.near_misses import fragment_hint
 from ascribe_hooks.text.destinations import fold

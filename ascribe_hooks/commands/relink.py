@@ -8,8 +8,8 @@ from ascribe_hooks.core.workspace import Workspace
 from ascribe_hooks.output import screen
 from ascribe_hooks.output.rewrites import diff_lines
 from ascribe_hooks.relink import repairs as repairing
-from ascribe_hooks.relink.planning import plan_everything, plan_since, plan_staged
 from ascribe_hooks.relink.repairs import Repairs
+from ascribe_hooks.relink.scopes import plan_everything, plan_since, plan_staged
 from ascribe_hooks.relink.staging import Staging, amount, commit_lines
 from ascribe_hooks.repo.repository import Repository
 

@@ -15,8 +15,8 @@ from ascribe_hooks.model.review import Review
 from ascribe_hooks.output import markdown
 from ascribe_hooks.output import review as output
 from ascribe_hooks.relink.hints import with_hints
-from ascribe_hooks.relink.planning import trail_of
-from ascribe_hooks.relink.stale import severed_in_history
+from ascribe_hooks.relink.scopes import trail_of
+from ascribe_hooks.relink.stale import broken_in_history
 from ascribe_hooks.review.examining import examine, with_shown_paths
 from ascribe_hooks.review.summary import actions, choose_questions, summarise
 from ascribe_hooks.text.dates import as_date
@@ -36,8 +36,8 @@ def run(arguments: Namespace, workspace: Workspace) -> int:
     context = Context(today=today)
     if not no_history:
         repository.git.skips_lost = True  # a review rewrites nothing, so it can do with less evidence
-        stale = list(severed_in_history(state, trail_of(repository, state, ["HEAD"])()))
-        context = context._replace(past=Past(repository, state), severed=stale)
+        stale = list(broken_in_history(state, trail_of(repository, state, ["HEAD"])()))
+        context = context._replace(past=Past(repository, state), broken_loose=stale)
     findings, questions = examine(state, context)
     shown = engine.report(findings, [*narrowed_to, *(f"{key}.md" for key in narrowed_to if in_store)])
     chosen = None if in_store or not narrowed_to else {*narrowed_to}.union(*map(state.snapshot.under, narrowed_to))

@@ -3,7 +3,7 @@
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
-from ascribe_hooks.core.shifts import may_have_shifted
+from ascribe_hooks.core.overwrites import may_have_overwrites
 from ascribe_hooks.core.state import State
 from ascribe_hooks.core.vendored import Vendored
 from ascribe_hooks.formats.table import is_page
@@ -34,19 +34,19 @@ class Change:
         return (self.before if path in self.removed else self.after).shared(Vendored).covers(path)
 
     @cached_property
-    def shifted(self) -> set[str]:
+    def replaced(self) -> set[str]:
         """The paths on both sides that hold another file now, as when numbered pages move up by one."""
-        if not may_have_shifted(self.before.snapshot, self.after.snapshot, self.removed, self.added, self.edited):
+        if not may_have_overwrites(self.before.snapshot, self.after.snapshot, self.removed, self.added, self.edited):
             return set()
         return self.edited.intersection([*self.moves.files, *self.moves.origins])
 
     def new_path(self, old: str) -> str | None:
-        return self.moves.files.get(old) if old in self.removed or old in self.shifted else old
+        return self.moves.files.get(old) if old in self.removed or old in self.replaced else old
 
     def old_path(self, new: str) -> str | None:
-        if new not in self.added and new not in self.shifted:
+        if new not in self.added and new not in self.replaced:
             return new
-        return self.moves.origins.get(new) if self.removed or self.shifted else None
+        return self.moves.origins.get(new) if self.removed or self.replaced else None
 
     def is_untouched(self, old: str, new: str) -> bool:
         """Whether git holds the same bytes for a file before and after its move."""

@@ -5,12 +5,12 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from collections.abc import Collection as Some
 from typing import Any
 
+from ascribe_hooks.core.broken_by_change import broken_by_change
 from ascribe_hooks.core.change import Change, change_between
 from ascribe_hooks.core.collection import Collection
 from ascribe_hooks.core.reach import reach_of
 from ascribe_hooks.core.rule import Context, Rule
 from ascribe_hooks.core.settings import OFF, RuleSetting
-from ascribe_hooks.core.severed import severed_by
 from ascribe_hooks.core.state import State
 from ascribe_hooks.formats.markdown.page import is_suppressed
 from ascribe_hooks.formats.table import is_page
@@ -52,7 +52,7 @@ def _introduced(change: Change, wanted: Wanted) -> list[Finding]:
     if not change.paths:
         return []
     reach = reach_of(change)
-    given = Context(severed=severed_by(change), change=change, before=change.before)
+    given = Context(broken_loose=broken_by_change(change), change=change, before=change.before)
     new = findings_in(change.after, reach, wanted, given)
     if not new:
         return new
@@ -69,7 +69,7 @@ def findings_in(state: State, reach: Some[str] | None, wanted: Wanted, given: Co
     concerned = (
         state.collections
         if reach is None
-        else {state.owner(path) for path in (*reach, *(one.path for one in given.severed))}
+        else {state.owner(path) for path in (*reach, *(one.path for one in given.broken_loose))}
     )
     found: list[Finding] = []
     for collection in state.collections:
@@ -85,7 +85,7 @@ def with_files(context: Context, collection: Collection, files: Sequence[str]) -
     state.prepare_glances(pages)
     return context._replace(
         pages=pages,
-        severed=[one for one in context.severed if state.owner(one.path) is collection],
+        broken_loose=[one for one in context.broken_loose if state.owner(one.path) is collection],
         files=[file for file in map(state.file, pages) if not collection.unreadable(file)],
         other_files=[state.file(path) for path in files if not is_page(path)],
     )

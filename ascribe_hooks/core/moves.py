@@ -10,7 +10,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import cached_property
 
 from ascribe_hooks.core.likeness import ALIKE, Likeness, Pair, is_discarded, plain_name
-from ascribe_hooks.core.shifts import by_blob, maybe_shifted, without_numbers
+from ascribe_hooks.core.overwrites import by_blob, maybe_overwritten, without_numbers
 from ascribe_hooks.formats.table import is_page
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.snapshot import Snapshot
@@ -93,7 +93,7 @@ class Moves:
         # A backup may move with its folder, but nothing moves into one.
         moved_backups = {paths.name(path) for path in removed if is_discarded(path)}
         added = [path for path in added if not is_discarded(path) or paths.name(path) in moved_backups]
-        suspects = self._worth_reading(maybe_shifted(before, after, removed, added, edited))
+        suspects = self._worth_reading(maybe_overwritten(before, after, removed, added, edited))
         self._replaced = Likeness(before, after, suspects, suspects).replaced()
         self._replaced.update(path for path in suspects if self._is_other_binary(path))
         self._left, self._arrived = {*removed, *self._replaced}, {*added, *self._replaced}
@@ -115,8 +115,6 @@ class Moves:
                 self._arrived -= set(found.values())
         self._drop_refilled()
         self.origins = {new: old for old, new in self.files.items()}
-        # The paths that now hold another file, and whose own is gone.
-        self.overwritten = self._replaced.intersection(self.origins).difference(self.files)
 
     def folder(self, old: str) -> str | None:
         """Where a folder went: the one place to which most of its files moved together."""

@@ -128,7 +128,7 @@ class _Neighbours:
 
 
 def _is_sure(link: Link) -> bool:
-    return link.resolution.found or (link.resolution.dangling and not link.resolution.doubtful)
+    return link.resolution.found or (link.resolution.dangling and not link.resolution.doubt)
 
 
 def _is_widespread(dangling: Sequence[tuple[str, Link]]) -> bool:

@@ -18,6 +18,10 @@ class Outlines:
     def outline(self, page: str) -> Sequence[Heading]:
         return ()
 
+    def is_id_certain(self, heading: Target) -> bool:
+        """False where something that we can't see, such as a site's own slug function, makes it."""
+        return True
+
     def anchors(self, page: str) -> Collection[str]:
         """The page's ids that aren't a heading's slug, folded."""
         return ()

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 
 from ascribe_hooks.core.change import Change
-from ascribe_hooks.core.mentions import mentioning
+from ascribe_hooks.core.glance_search import mentioning
 from ascribe_hooks.core.state import State
 from ascribe_hooks.core.syntax import Search, Syntax
 from ascribe_hooks.repo import paths

@@ -12,13 +12,13 @@ from ascribe_hooks.repo.facts import File
 if TYPE_CHECKING:
     from datetime import date
 
+    from ascribe_hooks.core.broken_by_change import Broken
     from ascribe_hooks.core.change import Change
     from ascribe_hooks.core.past import Past
-    from ascribe_hooks.core.severed import Severed
     from ascribe_hooks.core.state import State
 else:
     # Python compiles a record's quoted annotations, and starting its compiler takes 2% of a commit.
-    date = Change = Past = Severed = State = object
+    date = Change = Past = Broken = State = object
 
 Checked = TypeVar("Checked", bound=Collection, contravariant=True)
 
@@ -45,7 +45,7 @@ class Context(NamedTuple):
     pages: Sequence[str] = ()  # the collection's pages whose findings may have changed
     files: Sequence[File] = ()  # the readable ones among them
     other_files: Sequence[File] = ()  # files that aren't pages, and hold references that may have changed
-    severed: Sequence[Severed] = ()  # its loose references that the change, or in a review history, has broken
+    broken_loose: Sequence[Broken] = ()  # its loose references that the change, or in a review history, has broken
     options: Mapping[str, int] = {}
     change: Change | None = None  # set on both sides of a comparison
     before: State | None = None  # set on the newer side only

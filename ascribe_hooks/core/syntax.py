@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
-from ascribe_hooks.core import mentions, roles
+from ascribe_hooks.core import glance_search, roles
 from ascribe_hooks.core.outlines import Outlines
 from ascribe_hooks.formats.table import is_page
 from ascribe_hooks.model.references import Link, Reference, Resolution, Target
@@ -98,11 +98,11 @@ class Syntax(ABC):
 
     def search(self, change: "Change") -> Search:
         """A superset will do. Asked in both states of the change."""
-        return Search(change.lost | change.shifted | change.new_pages, change.reshaped_pages)
+        return Search(change.lost | change.replaced | change.new_pages, change.reshaped_pages)
 
     def words_for(self, path: str) -> set[str] | None:
         """Folded words, of which any reference to a file or folder holds one. None when unsure."""
-        return mentions.names_of(mentions.places_of(self.state, path))
+        return glance_search.names_of(glance_search.places_of(self.state, path))
 
     def deciding_files(self, link: Link) -> set[str] | None:
         """The files whose presence or text decides whether a reference resolves. None when unsure."""
@@ -152,7 +152,7 @@ class LooseSyntax(Syntax):
         return not roles.is_written_by_a_tool(path)
 
     @abstractmethod
-    def telltales(self) -> set[str]:
+    def search_terms(self) -> set[str]:
         """Texts of which any of its references holds one, in a file that isn't a page."""
 
     @abstractmethod

@@ -10,8 +10,8 @@ from ascribe_hooks.hooks import frameworks, operations
 from ascribe_hooks.hooks.operations import Operation
 from ascribe_hooks.output import screen
 from ascribe_hooks.output.terminal import safe
-from ascribe_hooks.relink import handover, planning
 from ascribe_hooks.relink import repairs as repairing
+from ascribe_hooks.relink import saved_files, scopes
 from ascribe_hooks.relink.outcome import Outcome
 from ascribe_hooks.relink.repairs import Repairs
 from ascribe_hooks.relink.staging import Staging, amount, commit_lines
@@ -43,7 +43,7 @@ def run(workspace: Workspace, hook: str, stage: str | None, arguments: Sequence[
     for line in _what_happened(repairs, is_by_hand=bool(resumed)):
         print(line)
     if repairs.planned and not operation.is_switch:
-        handover.write(git, _LAST_OPERATION, json.dumps([git.head, *operation]).encode())
+        saved_files.write(git, _LAST_OPERATION, json.dumps([git.head, *operation]).encode())
     if repairs.waiting:
         print(frameworks.why_waiting(repairs.waiting, "Git" if autostashed else frameworks.name()))
     if repairs.waiting or (repairs.edits and not write):
@@ -56,7 +56,7 @@ def run(workspace: Workspace, hook: str, stage: str | None, arguments: Sequence[
 
 def _last_operation(git: Git) -> Operation | None:
     try:
-        head, *fields = json.loads(handover.read(git, _LAST_OPERATION) or "")
+        head, *fields = json.loads(saved_files.read(git, _LAST_OPERATION) or "")
         operation = Operation(*fields)
     except (ValueError, TypeError):
         return None
@@ -66,14 +66,14 @@ def _last_operation(git: Git) -> Operation | None:
 
 def _plan(workspace: Workspace, state: State, operation: Operation) -> list[Outcome]:
     if operation.is_squash:
-        return planning.plan_staged(workspace)
-    personal = planning.plan_personal_since(workspace, operation.bases, with_history=not operation.is_switch)
+        return scopes.plan_staged(workspace)
+    personal = scopes.plan_personal_since(workspace, operation.bases, with_history=not operation.is_switch)
     if operation.is_switch:
         # Every switch to a branch that lacks a memo's page would say so again.
         return [one for one in personal if one.new and one.file.path not in state.snapshot]
     if operation.only_personal:
         return personal
-    return planning.planner_for(workspace, state, operation.bases, ["HEAD"]).plan() + personal
+    return scopes.planner_for(workspace, state, operation.bases, ["HEAD"]).plan() + personal
 
 
 def _autostashed(git: Git) -> dict[str, str]:

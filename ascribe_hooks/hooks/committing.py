@@ -72,11 +72,11 @@ def _asked_range(workspace: Workspace) -> _Range | None:
 def _plan(workspace: Workspace, asked: _Range | None) -> list["Outcome"]:
     if not asked and (change := ordinary_change(workspace)) and is_plain_edit(change):
         return []
-    from ascribe_hooks.relink import planning
+    from ascribe_hooks.relink import scopes
 
     if asked:
-        return planning.planner_for(workspace, asked.state, [asked.base], [asked.tip]).plan()
-    return planning.plan_staged(workspace)
+        return scopes.planner_for(workspace, asked.state, [asked.base], [asked.tip]).plan()
+    return scopes.plan_staged(workspace)
 
 
 def _to_judge(workspace: Workspace, asked: _Range | None, is_staged: bool) -> tuple[State, list[str]]:

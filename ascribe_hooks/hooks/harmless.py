@@ -21,7 +21,7 @@ def is_harmless(change: Change) -> bool:
     if before.settings != after.settings or not (_is_plain_markdown(before) and _is_plain_markdown(after)):
         return False
     pages = sorted(filter(is_page, change.paths))
-    if not _is_only_code(after, change.paths.difference(pages)) or change.shifted:
+    if not _is_only_code(after, change.paths.difference(pages)) or change.replaced:
         return False
     if any(is_agent_file(after.snapshot, page) or site_of(after, page) for page in pages):
         return False

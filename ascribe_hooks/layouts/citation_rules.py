@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from ascribe_hooks.core.broken_by_change import Broken
 from ascribe_hooks.core.change import Change
 from ascribe_hooks.core.collection import Collection
 from ascribe_hooks.core.rule import Context, Need, rule
-from ascribe_hooks.core.severed import Severed
 from ascribe_hooks.core.syntax import Role
 from ascribe_hooks.layouts.link_rules import about_broken_link, about_link, broken
 from ascribe_hooks.model.findings import Problem
@@ -25,7 +25,7 @@ def source_missing(collection: Collection, context: Context) -> Iterator[Problem
     """
     for path, link in broken(collection, context, Status.NO_FILE, Role.CITATION):
         yield about_broken_link(collection, path, link, f"the source `{link.reference.text}` doesn't exist")
-    for one in context.severed:
+    for one in context.broken_loose:
         if one.treatment.rule == "source-missing":
             problem = about_link(one.path, one.link, f"the source `{one.link.reference.text}` doesn't exist")
             yield problem._replace(hint=_fate(one, context.change), only_advice=one.treatment.only_advice)
@@ -39,7 +39,7 @@ def path_mentioned(collection: Collection, context: Context) -> Iterator[Problem
     a link's text, a short path in a page that may be describing the reader's own project. So is the path of a
     page that was deleted. Reported only against a baseline, and grouped by the old place.
     """
-    for one in context.severed:
+    for one in context.broken_loose:
         if one.treatment.rule == "path-mentioned":
             fate = _fate(one, context.change)
             problem = about_link(one.path, one.link, f"`{one.link.reference.text}` is still mentioned, and {fate}")
@@ -48,12 +48,12 @@ def path_mentioned(collection: Collection, context: Context) -> Iterator[Problem
             )
 
 
-def _fate(severed: Severed, change: Change | None) -> str:
-    old, now = severed.was.target.path, severed.link.resolution
+def _fate(broken_loose: Broken, change: Change | None) -> str:
+    old, now = broken_loose.was.target.path, broken_loose.link.resolution
     if now.status is Status.NO_ANCHOR:
         return f"`{old}#{now.fragment}` is gone"
     if change is None:
-        return f"`{old}` went in commit {(severed.commit or '')[:7]}"
+        return f"`{old}` went in commit {(broken_loose.commit or '')[:7]}"
     if change.after.snapshot.exists(old):
         return f"`{old}` is no longer beside this file"
     new = change.new_path(old) if old in change.before.snapshot else change.moves.folder(old)

@@ -24,12 +24,12 @@ def broken(collection: Collection, context: Context, status: Status, role: Role)
         reference, resolution = link
         if resolution.status is not status:
             continue
-        if is_baseline or not resolution.doubtful or context.held_before(path, reference):
+        if is_baseline or not resolution.doubt or context.held_before(path, reference):
             yield path, link
 
 
-def severed_links(context: Context, rule: str) -> Iterator[tuple[str, Link]]:
-    return ((one.path, one.link) for one in context.severed if one.treatment.rule == rule)
+def broken_urls(context: Context, rule: str) -> Iterator[tuple[str, Link]]:
+    return ((one.path, one.link) for one in context.broken_loose if one.treatment.rule == rule)
 
 
 def shown(collection: Collection, link: Link) -> str:
@@ -57,7 +57,7 @@ def link_broken(collection: Collection, context: Context) -> Iterator[Problem]:
 
     Fails: `[setup](setpu.md)`. Passes: `[setup](setup.md)`.
     """
-    for path, link in (*broken(collection, context, Status.NO_FILE, Role.LINK), *severed_links(context, "link-broken")):
+    for path, link in (*broken(collection, context, Status.NO_FILE, Role.LINK), *broken_urls(context, "link-broken")):
         if not collection.is_temporary(link.resolution.target.path):
             yield about_broken_link(collection, path, link, f"`{shown(collection, link)}` leads to nothing")
 
@@ -72,7 +72,7 @@ def anchor_broken(collection: Collection, context: Context) -> Iterator[Problem]
     """
     for path, link in (
         *broken(collection, context, Status.NO_ANCHOR, Role.LINK),
-        *severed_links(context, "anchor-broken"),
+        *broken_urls(context, "anchor-broken"),
     ):
         page, fragment = link.resolution.target.path, link.resolution.fragment
         thing = "block" if fragment.startswith("^") else "heading or anchor"

@@ -10,6 +10,7 @@ from ascribe_hooks.core.state import State
 from ascribe_hooks.formats.table import is_page
 from ascribe_hooks.layouts.knowledge import KnowledgeBase
 from ascribe_hooks.layouts.wiki_rules import WIKI_RULES
+from ascribe_hooks.model.fixes import Doubt
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.snapshot import Snapshot
 from ascribe_hooks.syntaxes.common import COMMON_SYNTAXES
@@ -67,7 +68,7 @@ def _unread_wikilinks(collection: Collection) -> Iterator[_Unread]:
     for page in state.pages:
         if state.owner(page) is collection and (found := wikilinks.find(state.file(page))) and state.is_checked(page):
             for resolution in (wikilinks.resolve(page, wikilink) for wikilink in found):
-                if resolution.by_chance:
+                if resolution.doubt is Doubt.MAY_BE_NO_REFERENCE:
                     target = resolution.target.path
                     yield _Unread(page, target if resolution.found and is_page(target) and target != page else "")
 

@@ -3,6 +3,8 @@
 from enum import Enum
 from typing import NamedTuple
 
+from ascribe_hooks.model.fixes import Doubt
+
 
 class Reference(NamedTuple):
     """A span of a file that names a target."""
@@ -42,9 +44,9 @@ class Resolution(NamedTuple):
     fragment: str = ""  # decoded
     choices: tuple[str, ...] = ()  # when ambiguous
     start: str = ""  # where the path was taken from, in the syntax's words; a rewrite keeps it if it can
-    by_fallback: bool = False  # found in a way that a rewrite must not come to depend on
-    doubtful: bool = False  # it may name something that we can't see, so it counts only if it held before
-    by_chance: bool = False  # found, but the text may be no reference at all, so a later loss proves nothing
+    indirect: bool = False  # it works through a redirect or a host's leniency, which no rewrite may come to need
+    # Of one that is found: a fix of it is only likely. Of any other: it is reported only if it held before.
+    doubt: Doubt | None = None
 
     @property
     def found(self) -> bool:
@@ -52,11 +54,15 @@ class Resolution(NamedTuple):
 
     @property
     def held(self) -> bool:
-        return self.found and not self.by_chance
+        return self.found and self.doubt is not Doubt.MAY_BE_NO_REFERENCE
 
     @property
     def dangling(self) -> bool:
         return self.status in _DANGLING
+
+    def unproven(self, applies: object = True) -> "Resolution":
+        """A miss proves nothing, since it may name something that we can't see."""
+        return self._replace(doubt=Doubt.UNSEEN) if applies and not (self.found or self.doubt) else self
 
 
 UNVERIFIABLE = Resolution(Status.UNVERIFIABLE, Target(""))

@@ -45,8 +45,8 @@ def _relink_hints(workspace: Workspace, state: State, findings: Sequence[Finding
     repository = workspace.repository
     if not repository.git.head or not (traced or (subjects and state.snapshot.differing(repository.head))):
         return {}
-    from ascribe_hooks.relink.plan import Planner
-    from ascribe_hooks.relink.planning import trail_of
+    from ascribe_hooks.relink.planner import Planner
+    from ascribe_hooks.relink.scopes import trail_of
 
     # As plain `relink` would see it.
     head = workspace.at(state, [repository.git.head])

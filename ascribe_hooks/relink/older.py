@@ -3,8 +3,8 @@
 from enum import Enum
 from typing import TYPE_CHECKING
 
+from ascribe_hooks.relink.occurrence import Explanation, Occurrence
 from ascribe_hooks.relink.recent import Recent
-from ascribe_hooks.relink.subject import Explanation, Subject
 
 if TYPE_CHECKING:
     from ascribe_hooks.relink.trail import Trail
@@ -32,15 +32,15 @@ def is_settled(recent: Explanation, held_in_history: bool) -> bool:
 
 
 def with_history(
-    trail: "Trail", subject: Subject, recent: Explanation | None, use: HistoryUse, repairs_old: bool
+    trail: "Trail", occurrence: Occurrence, recent: Explanation | None, use: HistoryUse, repairs_old: bool
 ) -> Explanation | None:
-    origin = trail.origin(subject.syntax, subject.file.path, subject.link)
-    if not (origin and subject.had_a_target(origin.was)):
+    origin = trail.origin(occurrence.syntax, occurrence.file.path, occurrence.link)
+    if not (origin and occurrence.had_a_target(origin.was)):
         return recent
     commit = origin.commit.id
     if recent and (use is HistoryUse.NAME_THE_COMMIT or is_settled(recent, origin.was.found)):
         return recent if repairs_old else recent._replace(commit=commit)
-    successor = trail.follow(subject.syntax, origin, subject.quote)
+    successor = trail.follow(occurrence.syntax, origin, occurrence.quote)
     if recent and not successor.target:
         return recent._replace(commit=commit)
     reason = successor.reason or f"the reference was written in {origin.source}"

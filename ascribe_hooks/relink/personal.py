@@ -8,7 +8,7 @@ from ascribe_hooks.core.collection import Collection
 from ascribe_hooks.core.state import State
 from ascribe_hooks.model.references import Link
 from ascribe_hooks.relink.outcome import Outcome
-from ascribe_hooks.relink.plan import Planner
+from ascribe_hooks.relink.planner import Planner
 from ascribe_hooks.repo.facts import File
 from ascribe_hooks.repo.git import on_disk
 from ascribe_hooks.repo.repository import Repository

@@ -2,45 +2,47 @@
 
 from collections.abc import Sequence
 
+from ascribe_hooks.relink.occurrence import Explanation, Occurrence
 from ascribe_hooks.relink.recent import explain
 from ascribe_hooks.relink.step import Step, Views
-from ascribe_hooks.relink.subject import Explanation, Subject
 
 
-def misled(steps: Sequence[Step], subject: Subject) -> Explanation | None:
+def misled(steps: Sequence[Step], occurrence: Occurrence) -> Explanation | None:
     """What it meant, if that is no longer where it leads."""
-    explanations = [explain(step, subject) for step in steps]
-    if all(_leads_there(subject, one) for one in explanations if one):
+    explanations = [explain(step, occurrence) for step in steps]
+    if all(_leads_there(occurrence, one) for one in explanations if one):
         return None
     # The first state that has this very reference is the one that it speaks of.
     for step, explanation in zip(steps, explanations, strict=True):
-        if subject.predates(step):
-            return explanation if explanation and explanation.held and _is_astray(step, subject, explanation) else None
+        if occurrence.predates(step):
+            return (
+                explanation if explanation and explanation.held and _is_astray(step, occurrence, explanation) else None
+            )
     return None
 
 
-def _leads_there(subject: Subject, explanation: Explanation) -> bool:
-    newly_by_fallback = subject.now.by_fallback and not explanation.was.by_fallback
-    return explanation.successor.target == subject.now.target and not newly_by_fallback
+def _leads_there(occurrence: Occurrence, explanation: Explanation) -> bool:
+    newly_indirect = occurrence.now.indirect and not explanation.was.indirect
+    return explanation.successor.target == occurrence.now.target and not newly_indirect
 
 
-def _is_astray(step: Step, subject: Subject, explanation: Explanation) -> bool:
-    now, successor = subject.now.target, explanation.successor.target
+def _is_astray(step: Step, occurrence: Occurrence, explanation: Explanation) -> bool:
+    now, successor = occurrence.now.target, explanation.successor.target
     if successor is None:
-        return _leads_to_something_older(step, subject, explanation)
+        return _leads_to_something_older(step, occurrence, explanation)
     # An anchor that the author left behind is as good as the old target.
     is_stand_in = now.path == successor.path and bool(now.anchor or successor.anchor)
-    return not (is_stand_in or _leads_there(subject, explanation))
+    return not (is_stand_in or _leads_there(occurrence, explanation))
 
 
-def _leads_to_something_older(step: Step, subject: Subject, explanation: Explanation) -> bool:
+def _leads_to_something_older(step: Step, occurrence: Occurrence, explanation: Explanation) -> bool:
     """Its own target is gone. A new one that took the name may be meant to replace it; an older one can't be."""
-    if explanation.was.target.path in step.change.shifted:
-        return step.change.old_path(subject.now.target.path) is not None
-    now, old_owner = subject.now.target, step.change.before.counterpart(subject.owner)
+    if explanation.was.target.path in step.change.replaced:
+        return step.change.old_path(occurrence.now.target.path) is not None
+    now, old_owner = occurrence.now.target, step.change.before.counterpart(occurrence.owner)
     if not old_owner or explanation.was.target.path != now.path or now.heading is None:
         return False
-    views = Views(old_owner.references.syntax(subject.reference).outlines, subject.syntax.outlines)
+    views = Views(old_owner.references.syntax(occurrence.reference).outlines, occurrence.syntax.outlines)
     return now.heading in step.kept_in(views, now.path).values()
 
 

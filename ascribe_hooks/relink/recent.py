@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ascribe_hooks.model.references import Status
+from ascribe_hooks.relink.occurrence import Explanation, Occurrence
 from ascribe_hooks.relink.step import Step, Successor, Views
-from ascribe_hooks.relink.subject import Explanation, Subject
 
 
 class Recent(NamedTuple):
@@ -15,31 +15,31 @@ class Recent(NamedTuple):
     was_broken_before: bool = False  # it was there, and it didn't hold
 
 
-def in_the_change(steps: Sequence[Step], subject: Subject) -> Recent:
+def in_the_change(steps: Sequence[Step], occurrence: Occurrence) -> Recent:
     """The first step is from where the change starts; the others are from what it merged in."""
     if not steps:
         return Recent(None)
-    first = explain(steps[0], subject)
-    if not (first and first.held) and subject.predates(steps[0]):
+    first = explain(steps[0], occurrence)
+    if not (first and first.held) and occurrence.predates(steps[0]):
         return Recent(first, was_broken_before=True)
-    merged_in = (explain(step, subject) for step in steps[1:])
+    merged_in = (explain(step, occurrence) for step in steps[1:])
     return Recent(first or next(filter(None, merged_in), None))
 
 
-def explain(step: Step, subject: Subject) -> Explanation | None:
+def explain(step: Step, occurrence: Occurrence) -> Explanation | None:
     """What the reference meant before a step, and what the step made of that."""
     if not step.change.paths:
         return None
-    path = subject.file.path
-    for home in _old_homes(step, subject):
+    path = occurrence.file.path
+    for home in _old_homes(step, occurrence):
         old_references = step.change.before.owner(home).references
-        was = old_references.resolve(home, subject.reference)
-        if subject.had_a_target(was):
-            views = Views(old_references.syntax(subject.reference).outlines, subject.syntax.outlines)
-            successor = step.follow(views, was.target, subject.quote)
+        was = old_references.resolve(home, occurrence.reference)
+        if occurrence.had_a_target(was):
+            views = Views(old_references.syntax(occurrence.reference).outlines, occurrence.syntax.outlines)
+            successor = step.follow(views, was.target, occurrence.quote)
         elif was.status is Status.UNVERIFIABLE and (moved := step.follow_into_submodule(was.target)):
             successor = moved
-        elif was.status is Status.UNVERIFIABLE and was.target.path and home != path and subject.now.dangling:
+        elif was.status is Status.UNVERIFIABLE and was.target.path and home != path and occurrence.now.dangling:
             successor = Successor(was.target)  # it is out of our sight, so only the reference can have moved
         else:
             continue
@@ -49,14 +49,14 @@ def explain(step: Step, subject: Subject) -> Explanation | None:
     return None
 
 
-def _old_homes(step: Step, subject: Subject) -> Iterator[str]:
+def _old_homes(step: Step, occurrence: Occurrence) -> Iterator[str]:
     """The files in which a reference may have been written, the likeliest first."""
-    path = subject.file.path
+    path = occurrence.file.path
     old_path = step.change.old_path(path) or path
     yield old_path
-    if subject.now.found:
+    if occurrence.now.found:
         return
     if path != old_path:
         yield path  # at the page's new place, for a target's old one
-    if cut_from := step.authored.cut_from(path, subject.reference.text):
+    if cut_from := step.authored.cut_from(path, occurrence.reference.text):
         yield cut_from

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from ascribe_hooks.output import shell
 from ascribe_hooks.output.screen import short_list
 from ascribe_hooks.output.terminal import count, safe
-from ascribe_hooks.relink import handover
+from ascribe_hooks.relink import saved_files
 from ascribe_hooks.relink.editing import repaired
 from ascribe_hooks.relink.outcome import Outcome
 from ascribe_hooks.relink.repairs import Repairs
@@ -101,7 +101,7 @@ class Staging:
         command = shell.command(start, places)
         if len(command) > _LONGEST_COMMAND:
             listing = b"".join(place.encode(errors="surrogateescape") + b"\n" for place in places)
-            if note := handover.write(self._repository.git, "folders", listing):
+            if note := saved_files.write(self._repository.git, "folders", listing):
                 command = f"{start} --stdin < {self._note_name(note, self._here)}"
         return safe(command)
 
@@ -113,7 +113,7 @@ class Staging:
     def _patch_command(self) -> str:
         planned = self._repairs.planned
         lines = (line for path, new in self.patched.items() for line in _patch(path, planned[path][0].file.data, new))
-        if not (note := handover.write(self._repository.git, "repairs.patch", b"".join(lines))):
+        if not (note := saved_files.write(self._repository.git, "repairs.patch", b"".join(lines))):
             return self._on_files("git add -p", list(self.patched), "patched-files")
         # From a subfolder, git would skip the rest of the patch. Whitespace settings could refuse or change it.
         return safe(f"{self._git_at_root()} apply --cached --whitespace=nowarn {self._note_name(note, '')}")
@@ -122,7 +122,7 @@ class Staging:
         command = shell.command(start, (paths.relative(path, self._here) for path in files))
         if len(command) > _LONGEST_COMMAND:
             listing = b"".join(shell.git_quoted(f":(top,literal){path}") + b"\n" for path in files)
-            if note := handover.write(self._repository.git, note_name, listing):
+            if note := saved_files.write(self._repository.git, note_name, listing):
                 command = f"{start} --pathspec-from-file={self._note_name(note, self._here)}"
         return safe(command)
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from ascribe_hooks.core.severed import Severed, files_with_loose_references, read_texts, severed_since
+from ascribe_hooks.core.broken_by_change import Broken, broken_since, files_with_loose_references, read_texts
 from ascribe_hooks.core.state import State
 from ascribe_hooks.relink.trail import Trail
 
 
-def severed_in_history(state: State, trail: Trail) -> Iterator[Severed]:
+def broken_in_history(state: State, trail: Trail) -> Iterator[Broken]:
     for file in read_texts(state, files_with_loose_references(state)):
         references = state.owner(file.path).references
         for link in references.loose_links(file):
@@ -16,5 +16,5 @@ def severed_in_history(state: State, trail: Trail) -> Iterator[Severed]:
                 continue
             if origin := trail.origin(syntax, file.path, link):
                 before = trail.state_at(origin.commit.parents[0])
-                if severed := severed_since(before, origin.source, state, file, link.reference):
-                    yield severed._replace(commit=origin.commit.id)
+                if broken_loose := broken_since(before, origin.source, state, file, link.reference):
+                    yield broken_loose._replace(commit=origin.commit.id)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ascribe_hooks.core.change import Change
 from ascribe_hooks.core.outlines import Outlines
 from ascribe_hooks.formats.table import is_page
+from ascribe_hooks.model.fixes import NO_DOUBT, Doubts
 from ascribe_hooks.model.references import Target
 from ascribe_hooks.relink.authored import Authored
 from ascribe_hooks.relink.section_tree import Section, sections_of
@@ -21,6 +22,7 @@ class Successor(NamedTuple):
     target: Target | None
     reason: str = ""  # what happened, or why there is none
     candidates: Sequence[str] = ()
+    doubts: Doubts = NO_DOUBT
 
 
 class Views(NamedTuple):
@@ -160,7 +162,7 @@ class Step:
             change = self.change
             moved = {
                 page: place
-                for page in change.before.pages_among(change.removed | change.shifted)
+                for page in change.before.pages_among(change.removed | change.replaced)
                 if (place := change.new_path(page))
             }
             same = {path for pair in moved.items() if change.is_untouched(*pair) for path in pair}

@@ -9,11 +9,12 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from ascribe_hooks.core.change import Change
-from ascribe_hooks.core.mentions import NAMELESS
+from ascribe_hooks.core.glance_search import NAMELESS
 from ascribe_hooks.core.outlines import Outlines
 from ascribe_hooks.core.state import State
 from ascribe_hooks.core.syntax import LooseSyntax, Syntax
 from ascribe_hooks.formats.table import is_page
+from ascribe_hooks.model.fixes import NO_DOUBT
 from ascribe_hooks.model.references import Link, Resolution, Status, Target
 from ascribe_hooks.relink.step import Step, Successor, Views
 from ascribe_hooks.relink.versions import may_drop_anchor
@@ -248,6 +249,7 @@ class Trail:
         while last := route[-1]:
             route.append(self._children.get(last.id))  # None is the present
         target, reasons, previous, at = origin.was.target, list[str](), origin.commit.parents[0], 0
+        doubts = NO_DOUBT
         while at < len(route):
             if self._concerns(route[at], previous, target):
                 found = self._cross(syntax, origin, previous, route[at], target, quote)
@@ -257,12 +259,12 @@ class Trail:
                     found = later if later.target else found
                 if found.target is None:
                     return found
-                target = found.target
+                target, doubts = found.target, doubts | found.doubts
                 reasons += filter(None, [found.reason])
             if commit := route[at]:
                 previous = commit.id
             at += 1
-        return Successor(target, ", then ".join(reasons))
+        return Successor(target, ", then ".join(reasons), doubts=doubts)
 
     def _concerns(self, commit: Commit | None, previous: str, target: Target) -> bool:
         if commit is None or commit.parents[0] != previous:

@@ -14,9 +14,9 @@ from ascribe_hooks.repo import paths
 from ascribe_hooks.sites.parts import lines_brought
 from ascribe_hooks.sites.recognition import site_of
 from ascribe_hooks.sites.site import Site
-from ascribe_hooks.sites.slips import is_slip
 from ascribe_hooks.sites.ways import look_up
 from ascribe_hooks.text.destinations import fold
+from ascribe_hooks.text.typos import is_typo
 
 _MOST_INCLUDES = 500  # in one page, at any depth
 _TEMPLATE_SUFFIXES = (".vue", ".astro", ".jsx", ".tsx", ".js", ".html")
@@ -107,9 +107,11 @@ class BuiltPage:
         self.targets |= {name: target for name, target in self._others.items() if name not in self.targets}
 
     def id_of(self, heading: Target) -> str | None:
-        """None if the heading isn't in this page, or its id would be a guess."""
-        title = next((placed.title for placed in self.headings if placed.target == heading), None)
-        return self.written[heading] if title and self.site.ids.is_certain(title) else None
+        """None if the heading isn't in this page, or has no id."""
+        return self.written.get(heading) or None
+
+    def is_certain(self, heading: Target) -> bool:
+        return all(self.site.ids.is_certain(one.title) for one in self.headings if one.target == heading)
 
     def find(self, fragment: str) -> Target | None:
         ids = self.site.ids
@@ -127,15 +129,15 @@ class BuiltPage:
             return True
         makers = {unseen.kind for unseen in self._unseen if self._may_make(unseen, name)}
         # The names in code are often nearly alike, so there a near miss says nothing.
-        if makers and ("mkdocstrings" in makers or not self.is_slip(fragment)):
+        if makers and ("mkdocstrings" in makers or not self.is_typo(fragment)):
             return True
         computed = (_letters(self.written.get(one.target, "")) for one in self.headings if one.title.computed)
         return any(known[:4] in _letters(name) for known in computed) or any(
             site.may_have_id(file, name) for file in self.files
         )
 
-    def is_slip(self, fragment: str) -> bool:
-        return self.site.ids.is_known and is_slip(fold(fragment), self.targets)
+    def is_typo(self, fragment: str) -> bool:
+        return self.site.ids.is_known and is_typo(fold(fragment), self.targets)
 
     def _may_make(self, unseen: Unseen, name: str) -> bool:
         """A component or a shortcode whose source is here, and plainly has no id and no heading, makes none."""

@@ -62,7 +62,7 @@ class HeadingIds(NamedTuple):
         return "".join(text if is_code else self.prose(text) for text, is_code in title.pieces())
 
     def is_certain(self, title: Title) -> bool:
-        """Whether a heading's id may be written."""
+        """Whether a heading's id is known, and no guess."""
         if title.own_id or not self.slug(self.text_of(title)):
             return bool(title.own_id)
         if self.is_assumed and not re.fullmatch(r"[A-Za-z][A-Za-z0-9]*+(?:[ -][A-Za-z0-9]++)*+", title.bare):

@@ -90,8 +90,9 @@ class Lookup:
             return labelled._replace(fragment=fragment, start=_AS_LABEL)
         if (found := self.find_fragment(found)).found:
             return found
-        is_slip = way.is_slip(fragment) or built.is_slip(fragment)
-        return found._replace(doubtful=(found.doubtful or way.explain(fragment).doubtful) and not is_slip)
+        if way.is_typo(fragment) or built.is_typo(fragment):
+            return found._replace(doubt=None)
+        return found.unproven(way.explain(fragment).doubt)
 
     def _site_showing(self, page: str) -> Site | None:
         """None for a page that is read only on GitHub."""
@@ -113,13 +114,13 @@ class Lookup:
             return found._replace(target=target, start=found.start + ("" if target.path == page else _THROUGH_INCLUDE))
         if state.page(state.file(page)).unreadable or state.why_unopened(page) or is_always_there(state, page, name):
             return found
-        return found._replace(status=Status.NO_ANCHOR, doubtful=built is not None and built.may_have(found.fragment))
+        return found._replace(status=Status.NO_ANCHOR).unproven(built and built.may_have(found.fragment))
 
     # Spelling
 
     def spellings(self, reference: Reference, was: Resolution, target: Target) -> Iterator[str]:
         yield reference.text
-        if was.by_fallback and target.path == was.target.path and self._has_own_page(reference, target):
+        if was.indirect and target.path == was.target.path and self._has_own_page(reference, target):
             return
         written, old = parts_of(reference)
         label = was.start.removesuffix(_THROUGH_INCLUDE)
@@ -137,12 +138,10 @@ class Lookup:
     def _has_own_page(self, reference: Reference, stand_in: Target) -> bool:
         """Whether a name that only fell back on a page now has one of its own: a translation, say."""
         now = self.resolve(reference)
-        return (
-            now.status in (Status.FOUND, Status.NO_ANCHOR) and now.target.path != stand_in.path and not now.by_fallback
-        )
+        return now.status in (Status.FOUND, Status.NO_ANCHOR) and now.target.path != stand_in.path and not now.indirect
 
     def id_of(self, page: str, heading: Target) -> str | None:
-        """The id of a heading in a page that holds or includes it. None if it would be a guess."""
+        """The id of a heading in a page that holds or includes it."""
         if site := self._site_showing(page):
             return self._outlines.built.page(site, page).id_of(heading)
         return None if heading.heading is None else self._outlines.as_file(page, self.path).outline[heading.heading].id
@@ -166,11 +165,9 @@ class Lookup:
         like = old or self.site.link_like(target.path)
         ways = list(self._ways(like, reference.form))
         same = [way for way in ways if way.label == label]
-        if any(way.is_guess for way in same):
-            return
         is_url = reference.form.partition(" ")[0] in _URL_FORMS
         # Where a route can't be written, the path of the file would only seem to work.
-        others = [] if any(isinstance(way, RouteWay) for way in same) else [way for way in ways if not way.is_guess]
+        others = [] if any(isinstance(way, RouteWay) for way in same) else [way for way in ways if not way.doubt]
         for way in dict.fromkeys(same + others):
             for name in way.names(target, like):
                 if is_url:

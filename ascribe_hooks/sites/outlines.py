@@ -98,6 +98,10 @@ class PageOutlines(Outlines):
             self._outlines[page] = outline
         return self._outlines[page]
 
+    def is_id_certain(self, heading: Target) -> bool:
+        site = site_of(self.state, heading.path)
+        return site is None or self.built.page(site, heading.path).is_certain(heading)
+
     def anchors(self, page: str) -> Collection[str]:
         facts = self.state.page(self.state.file(page))
         return set(map(fold, (*facts.anchors, *(label.name for label in facts.labels))))

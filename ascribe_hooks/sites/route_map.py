@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from ascribe_hooks.repo import paths
 from ascribe_hooks.sites import routes
-from ascribe_hooks.sites.slips import is_slip
 from ascribe_hooks.text.destinations import nfc
+from ascribe_hooks.text.typos import is_typo
 
 if TYPE_CHECKING:
     from ascribe_hooks.sites.site import Site
@@ -108,7 +108,7 @@ class RouteMap:
             return True
         # Anything may be published beside a site, so at the top only a slip is proof.
         rest = key[len(missing) :]
-        return is_slip(name, (real for real in self._names_in(folder) if f"{folder}/{real}{rest}" in self.pages))
+        return is_typo(name, (real for real in self._names_in(folder) if f"{folder}/{real}{rest}" in self.pages))
 
     def _names_in(self, folder: str) -> set[str]:
         return self._children.get(folder, set())

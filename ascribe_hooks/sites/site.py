@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import ClassVar, NamedTuple
 
-from ascribe_hooks.core.mentions import NAMELESS
+from ascribe_hooks.core.glance_search import NAMELESS
 from ascribe_hooks.core.state import State
 from ascribe_hooks.formats.literals.value import Value
 from ascribe_hooks.formats.markdown.dialect import Dialect

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from ascribe_hooks.formats.table import is_page
+from ascribe_hooks.model.fixes import Doubt
 from ascribe_hooks.model.references import UNVERIFIABLE, Resolution, Status, Target
 from ascribe_hooks.repo import paths
 from ascribe_hooks.sites import routes
@@ -19,8 +20,9 @@ class Way(ABC):
     def __init__(self, site: "Site", label: str) -> None:
         self.site, self.snapshot = site, site.snapshot
         self.label = label  # a rewrite keeps to the way with the same label
-        self.is_fallback = self.is_guess = False
-        self._doubts: Callable[[str], bool] | None = None
+        self.is_fallback = False
+        self.doubt: Doubt | None = None  # of whatever it finds
+        self._is_unproven: Callable[[str], bool] | None = None
 
     def as_fallback(self) -> "Way":
         """It works only with some themes or hosts, so no rewrite may come to depend on it."""
@@ -28,13 +30,13 @@ class Way(ABC):
         return self
 
     def as_guess(self) -> "Way":
-        """It tells what a name likely meant, and is never written."""
-        self.is_guess = True
+        """It tells what a name likely meant, so a fix that goes this way is only likely."""
+        self.doubt = Doubt.UNSEEN
         return self.as_fallback()
 
-    def doubting(self, doubts: Callable[[str], bool] = lambda place: True) -> "Way":
-        """A missing place proves nothing where `doubts` holds."""
-        self._doubts = doubts
+    def doubting(self, is_unproven: Callable[[str], bool] = lambda place: True) -> "Way":
+        """A missing place proves nothing where `is_unproven` holds."""
+        self._is_unproven = is_unproven
         return self
 
     @abstractmethod
@@ -49,16 +51,16 @@ class Way(ABC):
     def names(self, target: Target, old: str) -> Iterator[str]:
         """Names that may lead to the target, the nearest in style to the old one first."""
 
-    def is_slip(self, name: str) -> bool:
+    def is_typo(self, name: str) -> bool:
         """Whether a name that it doesn't find is nearly one that it would."""
         return False
 
     def found(self, path: str) -> Resolution:
-        return Resolution(Status.FOUND, Target(path), start=self.label, by_fallback=self.is_fallback)
+        return Resolution(Status.FOUND, Target(path), start=self.label, indirect=self.is_fallback, doubt=self.doubt)
 
-    def missing(self, place: str, doubtful: bool = False) -> Resolution:
-        doubtful = doubtful or self.is_guess or bool(self._doubts and self._doubts(place))
-        return Resolution(Status.NO_FILE, Target(place), start=self.label, doubtful=doubtful)
+    def missing(self, place: str, is_unproven: bool = False) -> Resolution:
+        missing = Resolution(Status.NO_FILE, Target(place), start=self.label, doubt=self.doubt)
+        return missing.unproven(is_unproven or (self._is_unproven and self._is_unproven(place)))
 
     def unverifiable(self, place: str = "") -> Resolution:
         return Resolution(Status.UNVERIFIABLE, Target(place), start=self.label)
@@ -74,7 +76,7 @@ def look_up(ways: Iterable[Way], name: str) -> Resolution:
     explanation = tried[0].explain(name) if tried else UNVERIFIABLE
     leaves_site = explanation.status is Status.UNVERIFIABLE and not explanation.target.path
     if leaves_site and len(tried) > 1:
-        return tried[1].explain(name)._replace(doubtful=True)  # so that it counts if that way found it before
+        return tried[1].explain(name).unproven()  # so that it counts if that way found it before
     return explanation
 
 
@@ -183,6 +185,8 @@ class RouteWay(Way):
         super().__init__(site, label)
         self._base, self._start = base, base + start[1:]
         self._prefix = prefix  # put before each name, which then is never relative
+        if not site.knows_routes:
+            self.doubt = Doubt.UNSEEN
 
     def route_named(self, name: str) -> str:
         """For a generator that changes what an author wrote."""
@@ -202,10 +206,10 @@ class RouteWay(Way):
         if route is None:
             return None
         if file := self.site.file_at(route):
-            return self.found(file)._replace(by_fallback=self.is_fallback or has_climbed)
+            return self.found(file)._replace(indirect=self.is_fallback or has_climbed)
         destination, _, fragment = (self.site.redirect_of(route) or "").partition("#")
         file = self.site.file_at(destination.partition("?")[0]) if destination.startswith("/") else None
-        return self.found(file)._replace(by_fallback=True, fragment=fragment) if file else None
+        return self.found(file)._replace(indirect=True, fragment=fragment) if file else None
 
     def explain(self, name: str) -> Resolution:
         site = self.site
@@ -224,7 +228,7 @@ class RouteWay(Way):
     def names(self, target: Target, old: str) -> Iterator[str]:
         site = self.site
         route = site.route_like(target.path, self.route(old)[0] or "/")
-        if route is None or not site.knows_routes:
+        if route is None:
             return
         is_built = is_page(target.path) or site.is_source(target.path) or route.endswith(".html")
         for form in (self.styled(route, old), route) if is_built else (route,):

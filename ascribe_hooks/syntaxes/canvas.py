@@ -53,7 +53,7 @@ class Canvas(Syntax):
                 inside = wikilinks.resolve(found.target.path, reference._replace(text=f"#{heading}"))
                 found = inside._replace(start=found.start)
         # A canvas has no comments, so a finding that is older than the change could never be put aside.
-        return found._replace(doubtful=True, choices=())
+        return found._replace(choices=()).unproven()
 
     def _roots(self, path: str) -> list[str]:
         """A node is a path from the vault's root. Unless the vault is marked, that may be any folder above."""

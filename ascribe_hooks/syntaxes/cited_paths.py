@@ -46,13 +46,13 @@ class CitedPaths(LooseSyntax):
         found = self._from_a_start(path, name, reference.form) or self._by_ending(name) or self._after_our_name(name)
         if not found:
             wanted = paths.join("", name) or paths.join(paths.parent(path), name) or _ending(name)
-            return Resolution(Status.NO_FILE, Target(wanted), doubtful=True) if wanted else UNVERIFIABLE
+            return Resolution(Status.NO_FILE, Target(wanted)).unproven() if wanted else UNVERIFIABLE
         if not (fragment and found.found):
             return found
         # As on GitHub, or else as the page's own site has it.
         found = found._replace(fragment=percent_decode(fragment))
         readings = [self._links.find_fragment(seen_from, found) for seen_from in ("", found.target.path)]
-        return next((one for one in readings if one.found), readings[0]._replace(doubtful=True))
+        return next((one for one in readings if one.found), readings[0].unproven())
 
     def _starts(self, path: str, name: str, form: str) -> list[tuple[str, str | None]]:
         """Each with its folder, if the file has one."""
@@ -93,7 +93,7 @@ class CitedPaths(LooseSyntax):
         if not files:
             return None
         start = TAIL if "/" in ending and ending == name else NAME
-        return Resolution(Status.FOUND, Target(files[0]), start=start, by_fallback=True)
+        return Resolution(Status.FOUND, Target(files[0]), start=start, indirect=True)
 
     def _after_our_name(self, name: str) -> Resolution | None:
         """As a user imports it: `relay/lib/a.js`, or `github.com/acme/relay/lib`."""
@@ -102,7 +102,7 @@ class CitedPaths(LooseSyntax):
         for repository in sorted(self.state.shared(addresses_of).repositories):
             for opening in (f"{repository}/", f"{paths.name(repository)}/"):
                 if name.lower().startswith(opening) and self.snapshot.exists(place := name[len(opening) :].rstrip("/")):
-                    return Resolution(Status.FOUND, Target(place), start=NAME, by_fallback=True)
+                    return Resolution(Status.FOUND, Target(place), start=NAME, indirect=True)
         return None
 
     # Spelling
@@ -139,7 +139,7 @@ class CitedPaths(LooseSyntax):
 
     # Searching
 
-    def telltales(self) -> set[str]:
+    def search_terms(self) -> set[str]:
         return set(PAGE_SUFFIXES)
 
     def lost_words(self, change: Change) -> set[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ascribe_hooks.core import mentions
+from ascribe_hooks.core import glance_search
 from ascribe_hooks.core.outlines import Outlines
 from ascribe_hooks.core.syntax import ParsedSyntax
 from ascribe_hooks.formats.table import is_page
@@ -139,9 +139,9 @@ class FileLinks(ParsedSyntax):
     # Searching and reporting
 
     def words_for(self, path: str) -> set[str] | None:
-        places = mentions.places_of(self.state, path)
+        places = glance_search.places_of(self.state, path)
         aliases = {alias for alias, folder in self.collection.setting.aliases.items() if folder in places}
-        return mentions.names_of(places | aliases)
+        return glance_search.names_of(places | aliases)
 
     def hint(self, path: str, link: Link) -> str | None:
         reference, resolution = link

@@ -75,13 +75,13 @@ class Links(FileLinks):
         for host in self._host_lookups(path):
             if (in_host := host.resolve(reference)).found:
                 return in_host._replace(start=in_host.start + _IN_HOST)
-            found = found._replace(doubtful=found.doubtful or not in_host.dangling or in_host.doubtful)
+            found = found.unproven(not in_host.dangling or in_host.doubt)
         return found
 
     def _may_be_read_from_host(self, path: str, reference: Reference, found: Resolution) -> bool:
         """Finding who includes a page means a glance at every page, so a page that is built itself isn't asked."""
         if (lookup := self._lookup(path)) is None:
-            return found.dangling and not found.doubtful
+            return found.dangling and not found.doubt
         if lookup.is_in_partial:
             return found.dangling or not reference.text.startswith(("#", "/"))
         return found.dangling and lookup.site.route_of(path) is None
@@ -113,7 +113,7 @@ class Links(FileLinks):
         found = super().find_file(path, name)
         # A template is read from an issue's URL, where `../discussions` is a page of the forge.
         if found.dangling and found.start != "issue" and _is_issue_template(path):
-            return found._replace(doubtful=not is_page(name) or name.startswith(("../blob/", "/")))
+            return found.unproven(not is_page(name) or name.startswith(("../blob/", "/")))
         return found
 
     # Spelling

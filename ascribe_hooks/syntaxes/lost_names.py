@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from ascribe_hooks.core import mentions
+from ascribe_hooks.core import glance_search
 from ascribe_hooks.core.change import Change
 from ascribe_hooks.core.state import State
 from ascribe_hooks.repo import paths
@@ -28,7 +28,7 @@ def lost_names(change: Change) -> set[str]:
 
 
 def _symlinks_to(state: State, path: str) -> Iterable[str]:
-    return filter(state.snapshot.is_symlink, mentions.places_of(state, path))
+    return filter(state.snapshot.is_symlink, glance_search.places_of(state, path))
 
 
 def _ids(state: State, path: str) -> set[str]:

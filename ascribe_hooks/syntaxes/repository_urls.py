@@ -62,7 +62,7 @@ class RepositoryUrls(LooseSyntax):
     def resolve(self, path: str, reference: Reference) -> Resolution:
         if not (parts := self._split(reference)):
             return UNVERIFIABLE
-        return self._links.resolve("", parts[1])._replace(doubtful=True)
+        return self._links.resolve("", parts[1]).unproven()
 
     def spellings(self, path: str, reference: Reference, was: Resolution, target: Target) -> Iterator[str]:
         if not (parts := self._split(reference)):
@@ -72,7 +72,7 @@ class RepositoryUrls(LooseSyntax):
         for text in self._links.spellings("", link, was, target):
             yield opening + destinations.as_url(text if has_slash else text.removeprefix("/"), like=reference.text)
 
-    def telltales(self) -> set[str]:
+    def search_terms(self) -> set[str]:
         return {f"/{repository.partition('/')[2]}" for repository in self.state.shared(addresses_of).repositories}
 
     def lost_words(self, change: Change) -> set[str]:

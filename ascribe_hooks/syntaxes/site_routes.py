@@ -48,14 +48,14 @@ class SiteRoutes(LooseSyntax):
 
     def resolve(self, path: str, reference: Reference) -> Resolution:
         site = self._site(path)
-        return Lookup(site, "").resolve(reference)._replace(doubtful=True) if site else UNVERIFIABLE
+        return Lookup(site, "").resolve(reference).unproven() if site else UNVERIFIABLE
 
     def spellings(self, path: str, reference: Reference, was: Resolution, target: Target) -> Iterator[str]:
         if site := self._site(path):
             for text in Lookup(site, "").spellings(reference, was, target):
                 yield destinations.as_url(text, like=reference.text)
 
-    def telltales(self) -> set[str]:
+    def search_terms(self) -> set[str]:
         return {'href="/', 'to="/', "link: /", "link: '/", 'link: "/', "url: /"} if sites_of(self.state) else set()
 
     def lost_words(self, change: Change) -> set[str]:
@@ -66,7 +66,7 @@ class SiteRoutes(LooseSyntax):
 
     def treatment(self, file: File, link: Link, old_file: File | None, was: Resolution) -> Treatment | None:
         # Either may be a redirect's source, or a page's own old address.
-        if was.by_fallback or old_file is None or link.reference.text not in old_file.text:
+        if was.indirect or old_file is None or link.reference.text not in old_file.text:
             return None
         if self._is_the_sites_own(file, link.reference):
             return as_a_link(link)

@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol
 
 from ascribe_hooks.core.change import Change
 from ascribe_hooks.core.collection import Collection
-from ascribe_hooks.core.mentions import NAMELESS
+from ascribe_hooks.core.glance_search import NAMELESS
 from ascribe_hooks.core.outlines import Outlines
 from ascribe_hooks.core.syntax import LooseSyntax, Treatment
 from ascribe_hooks.formats.paths_in_text import urls_in
@@ -141,7 +141,7 @@ class SiteUrls(LooseSyntax):
         results = []
         for reading in self._readings(reference):
             found = reading.routes.resolve(reading.route)
-            results.append(found._replace(start=f"{reading.opening} {found.start}", doubtful=True))
+            results.append(found._replace(start=f"{reading.opening} {found.start}").unproven())
         return max(results, key=lambda one: (one.found, self.snapshot.is_file(one.target.path)), default=UNVERIFIABLE)
 
     def spellings(self, path: str, reference: Reference, was: Resolution, target: Target) -> Iterator[str]:
@@ -151,7 +151,7 @@ class SiteUrls(LooseSyntax):
                 for text in reading.routes.spellings(reading.route, was._replace(start=start), target):
                     yield opening + destinations.as_url(text, like=reference.text)
 
-    def telltales(self) -> set[str]:
+    def search_terms(self) -> set[str]:
         return {address for address, _ in self._published}
 
     def lost_words(self, change: Change) -> set[str]:
@@ -170,6 +170,6 @@ class SiteUrls(LooseSyntax):
     def treatment(self, file: File, link: Link, old_file: File | None, was: Resolution) -> Treatment | None:
         # Either may be a redirect's source: one that led through a redirect, and one that the change wrote in settings.
         is_new = old_file is None or link.reference.text not in old_file.text
-        if was.by_fallback or (is_new and not is_page(file.path)):
+        if was.indirect or (is_new and not is_page(file.path)):
             return None
         return MENTION._replace(hint=_IF_OURS) if self.is_only_mentioned(link.reference) else as_a_link(link)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from ascribe_hooks.core.change import Change
 from ascribe_hooks.core.syntax import Search, Syntax
+from ascribe_hooks.model.fixes import Doubt
 from ascribe_hooks.model.references import UNVERIFIABLE, Reference, Resolution, Status
 from ascribe_hooks.repo.facts import File
 from ascribe_hooks.syntaxes.wikilinks import LABELS, Wikilinks
@@ -52,11 +53,11 @@ class UnmarkedWikilinks(Wikilinks):
             return UNVERIFIABLE  # a citation: brackets round an ordinary link
         found = super().resolve(path, reference)
         if not self.evidence.is_in_wiki(path):
-            unread = found._replace(doubtful=True, by_chance=True)
+            unread = found._replace(doubt=Doubt.MAY_BE_NO_REFERENCE)
             return UNVERIFIABLE if found.status is Status.AMBIGUOUS else unread
         # GitHub's wikis write `[[Read me]]` for Read-me.md.
         if found.status is Status.NO_FILE and self.vault_of(path).find(path, reference.text.replace(" ", "-")).found:
-            return found._replace(doubtful=True)
+            return found.unproven()
         return found
 
     def search(self, change: Change) -> Search:

@@ -22,13 +22,13 @@ class VaultLinks(Links):
 
     def find_file(self, path: str, name: str) -> Resolution:
         found = super().find_file(path, name)
-        is_missing = found.status is Status.NO_FILE and not found.doubtful
+        is_missing = found.status is Status.NO_FILE and not found.doubt
         if is_missing and self.vault.obsidian_root is not None and not name.startswith("."):
             # Obsidian writes Markdown links as it writes wikilinks: by name, or from the vault's root.
             by_name = self.vault.find(path, name)
             same_case = paths.name(name) in (paths.name(by_name.target.path), paths.stem(by_name.target.path))
             if by_name.found and same_case:
-                return by_name._replace(by_fallback=True)
+                return by_name._replace(indirect=True)
         return found
 
     def find_fragment(self, path: str, found: Resolution) -> Resolution:

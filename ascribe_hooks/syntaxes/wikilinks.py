@@ -51,7 +51,7 @@ class Wikilinks(ParsedSyntax):
     def resolve(self, path: str, reference: Reference) -> Resolution:
         found = self._by_name(path, reference)
         # A link definition with its label says where it leads, and is checked in its own right.
-        return found._replace(doubtful=True) if found.dangling and self.definition(path, reference) else found
+        return found.unproven() if found.dangling and self.definition(path, reference) else found
 
     def definition(self, path: str, reference: Reference) -> Reference | None:
         """The label of the link definition that a wikilink is paired with."""

@@ -3,7 +3,7 @@ import contextlib
 import pytest
 
 from ascribe_hooks.core.moves import Moves
-from ascribe_hooks.core.shifts import may_have_shifted
+from ascribe_hooks.core.overwrites import may_have_overwrites
 from ascribe_hooks.repo.repository import Repository
 from ascribe_hooks.repo.snapshot import Snapshot
 from sandbox import prose
@@ -126,7 +126,7 @@ def test_moves(repo, files, change, moves):
         found = Moves(*arguments)
         assert (found.files, found.origins) == (moves, {new: old for old, new in moves.items()})
         if not arguments[-1].isdisjoint([*moves, *moves.values()]):
-            assert may_have_shifted(*arguments)
+            assert may_have_overwrites(*arguments)
 
 
 def test_a_folder_does_not_follow_the_files_that_every_package_has(repo):
@@ -140,7 +140,8 @@ def test_a_page_whose_place_was_taken(repo):
     files, change, _ = CASES["a step is dropped"]
     repo.commit(files)
     with change_in(repo.write(change)) as arguments:
-        assert Moves(*arguments).overwritten == {"1.md"}
+        moves = Moves(*arguments)
+        assert "1.md" in moves.origins and "1.md" not in moves.files
 
 
 def test_an_ordinary_edit_is_no_shift_and_no_text_is_read_to_know(repo, monkeypatch):
@@ -149,7 +150,7 @@ def test_an_ordinary_edit_is_no_shift_and_no_text_is_read_to_know(repo, monkeypa
     with change_in(repo) as arguments:
         monkeypatch.delattr(Snapshot, "read")
         monkeypatch.delattr(Snapshot, "read_each")
-        assert not may_have_shifted(*arguments)
+        assert not may_have_overwrites(*arguments)
 
 
 @pytest.mark.parametrize("is_updated", [False, True])

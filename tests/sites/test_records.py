@@ -55,7 +55,7 @@ def works(recorded):
 
 
 def is_reported(link):
-    return link is not None and link.resolution.dangling and not link.resolution.doubtful
+    return link is not None and link.resolution.dangling and not link.resolution.doubt
 
 
 def test_routes_both_ways(example):
@@ -71,14 +71,15 @@ def test_routes_both_ways(example):
     assert wrong == dict.fromkeys(EXCUSED[example.name].get("routes", ()), "unknown")
 
 
-def test_every_id_that_may_be_written_is_a_real_one(example):
+def test_every_id_of_a_sure_fix_is_a_real_one(example):
     wrong = {}
     for page, built in example.record["pages"].items():
         if example.state.has_page(page):
             ours = example.state.shared(PageOutlines).built.page(example.site, page)
             # Docusaurus gives a page's title no id. A link to it leads to the top all the same.
             lowest = 2 if example.site.generator == "docusaurus" else 1
-            written = {ours.id_of(one.target) for one in ours.headings if one.title.level >= lowest} - {None}
+            sure = [one.target for one in ours.headings if one.title.level >= lowest and ours.is_certain(one.target)]
+            written = set(map(ours.id_of, sure))
             if unreal := written - {*built["ids"], *built["other_ids"]}:
                 wrong[page] = sorted(unreal)
     assert wrong == EXCUSED[example.name].get("ids written", {})

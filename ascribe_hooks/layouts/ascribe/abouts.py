@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from ascribe_hooks.core import mentions
+from ascribe_hooks.core import glance_search
 from ascribe_hooks.core.change import Change
 from ascribe_hooks.core.outlines import Outlines
 from ascribe_hooks.core.syntax import IN_YAML, Role, Search, Syntax
@@ -121,8 +121,8 @@ class Abouts(Syntax):
         includers = [path for path in sources if state.glance_at(state.file(path)).may_include]
         found, latest = set(changed), changed
         while latest:
-            words = mentions.names_of({place for page in latest for place in mentions.places_of(state, page)})
-            latest = mentions.mentioning(state, words, among=includers) - found
+            words = glance_search.names_of({place for page in latest for place in glance_search.places_of(state, page)})
+            latest = glance_search.mentioning(state, words, among=includers) - found
             found |= latest
         return found
 

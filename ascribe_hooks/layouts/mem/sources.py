@@ -83,12 +83,12 @@ class Sources(Syntax):
             is_path = snapshot.has_folder(wanted.partition("/")[0])
         # It may be from another folder, as a cited path in any page may.
         cited = self._cited.resolve(path, reference._replace(form=""))
-        if cited.found and not (is_path and cited.by_fallback):
+        if cited.found and not (is_path and cited.indirect):
             return cited
         if self.state.is_ignored(place) or snapshot.exists(mem.at(wanted)):
             return UNVERIFIABLE
         is_plan = mem.area(path) in ("drafts", "tasks")
-        return Resolution(Status.NO_FILE, Target(place), doubtful=is_plan or not is_path)
+        return Resolution(Status.NO_FILE, Target(place)).unproven(is_plan or not is_path)
 
     @cached_property
     def _cited(self) -> CitedPaths:

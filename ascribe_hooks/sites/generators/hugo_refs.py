@@ -61,7 +61,7 @@ class PageRef(Way):
         if (wanted or not name.startswith("..")) and (pages := index.by_path.get(key)):
             page = pages.get(self._language) or min(pages.values())
             found = self.found(self.snapshot.locate(page) or page)
-            return found if self._language in pages else found._replace(by_fallback=True)
+            return found if self._language in pages else found._replace(indirect=True)
         return None
 
     def explain(self, name: str) -> Resolution:

@@ -15,10 +15,10 @@ from ascribe_hooks.sites import routes
 from ascribe_hooks.sites.heading_ids import HeadingIds
 from ascribe_hooks.sites.redirects import Redirect
 from ascribe_hooks.sites.site import Entry, Served, Site
-from ascribe_hooks.sites.slips import is_slip
 from ascribe_hooks.sites.ways import FileWay, RouteWay, Way, page_ways
 from ascribe_hooks.text.destinations import fold, is_external
 from ascribe_hooks.text.slugs import Slugger, docutils_slug, myst_slug
+from ascribe_hooks.text.typos import is_typo
 
 _DIALECT = Dialect(myst=True, attribute_lists=True)
 _SUFFIXES = (".md", ".rst", ".ipynb")
@@ -33,15 +33,15 @@ class _Label(Way):
         super().__init__(site, "label")
         self._site = site
 
-    def is_slip(self, name: str) -> bool:
-        return "." not in name and is_slip(fold(name), self._site.labels)
+    def is_typo(self, name: str) -> bool:
+        return "." not in name and is_typo(fold(name), self._site.labels)
 
     def find(self, name: str) -> Resolution | None:
         target = self._site.labels.get(fold(name))
         return Resolution(Status.FOUND, target, start=self.label) if target else None
 
     def explain(self, name: str) -> Resolution:
-        return self.missing(name, self._site.may_make_label(name) and not self.is_slip(name))
+        return self.missing(name, self._site.may_make_label(name) and not self.is_typo(name))
 
     def names(self, target: Target, old: str) -> Iterator[str]:
         labels = self.site.state.page(self.site.state.file(target.path)).labels if is_page(target.path) else ()
@@ -213,7 +213,7 @@ class Sphinx(Site):
         label = _Label(self)
 
         def is_unproven(place: str) -> bool:
-            if label.is_slip(name) or is_slip(
+            if label.is_typo(name) or is_typo(
                 paths.name(place), map(paths.stem, self.snapshot.under(paths.parent(place)))
             ):
                 return False

@@ -70,7 +70,7 @@ class Anchored(Syntax):
         for anchor in self.anchors(path, reference):
             found = anchor.syntax.resolve(anchor.source, link)
             start = anchor.name + _SEPARATOR + found.start
-            found = found._replace(start=start, by_fallback=found.by_fallback or anchor.is_fallback)
+            found = found._replace(start=start, indirect=found.indirect or anchor.is_fallback)
             if found.status in (Status.FOUND, Status.NO_ANCHOR):
                 return found
             readings.append(found)

@@ -9,6 +9,7 @@ from ascribe_hooks.core.agent_files import agent_files, project_folder, tool_fol
 from ascribe_hooks.core.change import Change
 from ascribe_hooks.core.syntax import IN_YAML, Role, Search, Syntax
 from ascribe_hooks.formats.table import is_page
+from ascribe_hooks.model.fixes import Doubt
 from ascribe_hooks.model.references import UNVERIFIABLE, Reference, Resolution, Status, Target
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import File, Reader
@@ -72,9 +73,10 @@ class Globs(Syntax):
         if not (place := self._place(path, reference)):
             return UNVERIFIABLE
         if not self.snapshot.exists(place):
-            return Resolution(Status.NO_FILE, Target(place), doubtful=True)
+            return Resolution(Status.NO_FILE, Target(place)).unproven()
         matches = tuple(self.matching(path, reference))
-        return Resolution(Status.FOUND, Target(place), choices=matches, by_chance=not matches)
+        doubt = None if matches else Doubt.MAY_BE_NO_REFERENCE
+        return Resolution(Status.FOUND, Target(place), choices=matches, doubt=doubt)
 
     def spellings(self, path: str, reference: Reference, was: Resolution, target: Target) -> Iterator[str]:
         project, text = project_folder(path), reference.text

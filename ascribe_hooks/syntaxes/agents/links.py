@@ -99,7 +99,7 @@ class AgentLinks(Anchored):
         found = super().resolve(path, reference)
         # Rules are copied from project to project, and a skill may be meant for another.
         is_unsure = found.dangling and _prefix(reference) in (_CURSOR, *_PROJECT)
-        return found._replace(doubtful=True) if is_unsure else found
+        return found.unproven() if is_unsure else found
 
     def search(self, change: Change) -> Search:
         """The layout's own link syntax finds them by their targets. Here are those whose starting folder may differ."""

@@ -39,7 +39,7 @@ class FrontmatterRoutes(Syntax):
     def resolve(self, path: str, reference: Reference) -> Resolution:
         """A theme may give these keys another meaning, so they count only if they held before."""
         lookup = lookup_in(self.state, path)
-        return lookup.resolve(reference)._replace(doubtful=True) if lookup else UNVERIFIABLE
+        return lookup.resolve(reference).unproven() if lookup else UNVERIFIABLE
 
     def spellings(self, path: str, reference: Reference, was: Resolution, target: Target) -> Iterator[str]:
         if lookup := lookup_in(self.state, path):

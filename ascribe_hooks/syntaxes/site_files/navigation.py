@@ -74,7 +74,7 @@ class Navigation(Syntax):
         if not (lookup := self._lookup(path)):
             return UNVERIFIABLE
         found = lookup.resolve(_plain(reference))
-        return found._replace(doubtful=True) if reference.form.startswith(_UNSURE) else found
+        return found.unproven() if reference.form.startswith(_UNSURE) else found
 
     def spellings(self, path: str, reference: Reference, was: Resolution, target: Target) -> Iterator[str]:
         if lookup := self._lookup(path):

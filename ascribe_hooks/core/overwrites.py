@@ -8,14 +8,14 @@ from ascribe_hooks.model.errors import Unreadable
 from ascribe_hooks.repo.snapshot import Snapshot
 
 
-def may_have_shifted(
+def may_have_overwrites(
     before: Snapshot, after: Snapshot, removed: Collection[str], added: Collection[str], edited: Collection[str]
 ) -> bool:
     """False for an ordinary edit. When True, `Moves` tells."""
-    return bool(maybe_shifted(before, after, removed, added, edited))
+    return bool(maybe_overwritten(before, after, removed, added, edited))
 
 
-def maybe_shifted(
+def maybe_overwritten(
     before: Snapshot, after: Snapshot, removed: Collection[str], added: Collection[str], edited: Collection[str]
 ) -> set[str]:
     """The edited paths that gave their bytes to another or took its, or are numbered like one that came or went."""

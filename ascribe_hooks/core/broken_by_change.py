@@ -16,7 +16,7 @@ from ascribe_hooks.text.destinations import fold
 _MOST_WORDS_SEARCHED = 40  # git takes time for each
 
 
-class Severed(NamedTuple):
+class Broken(NamedTuple):
     """A loose reference that named something, and now doesn't."""
 
     path: str
@@ -27,14 +27,14 @@ class Severed(NamedTuple):
 
 
 @lru_cache(maxsize=4)
-def severed_by(change: Change) -> list[Severed]:
+def broken_by_change(change: Change) -> list[Broken]:
     if not may_take_names_away(change):
         return []
     syntaxes = change.before.plain.references.loose_syntaxes.values()
     words = {word for syntax in syntaxes for word in syntax.lost_words(change)}
     if not words:
         return []
-    state, found = change.after, list[Severed]()
+    state, found = change.after, list[Broken]()
     holds_word = re.compile("|".join(map(re.escape, sorted(words)))).search
     hits = (
         files_with_loose_references(state) if len(words) > _MOST_WORDS_SEARCHED else state.snapshot.files_holding(words)
@@ -46,14 +46,14 @@ def severed_by(change: Change) -> list[Severed]:
         for reference in references.find_loose(file, None if file.path in moved else holds_word):
             if file.path in moved or holds_word(fold(reference.text)):
                 old_path = change.old_path(file.path)
-                found += filter(None, [severed_since(change.before, old_path, state, file, reference)])
+                found += filter(None, [broken_since(change.before, old_path, state, file, reference)])
     return found
 
 
 def files_with_loose_references(state: State) -> set[str]:
     """A superset."""
     syntaxes = state.plain.references.loose_syntaxes.values()
-    return {*state.pages, *state.snapshot.files_holding({word for one in syntaxes for word in one.telltales()})}
+    return {*state.pages, *state.snapshot.files_holding({word for one in syntaxes for word in one.search_terms()})}
 
 
 def read_texts(state: State, chosen: Iterable[str]) -> Iterator[File]:
@@ -64,9 +64,7 @@ def read_texts(state: State, chosen: Iterable[str]) -> Iterator[File]:
         yield from [state.file(path, data) for path, data in zip(batch, state.snapshot.read_each(batch), strict=True)]
 
 
-def severed_since(
-    before: State, old_path: str | None, state: State, file: File, reference: Reference
-) -> Severed | None:
+def broken_since(before: State, old_path: str | None, state: State, file: File, reference: Reference) -> Broken | None:
     """`old_path` is where the file was in the earlier state; None if it is new."""
     home = old_path or file.path
     was = before.owner(home).references.resolve(home, reference)
@@ -76,11 +74,11 @@ def severed_since(
     now = syntax.resolve(file.path, reference)
     if now.status is Status.NO_ANCHOR and not was.found:
         return None  # with a fragment that we never could see, it still follows its page
-    is_only_guessed_now = was.found and not was.by_fallback and (now.by_fallback or now.status is Status.AMBIGUOUS)
+    is_only_guessed_now = was.found and not was.indirect and (now.indirect or now.status is Status.AMBIGUOUS)
     if not (now.dangling or is_only_guessed_now):
         return None
     old_file = before.file(home) if before.snapshot.is_file(home) and old_path else None
     treatment = syntax.treatment(file, Link(reference, now), old_file, was)
     if is_only_guessed_now and now.status is not Status.NO_ANCHOR:
-        now = Resolution(Status.NO_FILE, Target(was.target.path), now.fragment, doubtful=True)
-    return treatment and Severed(file.path, Link(reference, now), was, treatment)
+        now = Resolution(Status.NO_FILE, Target(was.target.path), now.fragment).unproven()
+    return treatment and Broken(file.path, Link(reference, now), was, treatment)

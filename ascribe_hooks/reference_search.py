@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ascribe_hooks.core.broken_by_change import files_with_loose_references, read_texts
 from ascribe_hooks.core.collection import Collection
-from ascribe_hooks.core.severed import files_with_loose_references, read_texts
 from ascribe_hooks.core.state import State
 from ascribe_hooks.core.syntax import Syntax
 from ascribe_hooks.core.workspace import Workspace

@@ -22,7 +22,7 @@ _EXPANDED = (*_STRICT, "AGENTS.md", "AGENTS.override.md")
 _MEMORIES = ".serena/memories"
 
 
-class Mentions(Anchored):
+class Unglanced(Anchored):
     """References that a page's glance doesn't see."""
 
     def prepare(self, files: Sequence[str]) -> None:
@@ -32,7 +32,7 @@ class Mentions(Anchored):
         return [reference for reference in file.facts(NAMES) if reference.kind == self.kind]
 
     def search(self, change: Change) -> Search:
-        if not (change.lost or change.shifted or change.reshaped_pages):
+        if not (change.lost or change.replaced or change.reshaped_pages):
             return Search()
         files = [path for path in agent_files(self.snapshot) if self.state.owner(path) is self.collection]
         self.prepare(files)
@@ -44,7 +44,7 @@ class Mentions(Anchored):
         return any(target in change.paths or target in change.lost for target in targets)
 
 
-class Imports(Mentions):
+class Imports(Unglanced):
     kind = "import"
 
     def anchors(self, path: str, reference: Reference) -> Iterator[Anchor]:
@@ -74,7 +74,7 @@ class Imports(Mentions):
             return UNVERIFIABLE  # `@docs` is as likely a team, and `@app/core` a package
         if found.dangling:
             is_sure = found.status is Status.NO_FILE and name.endswith(".md") and _expands_imports(path)
-            return found._replace(doubtful=not is_sure)
+            return found.unproven(not is_sure)
         return found
 
     def shown(self, reference: Reference) -> str:
@@ -91,7 +91,7 @@ def _expands_imports(path: str) -> bool:
     return paths.name(path) in _EXPANDED or (tool is not None and tool.name.startswith(".claude/"))
 
 
-class Memories(Mentions):
+class Memories(Unglanced):
     kind = "memory"
 
     def anchors(self, path: str, reference: Reference) -> Iterator[Anchor]:
@@ -109,8 +109,7 @@ class Memories(Mentions):
             yield name if is_page(reference.text) else name.removesuffix(".md")
 
     def resolve(self, path: str, reference: Reference) -> Resolution:
-        found = super().resolve(path, reference)
-        return found._replace(doubtful=found.dangling)
+        return super().resolve(path, reference).unproven()
 
     def shown(self, reference: Reference) -> str:
         return f"mem:{reference.text}"

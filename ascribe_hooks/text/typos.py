@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 
-def is_slip(name: str, real_names: Iterable[str]) -> bool:
+def is_typo(name: str, real_names: Iterable[str]) -> bool:
     """Whether a name is within three edits in ten of a real one. Another number is no slip: it names another thing."""
     from rapidfuzz.distance import OSA
 

@@ -6,19 +6,19 @@ from collections.abc import Collection as Some
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from ascribe_hooks.core.broken_by_change import Broken, broken_by_change
 from ascribe_hooks.core.change import change_between
 from ascribe_hooks.core.collection import Collection
 from ascribe_hooks.core.reach import pointing_into, reach_of
-from ascribe_hooks.core.severed import Severed, severed_by
 from ascribe_hooks.core.state import State
 from ascribe_hooks.formats.markdown.page import is_suppressed
 from ascribe_hooks.model.references import Link, Reference
 from ascribe_hooks.output.progress import tracked
 from ascribe_hooks.relink import older, own_rewrites, reaims, recent
+from ascribe_hooks.relink.occurrence import Explanation, Occurrence
 from ascribe_hooks.relink.outcome import DECLINED, NO_RECORD, TOO_SHALLOW, Original, Outcome
 from ascribe_hooks.relink.spelling import pointed_at
 from ascribe_hooks.relink.step import Step, Successor
-from ascribe_hooks.relink.subject import Explanation, Subject
 from ascribe_hooks.repo.facts import File
 
 if TYPE_CHECKING:
@@ -47,13 +47,13 @@ class Planner:
 
     def _plan_loose(self) -> list[Outcome]:
         state = self._state
-        severed = [one for step in self._steps for one in severed_by(step.change)]
+        broken_loose = [one for step in self._steps for one in broken_by_change(step.change)]
         if self._repairs_old and self._trail:
-            from ascribe_hooks.relink.stale import severed_in_history
+            from ascribe_hooks.relink.stale import broken_in_history
 
-            severed += severed_in_history(state, self._trail())
-        by_path: dict[str, dict[Reference, Severed]] = defaultdict(dict)
-        for one in severed:
+            broken_loose += broken_in_history(state, self._trail())
+        by_path: dict[str, dict[Reference, Broken]] = defaultdict(dict)
+        for one in broken_loose:
             by_path[one.path].setdefault(one.link.reference, one)
         outcomes: list[Outcome] = []
         for path in sorted({*by_path, *filter(state.is_checked, self._own_rewrites)}):
@@ -78,13 +78,13 @@ class Planner:
         """For a file outside git, `is_older` says whether a reference was written before the change."""
         outcomes = []
         for reference, resolution in links:
-            subject = Subject(owner, file, reference, resolution, is_older)
-            if not subject.syntax.is_rewritten:
+            occurrence = Occurrence(owner, file, reference, resolution, is_older)
+            if not occurrence.syntax.is_rewritten:
                 continue
             if original := self._before_ours(file.path, reference):
-                outcome = self._follow_again(subject, original)
+                outcome = self._follow_again(occurrence, original)
             else:
-                outcome = self._reaim(subject) if resolution.found else self._repair(subject)
+                outcome = self._reaim(occurrence) if resolution.found else self._repair(occurrence)
             if outcome and not is_suppressed(owner.suppressions(file), DECLINED, reference.line):
                 outcomes.append(outcome._replace(original=self._original(file.path, (original or reference).text)))
         return outcomes
@@ -122,55 +122,55 @@ class Planner:
         ours = (one for one in references.find_loose(self._state.file(path)) if self._before_ours(path, one))
         return [Link(reference, references.resolve(path, reference)) for reference in ours]
 
-    def _follow_again(self, subject: Subject, original: Reference) -> Outcome | None:
-        as_it_was = subject.reference._replace(text=original.text)
-        now = subject.syntax.resolve(subject.file.path, as_it_was)
-        explanation = recent.explain(self._steps[0], subject._replace(reference=as_it_was, now=now))
+    def _follow_again(self, occurrence: Occurrence, original: Reference) -> Outcome | None:
+        as_it_was = occurrence.reference._replace(text=original.text)
+        now = occurrence.syntax.resolve(occurrence.file.path, as_it_was)
+        explanation = recent.explain(self._steps[0], occurrence._replace(reference=as_it_was, now=now))
         if not (explanation and (target := explanation.successor.target)):
-            return None if subject.now.found else self._repair(subject)
-        if not subject.now.found:
+            return None if occurrence.now.found else self._repair(occurrence)
+        if not occurrence.now.found:
             reason = explanation.successor.reason or "the change that it followed was undone"
-            return pointed_at(subject, explanation._replace(successor=Successor(target, reason)), target)
+            return pointed_at(occurrence, explanation._replace(successor=Successor(target, reason)), target)
         # If the original would hold again and this resolves too, the author may have chosen it since.
-        if target == subject.now.target or (now.found and now.target == target):
+        if target == occurrence.now.target or (now.found and now.target == target):
             return None
-        outcome = pointed_at(subject, explanation, target)
+        outcome = pointed_at(occurrence, explanation, target)
         return outcome and outcome._replace(reaimed=True)
 
     # Any other reference
 
-    def _repair(self, subject: Subject) -> Outcome | None:
+    def _repair(self, occurrence: Occurrence) -> Outcome | None:
         """For a reference that doesn't resolve."""
-        explanation = self._explain(subject)
+        explanation = self._explain(occurrence)
         if explanation and explanation.successor.target:
-            return pointed_at(subject, explanation, explanation.successor.target)
+            return pointed_at(occurrence, explanation, explanation.successor.target)
         if explanation and explanation.held:
-            return subject.left(explanation.successor.reason, explanation.successor.candidates, explanation.commit)
-        if self._repairs_old and subject.now.dangling and not subject.now.doubtful:
+            return occurrence.left(explanation.successor.reason, explanation.successor.candidates, explanation.commit)
+        if self._repairs_old and occurrence.now.dangling and not occurrence.now.doubt:
             git = self._state.snapshot.git
-            return subject.left(TOO_SHALLOW if git and git.shallow else NO_RECORD)
+            return occurrence.left(TOO_SHALLOW if git and git.shallow else NO_RECORD)
         return None
 
-    def _explain(self, subject: Subject) -> Explanation | None:
-        in_change = recent.in_the_change(self._steps, subject)
+    def _explain(self, occurrence: Occurrence) -> Explanation | None:
+        in_change = recent.in_the_change(self._steps, occurrence)
         explanation = in_change.explanation
         # One that is only ambiguous, or out of our sight, is touched only on the change's own proof.
-        if not subject.now.dangling and not (explanation and explanation.held and explanation.has_successor):
+        if not occurrence.now.dangling and not (explanation and explanation.held and explanation.has_successor):
             return None
         use = older.use_of_history(in_change, self._repairs_old)
         if self._trail is None or use is older.HistoryUse.NONE:
             return explanation
-        return older.with_history(self._trail(), subject, explanation, use, self._repairs_old)
+        return older.with_history(self._trail(), occurrence, explanation, use, self._repairs_old)
 
-    def _reaim(self, subject: Subject) -> Outcome | None:
+    def _reaim(self, occurrence: Occurrence) -> Outcome | None:
         """For a reference that resolves, perhaps no longer to what it meant."""
-        if not (explanation := reaims.misled(self._steps, subject)):
+        if not (explanation := reaims.misled(self._steps, occurrence)):
             return None
         successor = explanation.successor
         if successor.target is None:
-            other = "section" if subject.now.fragment else "file"
-            return subject.left(f"{successor.reason}; this now leads to another {other}", successor.candidates)
+            other = "section" if occurrence.now.fragment else "file"
+            return occurrence.left(f"{successor.reason}; this now leads to another {other}", successor.candidates)
         if self._trail and not self._repairs_old and (commit := self._trail().last_edit(explanation.was.target.path)):
             explanation = explanation._replace(commit=commit.id)
-        outcome = pointed_at(subject, explanation, successor.target)
+        outcome = pointed_at(occurrence, explanation, successor.target)
         return outcome and outcome._replace(reaimed=True)

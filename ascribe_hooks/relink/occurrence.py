@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 from ascribe_hooks.core.collection import Collection
 from ascribe_hooks.core.syntax import Role, Syntax
+from ascribe_hooks.model.fixes import Doubt
 from ascribe_hooks.model.references import Link, Reference, Resolution, Status
 from ascribe_hooks.relink.outcome import Outcome
 from ascribe_hooks.relink.step import Step, Successor
 from ascribe_hooks.repo.facts import File
 
 
-class Subject(NamedTuple):
+class Occurrence(NamedTuple):
     """A reference as it stands now."""
 
     owner: Collection
@@ -38,7 +39,7 @@ class Subject(NamedTuple):
 
     def had_a_target(self, was: Resolution) -> bool:
         """A link whose fragment was already broken still follows its page, or a move would add a finding."""
-        if was.by_chance:
+        if was.doubt is Doubt.MAY_BE_NO_REFERENCE:
             return False
         if was.status is Status.NO_ANCHOR:
             return self.now.status is not Status.NO_ANCHOR and self.syntax.role is not Role.ABOUT

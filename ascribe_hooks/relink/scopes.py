@@ -8,7 +8,7 @@ from ascribe_hooks.core.state import State
 from ascribe_hooks.core.workspace import Workspace
 from ascribe_hooks.relink.outcome import Outcome
 from ascribe_hooks.relink.personal import personal_files, plan_personal
-from ascribe_hooks.relink.plan import Planner
+from ascribe_hooks.relink.planner import Planner
 from ascribe_hooks.repo.repository import Repository
 
 if TYPE_CHECKING:
