@@ -3,7 +3,7 @@
 import random
 from functools import partial
 
-from bench import CHECK, Result
+from bench import CHECK, HOOK, Result
 from generated import paragraph, sentence
 from timing import Job, drop_cache, git, import_commits, write
 
@@ -31,6 +31,15 @@ def reworded_headings(folder, size):
     return Job(folder, f"{DRY_RUN} --staged", exits=(1,))
 
 
+def rules_with_globs(folder, size):
+    """Each rule has a glob from a folder and one that may start anywhere, and every folder moves."""
+    code = {f"src/part{n}/{name}{n}.py": f"{name} = {n}\n" for n in range(size) for name in ("read", "write", "close")}
+    rules = {f".claude/rules/{n}.md": f'---\npaths: [src/part{n}/**/*.py, "**/read{n}.py"]\n---\n' for n in range(size)}
+    import_commits(folder, [code | rules])
+    git(folder, "mv", "src", "lib")
+    return Job(folder, HOOK, partial(git, folder, "checkout", ".claude"), exits=(1,))
+
+
 def long_link(folder, size):
     import_commits(folder, [{"README.md": f"[a]({'a/' * (size // 2)}b.md)\n", ".gitignore": "*.log\nbuild/\n"}])
     return Job(folder, CHECK, exits=(1,))
@@ -56,10 +65,15 @@ def mistyped_anchor(command, exit_code, folder, size):
     return Job(folder, command, exits=(exit_code,))
 
 
+def _start_cold(job):
+    job.before()
+    drop_cache(job.folder)
+
+
 def _row(name, work, size, build):
     def row(bench):
         jobs = [build(bench.scratch / f"{name}-{amount}", amount) for amount in (size // 10, size)]
-        tenth, whole = bench.times(*(job._replace(before=partial(drop_cache, job.folder)) for job in jobs), runs=3)
+        tenth, whole = bench.times(*(job._replace(before=partial(_start_cold, job)) for job in jobs), runs=3)
         yield Result(work, whole, "a tenth of it", tenth, 12)
 
     return name, row
@@ -70,6 +84,7 @@ ROWS = dict(
     [
         _row("packages", "1,000 moved empty `__init__.py`", 1000, moved_packages),
         _row("headings", "5,000 reworded headings", 5000, reworded_headings),
+        _row("globs", "500 agent rules with globs, whose files move", 500, rules_with_globs),
         _row("long-link", "a 10 KB link `a/a/…`", 10_000, long_link),
         _row("unclosed", "a 30 KB unclosed `{#`", 30_000, unclosed_id),
         _row("typo-check", f"{_MISTYPED}: `check --staged`", 1000, partial(mistyped_anchor, f"{CHECK} --staged", 1)),

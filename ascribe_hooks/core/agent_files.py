@@ -8,6 +8,7 @@ from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.snapshot import Snapshot
 
 SKILL = "SKILL.md"
+PLUGIN_MARK = ".claude-plugin"
 CLINE_RULES = ".clinerules"  # a folder of pages, or one page with no suffix
 _NAMES = (
     "AGENTS.md",
@@ -32,6 +33,7 @@ _FOLDERS = (
 # Each search reads the whole list of paths, so a piece may stand for several names and folders.
 _PIECES = ("/AGENTS.", "/CLAUDE.", "/GEMINI.md\0", "instructions", "/.c", "/memory-bank/", "/.serena/memories/")
 _USUAL_HOME_OF_SKILLS = "/skills/"
+_PLUGIN_PARTS = ("skills", "commands", "agents", "hooks")
 _SNAPSHOTS_KEPT = 4
 
 
@@ -44,6 +46,19 @@ def skill_folder(snapshot: Snapshot, path: str) -> str | None:
     """The nearest folder round a file that has a SKILL.md."""
     folders = _skill_folders(snapshot)
     return next(filter(folders.__contains__, paths.ancestors(path)), None) if folders else None
+
+
+def plugin_folders(snapshot: Snapshot, path: str) -> list[str]:
+    """What `${CLAUDE_PLUGIN_ROOT}` may be for a file, the likeliest first.
+
+    A plugin needs no manifest, so one is also known by the folders that hold its parts.
+    """
+    around = list(paths.ancestors(path))
+    marked = [folder for folder in around if snapshot.has_folder(paths.child(folder, PLUGIN_MARK))][:1]
+    inside = [folder for folder in around if not marked or len(folder) > len(marked[0])]
+    unmarked = [paths.parent(folder) for folder in inside if paths.name(folder) in _PLUGIN_PARTS]
+    has_manifest = bool(marked) and paths.child(marked[0], f"{PLUGIN_MARK}/plugin.json") in snapshot
+    return list(dict.fromkeys([*marked, *unmarked] if has_manifest else [*unmarked, *marked]))
 
 
 def is_agent_file(snapshot: Snapshot, path: str) -> bool:

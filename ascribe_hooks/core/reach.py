@@ -6,7 +6,7 @@ from functools import lru_cache
 from ascribe_hooks.core.change import Change
 from ascribe_hooks.core.glance_search import mentioning
 from ascribe_hooks.core.state import State
-from ascribe_hooks.core.syntax import Search, Syntax
+from ascribe_hooks.core.syntax import Role, Search, Syntax
 from ascribe_hooks.repo import paths
 
 
@@ -60,7 +60,9 @@ def _search(change: Change, searches: Iterable[tuple[Syntax, Search]]) -> set[st
                     return None
                 wanted.update(found)
     if words or words_before_fragment:
-        files |= change.after.other_files  # they are few, and have no glance
+        # They are few, and have no glance. A list of globs says for itself when a change reaches it.
+        syntaxes = change.after.plain.references.syntaxes.values()
+        files.update(path for one in syntaxes if one.role is not Role.SCOPE for path in one.other_files())
     return files | mentioning(change.after, words) | mentioning(change.after, words_before_fragment, by_fragment=True)
 
 

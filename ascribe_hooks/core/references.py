@@ -79,6 +79,8 @@ class References:
     def links(self, file: File, role: Role | None = None) -> list[Link]:
         """A file's references with their resolutions: all, or those with one role."""
         if (links := self._links.get(file.path)) is None:
+            if role and not any(one.role is role and one.reads(file.path) for one in self.syntaxes.values()):
+                return []
             links = self._links[file.path] = [Link(found, self.resolve(file.path, found)) for found in self.find(file)]
         if role is None or not links:
             return links

@@ -1,11 +1,14 @@
 """The frontmatter of a SKILL.md, as far as the Agent Skills specification speaks of it."""
 
+import re
 from typing import NamedTuple
 
 from ascribe_hooks.repo.facts import Reader
 from ascribe_hooks.text.source import page_parts, with_line_feeds
 
 _FIRST_LINE = 2  # after the opening `---`
+# Claude Code's own manual writes `argument-hint: [file] [format]`, which isn't YAML.
+_ARGUMENT_HINT = r"(?m)^argument-hint:[ \t]*+(?=\[[^\r\n]*\])[^\r\n]*+"
 
 
 class Skill(NamedTuple):
@@ -28,7 +31,7 @@ def read_skill(data: bytes) -> Skill:
     if span is None:
         return Skill()
     try:
-        fields = yaml_nodes.parse(data[span[0] : span[1]].decode(errors="replace")).by_key()
+        fields = yaml_nodes.parse(re.sub(_ARGUMENT_HINT, "", data[span[0] : span[1]].decode(errors="replace"))).by_key()
     except yaml_nodes.YamlError as error:
         return Skill(True, str(error), error.line + _FIRST_LINE)
 

@@ -1,16 +1,18 @@
 """The rules about coding agents' files, in whichever layout they stand."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from ascribe_hooks.core.agent_files import SKILL
+from ascribe_hooks.core.change import Change
 from ascribe_hooks.core.collection import Collection
 from ascribe_hooks.core.rule import Context, Need, Rule, rule
 from ascribe_hooks.core.state import State
 from ascribe_hooks.model.findings import Problem
+from ascribe_hooks.model.references import Reference
 from ascribe_hooks.repo import paths
-from ascribe_hooks.syntaxes.agents.globs import Globs
+from ascribe_hooks.syntaxes.agents.globs import Globs, ListedPaths
 
 if TYPE_CHECKING:
     from ascribe_hooks.formats.skills import Skill
@@ -22,22 +24,35 @@ _LONGEST_NAME, _LONGEST_DESCRIPTION = 64, 1024
 
 @rule("glob-unmatched", "warning", needs=[Need.BASELINE], repairable=True)
 def glob_unmatched(collection: Collection, context: Context) -> Iterator[Problem]:
-    """A glob of an agent's rule matched files before the change, and now matches none.
+    """A glob of an agent's rule, or an entry of a list of paths, matched files before the change and now matches none.
 
-    The rule then stops loading, and its tool says nothing. The globs are Claude Code's and Cline's `paths`,
-    Cursor's `globs` and Copilot's `applyTo`. Relink rewrites one whose fixed leading folder moved whole.
+    The rule then stops loading, an owner stops being asked or a job stops running, and nothing says so. The globs are
+    Claude Code's and Cline's `paths`, Cursor's `globs` and Copilot's `applyTo`. The lists are `CODEOWNERS`, a
+    workflow's `paths` and `paths-ignore`, and `repository.directory` in `package.json`; there it is advice if the
+    files were deleted. Relink follows a glob whose fixed leading folder moved whole.
 
     After `git mv src/auth src/identity`, `src/auth/**` fails.
     """
-    change, globs = context.change, Globs(collection)
-    if not (change and change.removed):
+    if not ((change := context.change) and change.removed):
         return
-    for path in filter(globs.reads, context.pages):
+    rules, lists = Globs(collection), ListedPaths(collection)
+    for path, glob in _unmatched(rules, change, context.pages):
+        yield _about_glob(path, glob, "the rule won't load for it; point it at the files' new place, or take it out")
+    for path, glob in _unmatched(lists, change, [file.path for file in context.other_files]):
+        has_moved = any(map(change.new_path, lists.taken_away(change, path, glob)))
+        hint = "point it at the files' new place" if has_moved else "its files are gone, so take it out"
+        yield _about_glob(path, glob, hint)._replace(only_advice=not has_moved)
+
+
+def _unmatched(globs: Globs, change: Change, files: Sequence[str]) -> Iterator[tuple[str, Reference]]:
+    for path in filter(globs.reads, files):
         for glob in globs.at_risk(change, path):
             if glob.form != "negated" and not any(globs.matching(path, glob)):
-                message = f"`{glob.text}` no longer matches any file"
-                hint = "the rule won't load for it; point it at the files' new place, or take it out"
-                yield Problem(path, glob.line, message, glob.text, hint, glob)
+                yield path, glob
+
+
+def _about_glob(path: str, glob: Reference, hint: str) -> Problem:
+    return Problem(path, glob.line, f"`{glob.text}` no longer matches any file", glob.text, hint, glob)
 
 
 @rule("agent-file-long", "advice", limit=32 * 1024)

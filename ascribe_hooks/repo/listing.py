@@ -1,6 +1,7 @@
 """The paths that several snapshots have in common, with a quick search of them."""
 
 import json
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Collection, Iterator
 from functools import cached_property
@@ -19,6 +20,7 @@ ANY_FILE = "100"  # how the entry of a regular file starts, executable or not
 
 Differences = dict[str, str | None]  # None for a path that is gone
 
+_SEARCHES_WORTH_A_SORT = 100
 _MOST_FOLDERS_ASKED = 12  # each costs a process
 _MOST_SEARCHES_KEPT, _MOST_PATHS_KEPT = 200, 2000
 _SEARCHES = "searches", "00"  # their kind and key in the cache
@@ -98,7 +100,14 @@ class Listing:
         return self._found[text]
 
     def under(self, folder: str) -> list[str]:
-        return self.containing(f"\0/{folder}/")
+        if len(self._found) < _SEARCHES_WORTH_A_SORT:
+            return Listing.containing(self, f"\0/{folder}/")
+        # `0` is the character after `/`.
+        return self._in_order[bisect_left(self._in_order, f"{folder}/") : bisect_left(self._in_order, f"{folder}0")]
+
+    @cached_property
+    def _in_order(self) -> list[str]:
+        return sorted(self.entries)
 
     def has_folder(self, folder: str, without: Collection[str] = ()) -> bool:
         """Whether anything is in a folder, apart from the paths in `without`."""
@@ -175,7 +184,7 @@ class LazyListing(Listing):
 
     def under(self, folder: str) -> list[str]:
         if not self._is_asking():
-            return super().containing(f"\0/{folder}/")
+            return super().under(folder)
         entry = self._entry_or_folder(folder)
         if not entry.startswith(FOLDER):
             return []

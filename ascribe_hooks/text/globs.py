@@ -13,6 +13,11 @@ def matcher(glob: str) -> Callable[[str], bool]:
     return lambda path: any(_matches(pattern, path.split("/")) for pattern in patterns if pattern)
 
 
+def plain_piece(glob: str) -> str:
+    """The longest text that every path which a glob matches must hold."""
+    return max(re.split(r"[*?/]", re.sub(r"(?s)[\[{].*[\]}]", "*", glob)), key=len).strip(".")
+
+
 def _expanded(glob: str) -> set[str]:
     if len(glob) > _LONGEST:
         return set()

@@ -109,3 +109,24 @@ def test_a_secret_in_an_agents_file(repo):
     text = "Use ghp_" + "q7Rt2Lm9Zx4Vb8Nc1Kd5Hs3Jf6Wy0Pgq7Rt2"
     repo.write(dict.fromkeys([".clinerules", "AGENTS.md", "README.md"], text))
     assert repo.findings() == [".clinerules:1 secret-stored", "AGENTS.md:1 secret-stored"]
+
+
+def test_a_hint_of_several_arguments_is_as_claude_code_writes_it(repo):
+    repo.write({"skills/a/SKILL.md": "---\r\nargument-hint: [from] [to] --dry\r\nname: b\r\ndescription: x\r\n---\r\n"})
+    assert repo.findings() == ["skills/a/SKILL.md:3 skill-invalid"]
+
+
+@pytest.mark.parametrize("mark", [".claude-plugin/marketplace.json", "kits/a/.claude-plugin/plugin.json", "no.json"])
+def test_a_plugin_is_known_by_its_parts(repo, mark):
+    text = "[a](${CLAUDE_PLUGIN_ROOT}/run.sh)\n[b](${CLAUDE_PLUGIN_ROOT}/never.sh)\n"
+    repo.commit({mark: "{}", "kits/a/run.sh": prose("run"), (page := "kits/a/commands/go.md"): text})
+    assert repo.findings() == ([] if mark == "no.json" else [f"{page}:2 link-broken"])
+    repo.move("kits/a/run.sh", "kits/a/bin/run.sh").stage().relink("--staged")
+    assert repo.read(page) == text.replace("run.sh", "bin/run.sh")
+
+
+def test_only_a_command_imports_from_the_project(repo):
+    repo.write(
+        {"docs/a.md": "# A\n", CLAUDE: "@../../docs/a.md\n\n@docs/a.md\n", ".claude/commands/a.md": "@docs/a.md"}
+    )
+    assert repo.findings() == [f"{CLAUDE}:3 link-broken"]

@@ -18,6 +18,7 @@ NAMES = Reader(
 
 # Their tools take an import from the importing file, and from nowhere else.
 _STRICT = ("CLAUDE.md", "CLAUDE.local.md", "GEMINI.md")
+_STRICT_FOLDER = "/.claude/rules/"
 _EXPANDED = (*_STRICT, "AGENTS.md", "AGENTS.override.md")
 _MEMORIES = ".serena/memories"
 
@@ -51,7 +52,7 @@ class Imports(Unglanced):
         if reference.text.startswith(("~", "/", "#")):
             return
         yield self.in_folder("file", paths.parent(path))
-        if paths.name(path) not in _STRICT:
+        if paths.name(path) not in _STRICT and _STRICT_FOLDER not in f"/{path}":
             if (skill := skill_folder(self.snapshot, path)) is not None:
                 yield self.in_folder("skill", skill)
             yield self.in_folder("project", project_folder(path))

@@ -1,9 +1,8 @@
 """Markdown links that only an agent can follow: `mdc:`, a skill's variables, and paths from where it works."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
 
-from ascribe_hooks.core.agent_files import SKILL, project_folder, skill_folder, tool_folder
+from ascribe_hooks.core.agent_files import PLUGIN_MARK, SKILL, plugin_folders, project_folder, skill_folder, tool_folder
 from ascribe_hooks.core.change import Change
 from ascribe_hooks.core.syntax import Search
 from ascribe_hooks.formats.markdown import forms
@@ -19,7 +18,7 @@ _CURSOR = "mdc:"
 _SKILL = ("${CLAUDE_SKILL_DIR}/", "$CLAUDE_SKILL_DIR/", "{baseDir}/")
 _PROJECT = ("${CLAUDE_PROJECT_DIR}/", "$CLAUDE_PROJECT_DIR/")
 _PLUGIN = ("${CLAUDE_PLUGIN_ROOT}/", "$CLAUDE_PLUGIN_ROOT/")
-_PLUGIN_MARK = "/.claude-plugin/"
+_PLUGIN_MARK = f"/{PLUGIN_MARK}/"
 _PREFIXES = (_CURSOR, *_SKILL, *_PROJECT, *_PLUGIN)
 # Copilot follows a link from its file, and a memory bank is read by people too.
 _READ_FROM_THE_PROJECT = (".claude/", ".cursor/", ".clinerules", ".serena/")
@@ -54,13 +53,6 @@ class AgentLinks(Anchored):
     def label(self, file: File, reference: Reference) -> bytes:
         return link_text(file, reference)
 
-    @cached_property
-    def _plugins(self) -> set[str]:
-        return _plugins_of(self.snapshot.containing(_PLUGIN_MARK))
-
-    def _plugin_folder(self, path: str) -> str | None:
-        return next(filter(self._plugins.__contains__, paths.ancestors(path)), None) if self._plugins else None
-
     def _fallbacks(self, path: str) -> Iterator[Anchor]:
         """Where an agent also looks for a plain link's target."""
         skill, tool = skill_folder(self.snapshot, path), tool_folder(path)
@@ -83,7 +75,9 @@ class AgentLinks(Anchored):
             return {"project": project_folder(path), "root": "", "file": paths.parent(path)}
         if prefix in _PROJECT:
             return {"project": project_folder(path)}
-        folder = skill_folder(self.snapshot, path) if prefix in _SKILL else self._plugin_folder(path)
+        if prefix in _PLUGIN:
+            return {f"plugin {rank}": folder for rank, folder in enumerate(plugin_folders(self.snapshot, path))}
+        folder = skill_folder(self.snapshot, path)
         return {} if folder is None else {"variable": folder}
 
     def as_destination(self, reference: Reference) -> str:
@@ -97,9 +91,11 @@ class AgentLinks(Anchored):
 
     def resolve(self, path: str, reference: Reference) -> Resolution:
         found = super().resolve(path, reference)
+        if found.dangling and _prefix(reference) in _PLUGIN:
+            marks = (paths.child(folder, PLUGIN_MARK) for folder in paths.ancestors(path))
+            return found.unproven(not any(map(self.snapshot.has_folder, marks)))
         # Rules are copied from project to project, and a skill may be meant for another.
-        is_unsure = found.dangling and _prefix(reference) in (_CURSOR, *_PROJECT)
-        return found.unproven() if is_unsure else found
+        return found.unproven(found.dangling and _prefix(reference) in (_CURSOR, *_PROJECT))
 
     def search(self, change: Change) -> Search:
         """The layout's own link syntax finds them by their targets. Here are those whose starting folder may differ."""
