@@ -14,7 +14,7 @@ from ascribe_hooks.repo import paths
 from ascribe_hooks.sites.parts import lines_brought
 from ascribe_hooks.sites.recognition import site_of
 from ascribe_hooks.sites.site import Site
-from ascribe_hooks.sites.ways import look_up
+from ascribe_hooks.sites.way import look_up
 from ascribe_hooks.text.destinations import fold
 from ascribe_hooks.text.typos import is_typo
 
@@ -24,6 +24,7 @@ _TEMPLATE_SUFFIXES = (".vue", ".astro", ".jsx", ".tsx", ".js", ".html")
 _MAY_MAKE_IDS = (
     r"\b(?:id|name)=|<h[1-6]|<[A-Z]|(?m:^#+ )|v-html|set:html|InnerHTML|partial|readFile|GetPage|resources\.|\.Content"
 )
+_HTML_ID = r"""\sid=["']?([\w:.-]++)"""
 _ANYTHING_UNSEEN = Unseen("include", "\0")
 
 
@@ -132,9 +133,11 @@ class BuiltPage:
         if makers and ("mkdocstrings" in makers or not self.is_typo(fragment)):
             return True
         computed = (_letters(self.written.get(one.target, "")) for one in self.headings if one.title.computed)
-        return any(known[:4] in _letters(name) for known in computed) or any(
-            site.may_have_id(file, name) for file in self.files
-        )
+        if any(known[:4] in _letters(name) for known in computed):
+            return True
+        if (may_add := site.ids.may_add) and any(may_add(file, name) for file in self.files):
+            return True
+        return name in self._state.shared(BuiltPages).template_ids(site)
 
     def is_typo(self, fragment: str) -> bool:
         return self.site.ids.is_known and is_typo(fold(fragment), self.targets)
@@ -161,11 +164,18 @@ class BuiltPages:
         self._state = state
         self._pages: dict[tuple[Site, str], BuiltPage] = {}
         self._hosts: dict[str, list[str]] = {}
+        self._template_ids: dict[Site, set[str]] = {}
 
     def page(self, site: Site, path: str) -> BuiltPage:
         if (site, path) not in self._pages:
             self._pages[site, path] = BuiltPage(site, path)
         return self._pages[site, path]
+
+    def template_ids(self, site: Site) -> set[str]:
+        if site not in self._template_ids:
+            texts = (self._state.file(path).text for path in site.ids.templates if path.endswith(".html"))
+            self._template_ids[site] = {fold(name) for text in texts for name in re.findall(_HTML_ID, text)}
+        return self._template_ids[site]
 
     @cached_property
     def _including(self) -> dict[str, str]:

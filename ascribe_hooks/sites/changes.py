@@ -28,7 +28,7 @@ def _reading(state: State, changed: set[str]) -> Hashable:
 
     def of(site: "Site") -> Hashable:
         files = sorted(changed.intersection(site.settings_files()))
-        return site.generator, site.home, *(_meaning(site.literals(path).root, site.navigation_keys) for path in files)
+        return site.generator, site.root, *(_meaning(site.literals(path).root, site.navigation.keys) for path in files)
 
     return frozenset(map(of, sites_of(state)))
 
@@ -46,7 +46,7 @@ def alters_sites(change: Change) -> bool:
 def counterpart(site: "Site", state: State) -> "Site | None":
     """The same site in another state, even if its folder has moved."""
     alike = [other for other in sites_of(state) if other.generator == site.generator]
-    same = [other for other in alike if other.home == site.home]
+    same = [other for other in alike if other.root == site.root]
     return next(iter(same), alike[0] if len(alike) == 1 and site.settings_path not in state.snapshot else None)
 
 
@@ -55,7 +55,7 @@ def _with_new_settings(change: Change) -> set[str]:
     found = set()
     for page in change.edited_pages:
         old, new = site_of(change.before, page), site_of(change.after, page)
-        if old and new and new.reads_frontmatter and old.page_settings(page) != new.page_settings(page):
+        if old and new and new.routing.reads_frontmatter and old.page_settings(page) != new.page_settings(page):
             found.add(page)
     return found
 
@@ -69,10 +69,14 @@ def rerouted(change: Change) -> set[str]:
     found = set()
     for old in sites_of(change.before):
         new = counterpart(old, change.after)
-        pages = old.sources if is_everything else filter(old.is_source, change.removed | _with_new_settings(change))
+        pages = (
+            old.files.sources
+            if is_everything
+            else filter(old.files.is_source, change.removed | _with_new_settings(change))
+        )
         for page in pages:
-            now = new.route_of(page) if new and page in new.snapshot else None
-            if old.route_of(page) not in (None, now):
+            now = new.routes.route_of(page) if new and page in new.snapshot else None
+            if old.routes.route_of(page) not in (None, now):
                 found.add(page)
     return found
 
@@ -88,7 +92,7 @@ def search_in_sites(change: Change) -> Search:
     targets = _with_new_settings(change)
     for path in (*edited, *(path for path in change.edited if path.endswith(".rst"))):
         old, new = site_of(before, path), site_of(after, path)
-        if old and new and not old.names_of(path) <= new.names_of(path):
+        if old and new and not old.linking.labels_in(path) <= new.linking.labels_in(path):
             targets.add(path)
     files = set[str]()
     for page in filter(is_page, reshaped | change.reshaped_pages | change.removed | targets):

@@ -39,6 +39,8 @@ class HeadingIds(NamedTuple):
     preferred: Reading | None = None  # ids that are written in place of the slugs, where a heading has one
     also: Sequence[Reading] = ()  # further ids that each heading answers to
     built_in: str = ""  # a pattern for the ids that every page may have
+    templates: Sequence[str] = ()  # the files that the pages are set in, which may add ids of their own
+    may_add: Callable[[str, str], bool] | None = None  # whether a plugin may give a page a folded id
     harmless: str = ""  # a pattern for the components, shortcodes or directives that make no ids
     label_id: Callable[[str], str] = as_written  # what the generator does to an explicit id
     read_fragment: Callable[[str], str] = as_written  # what the generator does to a link's fragment

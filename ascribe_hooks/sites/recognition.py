@@ -20,11 +20,11 @@ _DATA = r"\.(?:toml|ya?ml|json)"
 
 
 class Mark(NamedTuple):
-    """A file that shows a site. The folder before `pattern` is the site's home."""
+    """A file that shows a site. The folder before `pattern` is the site's root."""
 
     text: str  # in its path; looking for this is all that a repository with no site pays
     pattern: str
-    beside: Sequence[str] = ()  # where the name is a common one: one of these is in the home too
+    beside: Sequence[str] = ()  # where the name is a common one: one of these is in the root too
 
 
 class Generator(NamedTuple):
@@ -96,18 +96,18 @@ def slugs_of(state: State, page: str) -> str:
 
 
 def _marked(state: State, marks: Sequence[Mark]) -> dict[str, str]:
-    """Each home, with the first of the marks that it has."""
+    """Each root, with the first of the marks that it has."""
     found: dict[str, str] = {}
     for mark in marks:
-        homes: dict[str, str] = {}
+        roots: dict[str, str] = {}
         for path in state.snapshot.containing(mark.text):
             named = re.search(rf"(?:\A|/)(?:{mark.pattern})\Z", path)
             if named and "node_modules/" not in path:
-                homes.setdefault(path[: named.start()], path)
-        holders = _folders_holding(state, mark.beside) if homes else set()
-        for home, path in homes.items():
-            if not mark.beside or home in holders:
-                found.setdefault(home, path)
+                roots.setdefault(path[: named.start()], path)
+        holders = _folders_holding(state, mark.beside) if roots else set()
+        for root, path in roots.items():
+            if not mark.beside or root in holders:
+                found.setdefault(root, path)
     return found
 
 
@@ -127,10 +127,10 @@ def _model(name: str) -> type["Site"]:
     return found
 
 
-def _cautious(state: State, home: str, folders: Sequence[str] = ()) -> "Site":
+def _cautious(state: State, root: str, folders: Sequence[str] = ()) -> "Site":
     from ascribe_hooks.sites.generators.cautious import Cautious
 
-    return Cautious(state, home, folders)
+    return Cautious(state, root, folders)
 
 
 class _Sites:
@@ -147,20 +147,20 @@ class _Sites:
         self.all = list(dict.fromkeys([*kept, *filter(None, self._own.values())]))
 
     def _recognise(self) -> Iterator["Site"]:
-        state, homes = self._state, set[str]()
+        state, roots = self._state, set[str]()
         for name, generator in _GENERATORS.items():
-            for home, path in _marked(state, generator.marks).items():
-                if site := self._read(name, home, path):
-                    homes.add(home)
+            for root, path in _marked(state, generator.marks).items():
+                if site := self._read(name, root, path):
+                    roots.add(root)
                     yield site
-        for home in _marked(state, _OTHER_MARKS).keys() - homes:
-            yield _cautious(state, home)
+        for root in _marked(state, _OTHER_MARKS).keys() - roots:
+            yield _cautious(state, root)
 
-    def _read(self, name: str, home: str, path: str) -> "Site | None":
+    def _read(self, name: str, root: str, path: str) -> "Site | None":
         state = self._state
-        if name == "myst" and not any(page.endswith(".md") for page in state.snapshot.under(home)):
+        if name == "myst" and not any(page.endswith(".md") for page in state.snapshot.under(root)):
             return None  # most Sphinx sites have no Markdown, and then cost nothing
-        site = _model(name)(state, home, path)
+        site = _model(name)(state, root, path)
         unparsed = [(file, problem) for file in site.own_files() if (problem := site.literals(file).problem)]
         if not unparsed:
             return site if site.is_recognised() else None
@@ -168,7 +168,7 @@ class _Sites:
             return None
         if not state.is_excluded(path):
             self.notes.append("{} {}, so its site is read cautiously".format(*unparsed[0]))
-        return _cautious(state, home, [home, paths.child(paths.parent(home), "docs")])
+        return _cautious(state, root, [root, paths.child(paths.parent(root), "docs")])
 
     def _declared_site(self, setting: CollectionSetting) -> "Site | None":
         from ascribe_hooks.sites.heading_ids import HeadingIds
@@ -177,7 +177,9 @@ class _Sites:
         if name == "none" or setting.site is False:
             return None
         there = (
-            site for site in self._recognised if site.home == root or site.claim(paths.child(root, "a.md")) is not None
+            site
+            for site in self._recognised
+            if site.root == root or site.files.claim(paths.child(root, "a.md")) is not None
         )
         site = next((site for site in there if name in ("", site.generator)), None)
         if site is None and name:
@@ -194,7 +196,7 @@ class _Sites:
         return next((setting for setting in self._declared if paths.within(path, setting.root)), None)
 
     def _is_overridden(self, site: "Site") -> bool:
-        setting = self._setting_for(site.folders[0])
+        setting = self._setting_for(site.files.folders[0])
         return setting is not None and (bool(setting.generator) or setting.site is False)
 
     def reading(self, page: str) -> "Site | None":
@@ -208,10 +210,12 @@ class _Sites:
         setting = self._setting_for(page)
         if setting and (setting.generator or setting.site is False):
             own = self._own[setting.root]
-            return own if own and own.claim(page) is not None else None
+            return own if own and own.files.claim(page) is not None else None
         # Of two sites that read one folder, the one whose settings are nearer.
         claims = [
-            (depth, len(site.home), -at) for at, site in enumerate(self.all) if (depth := site.claim(page)) is not None
+            (depth, len(site.root), -at)
+            for at, site in enumerate(self.all)
+            if (depth := site.files.claim(page)) is not None
         ]
         if claims:
             return self.all[-max(claims)[2]]
@@ -225,5 +229,5 @@ class _Sites:
         if setting is None or setting.slugs or setting.generator:
             return (setting and setting.slugs) or "github"
         # `site = false` turns off routes, and leaves the ids.
-        is_mkdocs = any(site.generator == "mkdocs" and site.claim(page) is not None for site in self._recognised)
+        is_mkdocs = any(site.generator == "mkdocs" and site.files.claim(page) is not None for site in self._recognised)
         return "python-markdown" if is_mkdocs else "github"

@@ -1,7 +1,8 @@
 """Redirects, and those that a site's host makes: Netlify, Cloudflare Pages and Vercel."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from ascribe_hooks.formats.literals.value import TEXT, Value
@@ -15,6 +16,13 @@ _PLACEHOLDER = re.compile(r":[A-Za-z]\w*+[*+]?|\[(?:\.\.\.)?\w++\]")
 class Redirect(NamedTuple):
     source: str  # a route, or a pattern of them
     destination: str  # a route, perhaps with a fragment or placeholders; or a URL
+
+
+class OwnRedirects(NamedTuple):
+    """Those that a generator makes."""
+
+    read: Callable[[], Iterable[Redirect]] = tuple
+    has_unread: bool = False  # code makes some
 
 
 def host_redirects(settings: Value) -> Iterator[tuple[str, Value]]:
@@ -56,8 +64,8 @@ def match(pattern: str, route: str) -> dict[str, str] | None:
 
 
 class Redirects:
-    def __init__(self, redirects: Iterable[Redirect]) -> None:
-        self.all = list(redirects)
+    def __init__(self, redirects: Iterable[Redirect], file_at: Callable[[str], str | None]) -> None:
+        self.all, self._file_at = list(redirects), file_at
         plain = [redirect for redirect in reversed(self.all) if not is_pattern(redirect.source)]
         self._plain = {routes.key(redirect.source): redirect.destination for redirect in plain}
         # A rule that sends everything to one page is that site's way of saying "not found".
@@ -66,6 +74,31 @@ class Redirects:
             for redirect in self.all
             if is_pattern(redirect.source) and (redirect.source != "/*" or is_pattern(redirect.destination))
         ]
+
+    def end_of(self, route: str) -> str | None:
+        """Where a route with no page is sent: a route, perhaps with a fragment, or a URL."""
+        end = self.follow(route)
+        return None if end == route else end
+
+    def follow(self, route: str) -> str:
+        for _ in range(10):  # they may go in a circle
+            path, mark, fragment = route.partition("#")
+            destination = self.destination_of(path) if path.startswith("/") else None
+            if destination is None or self._file_at(path):
+                break
+            route = destination if "#" in destination else destination + mark + fragment
+        return route
+
+    def sources_of(self, route: str) -> list[str]:
+        """The routes and patterns that end at a route."""
+        return self._by_end.get(routes.key(route), [])
+
+    @cached_property
+    def _by_end(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for source, destination in self.all:
+            found.setdefault(routes.key(self.follow(destination).partition("#")[0]), []).append(source)
+        return found
 
     def destination_of(self, route: str) -> str | None:
         if (destination := self._plain.get(routes.key(route))) is not None:

@@ -27,6 +27,13 @@ def names_folder(route: str) -> bool:
     return route.endswith(("/", "/index", "/index.html"))
 
 
+def is_spelling(written: str, route: str) -> bool:
+    """Whether most hosts serve a route when asked for another with the same key."""
+    if names_folder(route):
+        return names_folder(written) or not written.endswith(".html")
+    return not names_folder(written) if route.endswith(".html") else not written.endswith(".html")
+
+
 def is_asset(route: str) -> bool:
     return _ASSET_SUFFIX.search(route) is not None
 

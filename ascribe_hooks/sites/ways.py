@@ -1,83 +1,17 @@
-"""The ways in which a site looks up a name. Each goes both ways: from a name to its file, and back."""
+"""The ways that sites have in common: paths, imports and URLs."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Sequence
 
 from ascribe_hooks.formats.table import is_page
 from ascribe_hooks.model.fixes import Doubt
-from ascribe_hooks.model.references import UNVERIFIABLE, Resolution, Status, Target
+from ascribe_hooks.model.references import Resolution, Target
 from ascribe_hooks.repo import paths
 from ascribe_hooks.sites import routes
-
-if TYPE_CHECKING:
-    from ascribe_hooks.sites.site import Site
+from ascribe_hooks.sites.dead_routes import is_surely_dead
+from ascribe_hooks.sites.site import Site
+from ascribe_hooks.sites.way import Way
 
 PAGE_ENDINGS = (".md", ".markdown", ".mdx", "/index.md", "/index.mdx", "/README.md", "/_index.md")
-
-
-class Way(ABC):
-    def __init__(self, site: "Site", label: str) -> None:
-        self.site, self.snapshot = site, site.snapshot
-        self.label = label  # a rewrite keeps to the way with the same label
-        self.is_fallback = False
-        self.doubt: Doubt | None = None  # of whatever it finds
-        self._is_unproven: Callable[[str], bool] | None = None
-
-    def as_fallback(self) -> "Way":
-        """It works only with some themes or hosts, so no rewrite may come to depend on it."""
-        self.is_fallback = True
-        return self
-
-    def as_guess(self) -> "Way":
-        """It tells what a name likely meant, so a fix that goes this way is only likely."""
-        self.doubt = Doubt.UNSEEN
-        return self.as_fallback()
-
-    def doubting(self, is_unproven: Callable[[str], bool] = lambda place: True) -> "Way":
-        """A missing place proves nothing where `is_unproven` holds."""
-        self._is_unproven = is_unproven
-        return self
-
-    @abstractmethod
-    def find(self, name: str) -> Resolution | None:
-        pass
-
-    @abstractmethod
-    def explain(self, name: str) -> Resolution:
-        """For a name that no way finds: where it was looked for, and whether that is proof. This may be costly."""
-
-    @abstractmethod
-    def names(self, target: Target, old: str) -> Iterator[str]:
-        """Names that may lead to the target, the nearest in style to the old one first."""
-
-    def is_typo(self, name: str) -> bool:
-        """Whether a name that it doesn't find is nearly one that it would."""
-        return False
-
-    def found(self, path: str) -> Resolution:
-        return Resolution(Status.FOUND, Target(path), start=self.label, indirect=self.is_fallback, doubt=self.doubt)
-
-    def missing(self, place: str, is_unproven: bool = False) -> Resolution:
-        missing = Resolution(Status.NO_FILE, Target(place), start=self.label, doubt=self.doubt)
-        return missing.unproven(is_unproven or (self._is_unproven and self._is_unproven(place)))
-
-    def unverifiable(self, place: str = "") -> Resolution:
-        return Resolution(Status.UNVERIFIABLE, Target(place), start=self.label)
-
-
-def look_up(ways: Iterable[Way], name: str) -> Resolution:
-    """What the first way that finds the name gives; if none does, what the first way says."""
-    tried = []
-    for way in ways:
-        if found := way.find(name):
-            return found
-        tried.append(way)
-    explanation = tried[0].explain(name) if tried else UNVERIFIABLE
-    leaves_site = explanation.status is Status.UNVERIFIABLE and not explanation.target.path
-    if leaves_site and len(tried) > 1:
-        return tried[1].explain(name).unproven()  # so that it counts if that way found it before
-    return explanation
 
 
 class FileWay(Way):
@@ -85,14 +19,15 @@ class FileWay(Way):
 
     def __init__(
         self,
-        site: "Site",
+        site: Site,
         label: str,
         folder: str,
         prefix: str = "",
         endings: Sequence[str] = (),
         folders: bool = False,
     ) -> None:
-        super().__init__(site, label)
+        super().__init__(site.state, label)
+        self.site = site
         self._folder, self._prefix = folder, prefix
         self._endings = endings  # which the name may leave out
         self._finds_folders = folders
@@ -149,7 +84,7 @@ class FileWay(Way):
 class ModuleWay(FileWay):
     """An import, where a name without `./` would be a package."""
 
-    def __init__(self, site: "Site", label: str, folder: str, prefix: str = "") -> None:
+    def __init__(self, site: Site, label: str, folder: str, prefix: str = "") -> None:
         suffixes = (".js", ".jsx", ".ts", ".tsx", ".mjs", ".json", ".vue")
         super().__init__(site, label, folder, prefix, (*suffixes, *(f"/index{suffix}" for suffix in suffixes)))
 
@@ -165,7 +100,7 @@ class ModuleWay(FileWay):
 class OutsideWay(FileWay):
     """A path to something that the site doesn't publish. Such a link is for those who read the page on GitHub."""
 
-    def __init__(self, site: "Site", page: str, name: str) -> None:
+    def __init__(self, site: Site, page: str, name: str) -> None:
         folder, prefix = ("", "/") if name.startswith("/") else (paths.parent(page), "")
         super().__init__(site, "repository", folder, prefix, folders=True)
         self._page = page
@@ -174,18 +109,21 @@ class OutsideWay(FileWay):
     def find(self, name: str) -> Resolution | None:
         if (found := super().find(name)) is None or self.site.is_read_on_github(self._page):
             return found
-        is_published = self.site.claim(found.target.path) is not None or self.site.route_of(found.target.path)
+        is_published = self.site.files.claim(found.target.path) is not None or self.site.routes.route_of(
+            found.target.path
+        )
         return None if is_published else found
 
 
 class RouteWay(Way):
     """A URL, which a browser follows from the route `start`. The host's root is `base` above the site's."""
 
-    def __init__(self, site: "Site", label: str, start: str = "/", base: str = "/", prefix: str = "") -> None:
-        super().__init__(site, label)
+    def __init__(self, site: Site, label: str, start: str = "/", base: str = "/", prefix: str = "") -> None:
+        super().__init__(site.state, label)
+        self.site = site
         self._base, self._start = base, base + start[1:]
         self._prefix = prefix  # put before each name, which then is never relative
-        if not site.knows_routes:
+        if not site.routing.is_known:
             self.doubt = Doubt.UNSEEN
 
     def route_named(self, name: str) -> str:
@@ -205,32 +143,32 @@ class RouteWay(Way):
         route, has_climbed = self.route(name)
         if route is None:
             return None
-        if file := self.site.file_at(route):
+        if file := self.site.routes.file_at(route):
             return self.found(file)._replace(indirect=self.is_fallback or has_climbed)
-        destination, _, fragment = (self.site.redirect_of(route) or "").partition("#")
-        file = self.site.file_at(destination.partition("?")[0]) if destination.startswith("/") else None
+        destination, _, fragment = (self.site.redirects.end_of(route) or "").partition("#")
+        file = self.site.routes.file_at(destination.partition("?")[0]) if destination.startswith("/") else None
         return self.found(file)._replace(indirect=True, fragment=fragment) if file else None
 
     def explain(self, name: str) -> Resolution:
         site = self.site
         route, has_climbed = self.route(name)
-        end = "" if route is None else site.after_redirects(route).partition("#")[0]
+        end = "" if route is None else site.redirects.follow(route).partition("#")[0]
         if not end.startswith("/") or end.startswith("//"):
             return self.unverifiable()
         is_relative = not (self._prefix or name.startswith("/"))
-        is_above_site = has_climbed and not (site.base == "/" and site.url)
-        is_proven = not (self.is_fallback or is_above_site) and site.map.is_surely_dead(end, is_relative)
-        return self.missing(paths.child(site.folders[0], end.strip("/")), not is_proven)
+        is_above_site = has_climbed and not (site.address.base == "/" and site.url)
+        is_proven = not (self.is_fallback or is_above_site) and is_surely_dead(site, end, is_relative)
+        return self.missing(paths.child(site.files.folders[0], end.strip("/")), not is_proven)
 
     def styled(self, route: str, old: str) -> str:
-        return self.site.styled(route, old)
+        return self.site.routes.styled(route, old)
 
     def names(self, target: Target, old: str) -> Iterator[str]:
         site = self.site
-        route = site.route_like(target.path, self.route(old)[0] or "/")
+        route = site.routes.route_like(target.path, self.route(old)[0] or "/")
         if route is None:
             return
-        is_built = is_page(target.path) or site.is_source(target.path) or route.endswith(".html")
+        is_built = is_page(target.path) or site.files.is_source(target.path) or route.endswith(".html")
         for form in (self.styled(route, old), route) if is_built else (route,):
             path = self._base + form[1:]
             if not self._prefix:
@@ -240,25 +178,37 @@ class RouteWay(Way):
                 yield slash + path[len(self._prefix) :]
 
 
-def route_ways(site: "Site", page: str, name: str, way: type[RouteWay] = RouteWay) -> list[Way]:
+class MarkdownRouteWay(RouteWay):
+    """A URL in which `.md` stands for `.html`."""
+
+    def route_named(self, name: str) -> str:
+        return name.removesuffix(".md") + ".html" if name.endswith(".md") else name
+
+    def styled(self, route: str, old: str) -> str:
+        if not old.endswith((".md", ".html")):
+            return super().styled(route, old)
+        return routes.key(route) + ("/index" if route.endswith("/") else "") + paths.suffix(old)
+
+
+def route_ways(site: Site, page: str, name: str, way: type[RouteWay] = RouteWay) -> list[Way]:
     """The ways of a URL in a page."""
-    base = site.base or "/"
+    base = site.address.base or "/"
     if not name.startswith("/"):
-        start = site.route_of(page)
+        start = site.routes.route_of(page)
         return [] if start is None else [way(site, "route", start, base)]
     bare, based = way(site, "route"), way(site, "route with base", base=base)
-    if site.base is None:
+    if site.address.base is None:
         first, _, rest = name[1:].partition("/")
         guesses = [way(site, "route with a guessed base", base=f"/{first}/").as_guess()] if rest else []
         return [bare, *guesses]
     if base == "/":
         return [bare]
-    if site.adds_base:
+    if site.linking.adds_base:
         return [based, bare] if name.startswith(base) else [bare]
     return [based, bare.as_fallback()]
 
 
-def page_ways(site: "Site", page: str, name: str, way: type[RouteWay] = RouteWay) -> list[Way]:
+def page_ways(site: Site, page: str, name: str, way: type[RouteWay] = RouteWay) -> list[Way]:
     """`route_ways`, then what GitHub would find. On a page whose route we can't tell, a miss proves nothing."""
     outside = OutsideWay(site, page, name)
     ways = route_ways(site, page, name, way)

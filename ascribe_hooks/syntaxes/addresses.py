@@ -42,7 +42,7 @@ def addresses_of(state: State) -> Addresses:
     on_a_forge = [(key, url) for key, url in named if key == "repository" or re.match(_FORGE, bare(url))]
     repositories = {repository_of(url) for key, url in on_a_forge if key in _REPOSITORY_KEYS}
     documentation = {bare(url) for key, url in named if key in _DOCUMENTATION_KEYS and (key, url) not in on_a_forge}
-    repositories.update(repository_of(site.repository_url or "") for site in sites_of(state))
+    repositories.update(repository_of(site.address.repository) for site in sites_of(state))
     documentation.update(_hosts_defaults(state))
     known = state.present.shared(addresses_of) if state.present else state.shared(_from_git)
     return Addresses((repositories | known.repositories) - {""}, documentation | known.documentation, known.branches)

@@ -11,14 +11,14 @@ from ascribe_hooks.formats.markdown import forms
 from ascribe_hooks.formats.table import is_page
 from ascribe_hooks.model.references import UNVERIFIABLE, Link, Reference, Resolution, Status, Target
 from ascribe_hooks.repo.facts import File
+from ascribe_hooks.sites import resolver_in
 from ascribe_hooks.sites.changes import search_in_sites
-from ascribe_hooks.sites.lookups import lookup_in
 from ascribe_hooks.sites.outlines import PageOutlines
 from ascribe_hooks.sites.recognition import site_of, sites_of
 from ascribe_hooks.syntaxes.file_links import FileLinks, Start
 
 if TYPE_CHECKING:
-    from ascribe_hooks.sites.lookup import Lookup
+    from ascribe_hooks.sites.resolver import Resolver
 
 _FROM_AN_ISSUE = r"\.\./(?:blob|tree|raw)/(?:main|master|HEAD|develop|dev|trunk)/"
 # These end `Resolution.start`, so that a rewrite reads the page in the same way.
@@ -38,7 +38,7 @@ def _is_issue_template(path: str) -> bool:
 class Links(FileLinks):
     def __init__(self, collection: Collection) -> None:
         super().__init__(collection)
-        self._lookups: dict[str, Lookup | None] = {}
+        self._resolvers: dict[str, Resolver | None] = {}
 
     def find(self, file: File) -> Sequence[Reference]:
         found: list[Reference] = []
@@ -55,16 +55,16 @@ class Links(FileLinks):
 
     # Resolving
 
-    def _lookup(self, path: str) -> "Lookup | None":
-        if path not in self._lookups:
-            lookup = lookup_in(self.state, path)
-            self._lookups[path] = None if lookup and _is_issue_template(path) else lookup
-        return self._lookups[path]
+    def _resolver(self, path: str) -> "Resolver | None":
+        if path not in self._resolvers:
+            resolver = resolver_in(self.state, path)
+            self._resolvers[path] = None if resolver and _is_issue_template(path) else resolver
+        return self._resolvers[path]
 
-    def _host_lookups(self, path: str) -> list["Lookup"]:
+    def _host_resolvers(self, path: str) -> list["Resolver"]:
         """An included file's links are read from the page that includes it."""
         hosts = self.state.shared(PageOutlines).built.hosts(path) if sites_of(self.state) else ()
-        return [lookup for lookup in map(self._lookup, hosts) if lookup]
+        return [resolver for resolver in map(self._resolver, hosts) if resolver]
 
     def resolve(self, path: str, reference: Reference) -> Resolution:
         found = self._as_written(path, reference)
@@ -72,7 +72,7 @@ class Links(FileLinks):
             return UNVERIFIABLE
         if not self._may_be_read_from_host(path, reference, found):
             return found
-        for host in self._host_lookups(path):
+        for host in self._host_resolvers(path):
             if (in_host := host.resolve(reference)).found:
                 return in_host._replace(start=in_host.start + _IN_HOST)
             found = found.unproven(not in_host.dangling or in_host.doubt)
@@ -80,21 +80,21 @@ class Links(FileLinks):
 
     def _may_be_read_from_host(self, path: str, reference: Reference, found: Resolution) -> bool:
         """Finding who includes a page means a glance at every page, so a page that is built itself isn't asked."""
-        if (lookup := self._lookup(path)) is None:
+        if (resolver := self._resolver(path)) is None:
             return found.dangling and not found.doubt
-        if lookup.is_in_partial:
+        if resolver.is_in_partial:
             return found.dangling or not reference.text.startswith(("#", "/"))
-        return found.dangling and lookup.site.route_of(path) is None
+        return found.dangling and resolver.site.routes.route_of(path) is None
 
     def _as_written(self, path: str, reference: Reference) -> Resolution:
-        if not (lookup := self._lookup(path)):
+        if not (resolver := self._resolver(path)):
             return super().resolve(path, reference)
         # An alias, and a knowledge base's own ways of naming a page, hold inside a site too.
         is_aliased = self.collection.setting.aliases and any(self.alias_starts(reference.text))
         is_own = is_aliased or self.collection.layout != self.state.catalog.plain_layout
         if is_own and (as_file := super().resolve(path, reference)).found:
             return as_file
-        found = lookup.resolve(reference)
+        found = resolver.resolve(reference)
         return found._replace(start=found.start + _IN_SITE)
 
     def starts(self, path: str, name: str) -> Iterator[Start]:
@@ -119,12 +119,12 @@ class Links(FileLinks):
     # Spelling
 
     def spellings(self, path: str, reference: Reference, was: Resolution, target: Target) -> Iterator[str]:
-        lookup, hosts = self._lookup(path), self._host_lookups(path) if was.start.endswith(_IN_HOST) else []
-        if reader := next(iter(hosts), lookup if was.start.endswith((_IN_SITE, _IN_HOST)) else None):
+        resolver, hosts = self._resolver(path), self._host_resolvers(path) if was.start.endswith(_IN_HOST) else []
+        if reader := next(iter(hosts), resolver if was.start.endswith((_IN_SITE, _IN_HOST)) else None):
             start = was.start.removesuffix(_IN_SITE).removesuffix(_IN_HOST)
             return reader.spellings(reference, was._replace(start=start), target)
-        if lookup and self.collection.layout == self.state.catalog.plain_layout and was.start != "alias":
-            return lookup.spellings(reference, was, target)  # the page has moved into a site
+        if resolver and self.collection.layout == self.state.catalog.plain_layout and was.start != "alias":
+            return resolver.spellings(reference, was, target)  # the page has moved into a site
         return super().spellings(path, reference, was, target)
 
     # Searching and reporting
@@ -142,7 +142,7 @@ class Links(FileLinks):
         for file in (path, *hosts):
             words.update(super().words_for(file) or ())
             for site in sites:
-                words.update(site.words_for(file), site.names_of(file))
+                words.update(site.words_for(file), site.linking.labels_in(file))
         return words
 
     def deciding_files(self, link: Link) -> set[str] | None:
@@ -153,9 +153,9 @@ class Links(FileLinks):
         return {page}
 
     def hint(self, path: str, link: Link) -> str | None:
-        lookup = self._lookup(path)
-        if lookup and link.resolution.status in (Status.NO_FILE, Status.NO_ANCHOR):
+        resolver = self._resolver(path)
+        if resolver and link.resolution.status in (Status.NO_FILE, Status.NO_ANCHOR):
             from ascribe_hooks.syntaxes.site_hints import site_hint
 
-            return site_hint(lookup, link)
+            return site_hint(resolver, link)
         return super().hint(path, link)

@@ -26,7 +26,7 @@ def overlap(one: Shingles, other: Shingles) -> float:
 
 
 def nearest(name: str, choices: Collection[str], least: int = 75) -> str | None:
-    """The choice that `name` is most likely a slip for."""
+    """The choice that `name` is most likely a typo for."""
     digits = _digits(name)
     if least and len(digits) > sum(map(str.isalpha, name)):
         # A version or a date with other digits is another one, however alike.

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 
 def is_typo(name: str, real_names: Iterable[str]) -> bool:
-    """Whether a name is within three edits in ten of a real one. Another number is no slip: it names another thing."""
+    """Whether a name is within three edits in ten of a real one. Another number is no typo: it names another thing."""
     from rapidfuzz.distance import OSA
 
     def unnumbered(text: str) -> str:

@@ -34,8 +34,8 @@ NEW_LINKS = {
     "a route beside pages": (VITEPRESS, "docs/p.md", "/guide/gone", True),
     "a route outside every folder of pages": (VITEPRESS, "docs/p.md", "/api/classes/Tide", False),
     "a route at the top": (VITEPRESS, "docs/p.md", "/playground/", False),
-    "a slip at the top": (VITEPRESS, "docs/p.md", "/abuot", True),
-    "a slip in a folder's name": (VITEPRESS, "docs/p.md", "/giude/start", True),
+    "a typo at the top": (VITEPRESS, "docs/p.md", "/abuot", True),
+    "a typo in a folder's name": (VITEPRESS, "docs/p.md", "/giude/start", True),
     "another version": (DOCUSAURUS, "docs/p.md", "/docs/1.x/guide/start", False),
     "a page that git ignores": (VITEPRESS | {".gitignore": "docs/guide/api.md\n"}, "docs/p.md", "/guide/api", False),
     "a dynamic route": (VITEPRESS | {"docs/guide/[name].md": ""}, "docs/p.md", "/guide/any", False),
@@ -61,7 +61,7 @@ NEW_LINKS = {
         True,
     ),
     "a component's id": (VITEPRESS | COMPONENT, "docs/p.md", "/guide/start#legend", False),
-    "a slip beside a component": (VITEPRESS | COMPONENT, "docs/p.md", "/guide/start#setpu", True),
+    "a typo beside a component": (VITEPRESS | COMPONENT, "docs/p.md", "/guide/start#setpu", True),
     "a component with no ids": (
         VITEPRESS | COMPONENT | {"docs/.vitepress/theme/Chart.vue": "<template><svg /></template>"},
         "docs/p.md",
@@ -79,7 +79,7 @@ NEW_LINKS = {
     "a generated folder": (with_mkdocs("plugins: [gen-files]"), "docs/p.md", "reference/tides.md", False),
     "a missing folder": (MKDOCS, "docs/p.md", "reference/tides.md", True),
     "another project's label": (SPHINX, "docs/p.md", "#python-glossary", False),
-    "a slip in a label": (SPHINX, "docs/p.md", "#tide-tabels", True),
+    "a typo in a label": (SPHINX, "docs/p.md", "#tide-tabels", True),
     "a label in reStructuredText": (
         {"docs/conf.py": "extensions = ['myst_parser']\n", "docs/a.rst": ".. _tides:\n"},
         "docs/p.md",

@@ -32,7 +32,7 @@ def read_site(repo):
                     if reference.kind in ("link", "include", "navigation"):
                         leads[path, reference.line, rank] = resolution.target if resolution.found else None
                         texts[path, reference.line, rank] = reference.text
-        routed = {page for page in state.pages if (site := site_of(state, page)) and site.route_of(page)}
+        routed = {page for page in state.pages if (site := site_of(state, page)) and site.routes.route_of(page)}
         workspace.close()
     return Reading(leads, texts, routed)
 

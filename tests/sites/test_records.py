@@ -61,13 +61,13 @@ def is_reported(link):
 def test_routes_both_ways(example):
     site, wrong = example.site, {}
     for page, built in example.record["pages"].items():
-        route, ours = site.below_base(built["route"]), site.route_of(page)
+        route, ours = site.address.below_base(built["route"]), site.routes.route_of(page)
         if ours is None:
             wrong[page] = "unknown"
         elif ours.removesuffix(".html").rstrip("/") != route.removesuffix(".html").rstrip("/"):
             wrong[page] = (ours, route)
-        elif site.file_at(route) != page:
-            wrong[page] = (route, site.file_at(route))
+        elif site.routes.file_at(route) != page:
+            wrong[page] = (route, site.routes.file_at(route))
     assert wrong == dict.fromkeys(EXCUSED[example.name].get("routes", ()), "unknown")
 
 

@@ -9,9 +9,12 @@ from ascribe_hooks.formats.markdown.dialect import Dialect
 from ascribe_hooks.formats.table import is_page
 from ascribe_hooks.repo import paths
 from ascribe_hooks.sites import routes
+from ascribe_hooks.sites.files import Files, Served
 from ascribe_hooks.sites.heading_ids import HeadingIds
-from ascribe_hooks.sites.site import Served, Site
-from ascribe_hooks.sites.ways import PAGE_ENDINGS, FileWay, ModuleWay, Way
+from ascribe_hooks.sites.route_map import Routing
+from ascribe_hooks.sites.site import Site
+from ascribe_hooks.sites.way import Way
+from ascribe_hooks.sites.ways import PAGE_ENDINGS, FileWay, ModuleWay
 
 _MDX = Dialect(mdx=True, containers=True, attribute_lists=True)
 _USUAL_FOLDERS = ("docs", "content", "pages", "src", "src/pages", "src/content", "src/content/docs", "source")
@@ -19,21 +22,16 @@ _USUAL_FOLDERS = ("docs", "content", "pages", "src", "src/pages", "src/content",
 
 class Cautious(Site):
     generator = "unknown"
-    source_suffixes = (".md", ".markdown", ".mdx")
-    reads_frontmatter = False
 
-    def __init__(self, state: State, home: str, folders: Sequence[str] = ()) -> None:
-        super().__init__(state, home)
-        self._folders = folders or [home]
-
-    @property
-    def folders(self) -> Sequence[str]:
-        return self._folders
+    def __init__(self, state: State, root: str, folders: Sequence[str] = ()) -> None:
+        super().__init__(state, root)
+        self._folders = folders or [root]
 
     @cached_property
-    def served(self) -> Sequence[Served]:
+    def files(self) -> Files:
         usual = (self.inside(name) for name in (*_USUAL_FOLDERS, "public", "static"))
-        return [Served(folder) for folder in dict.fromkeys([*self.folders, *filter(self.snapshot.under, usual)])]
+        served = dict.fromkeys([*self._folders, *filter(self.snapshot.under, usual)])
+        return Files(self.snapshot, self._folders, (".md", ".markdown", ".mdx"), [*map(Served, served)])
 
     def dialect(self, page: str) -> Dialect | None:
         return _MDX if page.endswith(".mdx") else None
@@ -42,16 +40,13 @@ class Cautious(Site):
     def ids(self) -> HeadingIds:
         return HeadingIds(is_assumed=True)
 
-    def page_route(self, source: str) -> str | None:
-        inner = routes.without_suffix(paths.below(source, self.folders[0]))
+    def _page_route(self, source: str) -> str | None:
+        inner = routes.without_suffix(paths.below(source, self.files.folders[0]))
         return routes.of(paths.parent(inner), "/") if paths.is_index(source) else routes.of(inner)
 
-    @property
-    def knows_routes(self) -> bool:
-        return False
-
-    def is_spelling(self, written: str, route: str) -> bool:
-        return True
+    @cached_property
+    def routing(self) -> Routing:
+        return Routing(self._page_route, is_known=False, is_spelling=lambda written, route: True)
 
     def is_read_on_github(self, page: str) -> bool:
         return True
@@ -70,10 +65,12 @@ class Cautious(Site):
             if not paths.is_index(path):
                 starts.append(("page as a folder", routes.without_suffix(path), ""))
         else:
-            tops = dict.fromkeys([*(served.folder for served in self.served), *reversed([*paths.ancestors(path)])])
+            tops = dict.fromkeys(
+                [*(served.folder for served in self.files.served), *reversed([*paths.ancestors(path)])]
+            )
             starts = [(f"site {top}", top, "/") for top in tops]
         ways = [FileWay(self, *start, PAGE_ENDINGS, folders=True).doubting() for start in starts]
         first, _, rest = name[1:].partition("/")
         if name.startswith("/") and rest.strip("/"):
-            ways.append(FileWay(self, "guessed base", self.folders[0], f"/{first}/", PAGE_ENDINGS).as_guess())
+            ways.append(FileWay(self, "guessed base", self.files.folders[0], f"/{first}/", PAGE_ENDINGS).as_guess())
         return ways

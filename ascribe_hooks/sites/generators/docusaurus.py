@@ -12,12 +12,15 @@ from ascribe_hooks.formats.table import is_page
 from ascribe_hooks.model.references import Resolution, Target
 from ascribe_hooks.repo import paths
 from ascribe_hooks.sites import routes
+from ascribe_hooks.sites.files import Files, Served
 from ascribe_hooks.sites.generators.docusaurus_content import BLOG, DOCS, PAGES, Content, contents_of, plugins_of
 from ascribe_hooks.sites.generators.docusaurus_sidebars import DOC_ID, DOCS_FOLDER, sidebar_entries
 from ascribe_hooks.sites.heading_ids import HeadingIds
-from ascribe_hooks.sites.redirects import Redirect
-from ascribe_hooks.sites.site import ROUTE_ENTRY, Entry, Served, Site
-from ascribe_hooks.sites.ways import FileWay, ModuleWay, RouteWay, Way, page_ways
+from ascribe_hooks.sites.redirects import OwnRedirects, Redirect
+from ascribe_hooks.sites.route_map import Routing
+from ascribe_hooks.sites.site import ROUTE_ENTRY, Address, Entry, Linking, Navigation, Site
+from ascribe_hooks.sites.way import Way
+from ascribe_hooks.sites.ways import FileWay, ModuleWay, RouteWay, page_ways
 from ascribe_hooks.text.slugs import github_slug
 
 _MDX = Dialect(mdx=True, containers=True, attribute_lists=True)
@@ -37,7 +40,7 @@ def _without_number(name: str) -> str:
 
 class _DocId(Way):
     def __init__(self, site: "Docusaurus", content: Content) -> None:
-        super().__init__(site, "id")
+        super().__init__(site.state, "id")
         self._site, self._content = site, content
 
     def find(self, name: str) -> Resolution | None:
@@ -54,7 +57,7 @@ class _DocId(Way):
         place = paths.child(folder, name)
         if self.snapshot.locate(place) is None or site.state.is_ignored(f"{place}.md"):
             return self.unverifiable(place)
-        is_in_new_folder = site.may_generate and not self.snapshot.exists(paths.parent(place))
+        is_in_new_folder = site.routing.may_generate and not self.snapshot.exists(paths.parent(place))
         return self.missing(place, is_in_new_folder or not self.snapshot.exists(folder))
 
     def names(self, target: Target, old: str) -> Iterator[str]:
@@ -64,9 +67,6 @@ class _DocId(Way):
 
 class Docusaurus(Site):
     generator = "docusaurus"
-    source_suffixes = (".md", ".mdx", ".js", ".jsx", ".ts", ".tsx")
-    navigation_keys = ("themeConfig", "customFields")
-    adds_base = True
 
     @cached_property
     def settings(self) -> Value:
@@ -75,21 +75,13 @@ class Docusaurus(Site):
     def settings_files(self) -> Iterable[str]:
         return [*super().settings_files(), *(content.versions_file for content in self._contents)]
 
-    def address(self) -> str:
-        host = self.settings.at("url").text_or("")
-        return host.rstrip("/") + self.base if host and self.base else ""
-
     @cached_property
-    def base(self) -> str | None:
-        base = self.settings.at("baseUrl").known_text("/")
-        return base and routes.of(base, "/")
-
-    @property
-    def repository_url(self) -> str | None:
+    def address(self) -> Address:
+        host, base = self.settings.at("url").text_or(""), self.settings.at("baseUrl").known_text("/")
+        base = base and routes.of(base, "/")
         owner, name = (self.settings.at(key).text_or("") for key in ("organizationName", "projectName"))
-        return (
-            f"https://{self.settings.at('githubHost').text_or('github.com')}/{owner}/{name}" if owner and name else None
-        )
+        repository = f"https://{self.settings.at('githubHost').text_or('github.com')}/{owner}/{name}"
+        return Address(host.rstrip("/") + base if host and base else "", repository if owner and name else "", base)
 
     @cached_property
     def _contents(self) -> list[Content]:
@@ -100,16 +92,14 @@ class Docusaurus(Site):
         return max(holding, key=lambda content: len(content.folder), default=None)
 
     @cached_property
-    def folders(self) -> Sequence[str]:
-        return [content.folder for content in self._contents] or [self.inside("docs")]
+    def files(self) -> Files:
+        def is_plain(path: str) -> bool:
+            content = self._content_of(path)
+            return content is None or not (is_page(path) or content.kind == PAGES)
 
-    @cached_property
-    def served(self) -> Sequence[Served]:
-        return [Served(self.inside(name)) for name in self.settings.at("staticDirectories").texts() or ["static"]]
-
-    def is_source(self, path: str) -> bool:
-        content = self._content_of(path) if path.endswith(self.source_suffixes) else None
-        return content is not None and (is_page(path) or content.kind == PAGES)
+        folders = [content.folder for content in self._contents] or [self.inside("docs")]
+        static = [Served(self.inside(name)) for name in self.settings.at("staticDirectories").texts() or ["static"]]
+        return Files(self.snapshot, folders, (".md", ".mdx", ".js", ".jsx", ".ts", ".tsx"), static, is_plain=is_plain)
 
     def dialect(self, page: str) -> Dialect:
         chosen = self.settings.at("markdown", "format").text
@@ -137,11 +127,11 @@ class Docusaurus(Site):
 
     @cached_property
     def doc_ids(self) -> dict[tuple[str, str], str]:
-        self.prepare_routes()
-        in_contents = ((self._content_of(source), source) for source in self.sources)
+        self.routes.prepare()
+        in_contents = ((self._content_of(source), source) for source in self.files.sources)
         return {(content.folder, self.doc_id(source)): source for content, source in in_contents if content}
 
-    def page_route(self, source: str) -> str | None:
+    def _page_route(self, source: str) -> str | None:
         content = self._content_of(source)
         if content is None or "/_" in f"/{paths.below(source, content.folder)}":
             return None
@@ -167,36 +157,28 @@ class Docusaurus(Site):
             return f"{folder}/"
         return routes.of(folder, slug or paths.name(self.doc_id(source)))
 
-    def file_at(self, route: str) -> str | None:
-        """A page that isn't translated is built from the original."""
-        if (file := super().file_at(route)) or not (prefix := self.locale_prefix(route)):
-            return file
-        return super().file_at(route.removeprefix(prefix) or "/")
-
-    def locale_prefix(self, route: str) -> str:
-        first = route[1:].partition("/")[0]
-        return f"/{first}" if first and any(content.locale == first for content in self._contents) else ""
-
-    def is_spelling(self, written: str, route: str) -> bool:
-        return route.endswith(".html") or not written.endswith((".html", "/index")) or written.endswith("/index.html")
-
-    def styled(self, route: str, like: str) -> str:
-        is_forced = self.settings.at("trailingSlash").is_set
-        return super().styled(route, like) if is_forced or not route.endswith("/") or like.endswith("/") else route
-
-    @property
-    def checks_links(self) -> bool:
-        return True
-
     @cached_property
-    def knows_routes(self) -> bool:
-        return all(content.is_known for content in self._contents)
+    def routing(self) -> Routing:
+        def is_spelling(written: str, route: str) -> bool:
+            return (
+                route.endswith(".html") or not written.endswith((".html", "/index")) or written.endswith("/index.html")
+            )
 
-    @cached_property
-    def may_generate(self) -> bool:
-        return any("docusaurus/" not in name for name, _ in plugins_of(self.settings, "plugins"))
+        return Routing(
+            self._page_route,
+            # Each locale has a copy of the static files.
+            find_asset=lambda route: self.routes.asset_at(route.removeprefix(self.routes.locale_prefix(route)) or "/"),
+            reads_frontmatter=True,
+            is_known=all(content.is_known for content in self._contents),
+            checks_links=True,
+            may_generate=any("docusaurus/" not in name for name, _ in plugins_of(self.settings, "plugins")),
+            generates=self._generates,
+            is_spelling=is_spelling,
+            keeps_final_slash=not self.settings.at("trailingSlash").is_set,
+            locales={content.locale for content in self._contents if content.locale},
+        )
 
-    def generates(self, route: str) -> bool:
+    def _generates(self, route: str) -> bool:
         for content in self._contents:
             inner = route.removeprefix(routes.as_folder(content.route))
             lists = ("tags", "page", "archive", "authors", "") if content.kind == BLOG else ("tags", "category")
@@ -205,7 +187,7 @@ class Docusaurus(Site):
         if any(routes.key(route) == routes.key(content.route) for content in self._contents if content.kind == BLOG):
             return True
         # A category's generated index may have any slug.
-        values = (value for path in self.navigation_files() for value in self.literals(path).root.walk())
+        values = (value for path in self._navigation_files() for value in self.literals(path).root.walk())
         return any(value.key == "slug" and routes.key(route).endswith(value.text.strip("/")) for value in values)
 
     def _redirect_rules(self, settings: Value) -> Iterator[Value]:
@@ -213,21 +195,21 @@ class Docusaurus(Site):
             if name.endswith("client-redirects"):
                 yield from options.at("redirects").items()
 
-    def own_redirects(self) -> Iterator[Redirect]:
+    def _redirects(self) -> Iterator[Redirect]:
         for rule in self._redirect_rules(self.settings):
             yield from (Redirect(source, rule.at("to").text) for source in rule.at("from").texts())
 
-    def may_redirect(self) -> bool:
-        plugins = (
-            options for name, options in plugins_of(self.settings, "plugins") if name.endswith("client-redirects")
-        )
-        return any(one.at("createRedirects").is_set or one.at("redirects").is_computed for one in plugins)
-
-    def redirect_advice(self, old: Site, old_page: str, new_page: str) -> str:
-        entry = f"{{from: '{old.route_of(old_page)}', to: '{self.route_of(new_page)}'}}"
-        return f"in {self.settings_path}, add `{entry}` to `redirects` of @docusaurus/plugin-client-redirects"
+    @cached_property
+    def own_redirects(self) -> OwnRedirects:
+        plugins = (one for name, one in plugins_of(self.settings, "plugins") if name.endswith("client-redirects"))
+        has_unread = any(one.at("createRedirects").is_set or one.at("redirects").is_computed for one in plugins)
+        return OwnRedirects(self._redirects, has_unread)
 
     # References
+
+    @cached_property
+    def linking(self) -> Linking:
+        return Linking(adds_base=True)
 
     def ways(self, path: str, name: str, form: str) -> Sequence[Way]:
         if form.startswith((DOC_ID, DOCS_FOLDER)):
@@ -238,14 +220,14 @@ class Docusaurus(Site):
             return [_DocId(self, content) for content in docs]
         if form in (forms.IMPORT, forms.REQUIRE) or name.startswith("@site/"):
             if name.startswith(("/", "@site/")):
-                return [ModuleWay(self, "site", self.home, "/" if name.startswith("/") else "@site/")]
+                return [ModuleWay(self, "site", self.root, "/" if name.startswith("/") else "@site/")]
             return self._from_page(path, ModuleWay) if name.startswith(".") else []
         urls, content = page_ways(self, path, name), self._content_of(path)
         if (
             content
             and content.locale
             and name.startswith("/")
-            and not (self.locale_prefix(name) or routes.is_asset(name))
+            and not (self.routes.locale_prefix(name) or routes.is_asset(name))
         ):
             # A translation's base ends in its locale.
             urls.insert(0, RouteWay(self, "route in the locale", prefix=f"/{content.locale}/"))
@@ -258,7 +240,7 @@ class Docusaurus(Site):
         if not is_page(name) or name.startswith(("./", "../")) or content is None:
             return [*nearby, *urls]
         original = FileWay(self, "original", content.original or content.folder, prefix).as_fallback()
-        roots = [FileWay(self, "content", content.folder, prefix), original, FileWay(self, "site", self.home, prefix)]
+        roots = [FileWay(self, "content", content.folder, prefix), original, FileWay(self, "site", self.root, prefix)]
         return [*nearby, *roots, *urls]
 
     def _from_page(self, page: str, way: type[FileWay]) -> list[Way]:
@@ -282,10 +264,14 @@ class Docusaurus(Site):
         categories = self.snapshot.containing("/_category_.")
         return found | {path: holder for path in categories if (holder := self._content_of(path))}
 
-    def navigation_files(self) -> Iterable[str]:
+    @cached_property
+    def navigation(self) -> Navigation:
+        return Navigation(self._entries, self._navigation_files, ("themeConfig", "customFields"))
+
+    def _navigation_files(self) -> Iterable[str]:
         return [self.settings_path, *self._sidebars]
 
-    def entries(self, path: str, root: Value) -> Iterator[Entry]:
+    def _entries(self, path: str, root: Value) -> Iterator[Entry]:
         if path in self._sidebars:
             top = root.at("default") if path.endswith(SCRIPT_SUFFIXES) else root
             if "_category_." not in path:

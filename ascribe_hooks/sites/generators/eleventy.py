@@ -10,9 +10,12 @@ from ascribe_hooks.formats.markdown.dialect import Dialect
 from ascribe_hooks.formats.table import is_page
 from ascribe_hooks.repo import paths
 from ascribe_hooks.sites import routes
+from ascribe_hooks.sites.files import Files, Served
 from ascribe_hooks.sites.heading_ids import HeadingIds
-from ascribe_hooks.sites.site import Served, Site
-from ascribe_hooks.sites.ways import FileWay, RouteWay, Way, page_ways
+from ascribe_hooks.sites.route_map import Routing
+from ascribe_hooks.sites.site import Address, Linking, Site
+from ascribe_hooks.sites.way import Way
+from ascribe_hooks.sites.ways import FileWay, RouteWay, page_ways
 
 _DIALECT = Dialect(liquid=True, attribute_lists=True, free_indentation=True)
 _DATA_ENDINGS = (".json", ".11tydata.json", ".11tydata.js", ".11tydata.cjs", ".11tydata.mjs")
@@ -20,7 +23,6 @@ _DATA_ENDINGS = (".json", ".11tydata.json", ".11tydata.js", ".11tydata.cjs", ".1
 
 class Eleventy(Site):
     generator = "eleventy"
-    source_suffixes = (".md", ".html", ".njk", ".liquid", ".webc")
 
     @cached_property
     def settings(self) -> Value:
@@ -37,34 +39,29 @@ class Eleventy(Site):
         return self.settings.at("dir", key).text_or(called[-1] if called else default)
 
     def settings_files(self) -> Iterable[str]:
-        data = (path for path in self.snapshot.under(self.folders[0]) if path.endswith(_DATA_ENDINGS))
+        data = (path for path in self.snapshot.under(self.files.folders[0]) if path.endswith(_DATA_ENDINGS))
         return [*super().settings_files(), *(path for path in data if self._is_data_file(path))]
 
     def _is_data_file(self, path: str) -> bool:
         return ".11tydata." in path or paths.stem(path) == paths.name(paths.parent(path))
 
     @cached_property
-    def base(self) -> str | None:
+    def address(self) -> Address:
         base = self.settings.at("pathPrefix").known_text("/")
-        return base and routes.of(base, "/")
+        return Address(base=base and routes.of(base, "/"))
 
     @cached_property
-    def folders(self) -> Sequence[str]:
-        return [self.inside(self._folder("input", ""))]
+    def files(self) -> Files:
+        """What is copied is often said with globs, so any file counts as served from where it lies."""
+        folder = self.inside(self._folder("input", ""))
+        moved = (entry for given in self._calls("addPassthroughCopy") for entry in given.entries())
+        copies = [Served(self.inside(entry.key), routes.of(entry.text, "/")) for entry in moved]
+        served = [*copies, Served(folder), Served(self.root)]
+        return Files(self.snapshot, [folder], (".md", ".html", ".njk", ".liquid", ".webc"), served, paths.has_dot_name)
 
     @cached_property
     def _includes(self) -> str:
-        return paths.join(self.folders[0], self._folder("includes", "_includes")) or ""
-
-    @cached_property
-    def served(self) -> Sequence[Served]:
-        """What is copied is often said with globs, so any file counts as served from where it lies."""
-        moved = (entry for given in self._calls("addPassthroughCopy") for entry in given.entries())
-        copies = [Served(self.inside(entry.key), routes.of(entry.text, "/")) for entry in moved]
-        return [*copies, Served(self.folders[0]), Served(self.home)]
-
-    def claim(self, page: str) -> int | None:
-        return None if paths.has_dot_name(paths.below(page, self.folders[0])) else super().claim(page)
+        return paths.join(self.files.folders[0], self._folder("includes", "_includes")) or ""
 
     def is_read_on_github(self, page: str) -> bool:
         return paths.stem(page).isupper() and not self.page_settings(page).has_frontmatter
@@ -80,7 +77,9 @@ class Eleventy(Site):
         """From the page, or from the nearest data file. None if code decides."""
         if permalink := self.page_settings(source).text("permalink"):
             return permalink
-        folders = (folder for folder in paths.ancestors(source) if folder and paths.within(folder, self.folders[0]))
+        folders = (
+            folder for folder in paths.ancestors(source) if folder and paths.within(folder, self.files.folders[0])
+        )
         for stem in (routes.without_suffix(source), *(f"{folder}/{paths.name(folder)}" for folder in folders)):
             for path in (stem + ending for ending in _DATA_ENDINGS if stem + ending in self.snapshot):
                 values = (value for value in self.literals(path).root.walk() if value.key == "permalink")
@@ -88,8 +87,8 @@ class Eleventy(Site):
                     return None if value.is_computed else value.text
         return ""
 
-    def page_route(self, source: str) -> str | None:
-        inner, permalink = routes.without_suffix(paths.below(source, self.folders[0])), self._permalink(source)
+    def _page_route(self, source: str) -> str | None:
+        inner, permalink = routes.without_suffix(paths.below(source, self.files.folders[0])), self._permalink(source)
         if paths.within(source, self._includes) or permalink in (None, "false"):
             return None
         folder, _, stem = inner.rpartition("/")
@@ -101,19 +100,18 @@ class Eleventy(Site):
         return None if "{" in route else routes.of(route).removesuffix("index.html")
 
     @cached_property
-    def knows_routes(self) -> bool:
+    def routing(self) -> Routing:
         is_moved = any(given.text == "permalink" for given in self._calls("addGlobalData"))
-        return not (is_moved or self.settings.at("dir", "input").is_computed)
+        is_known = not (is_moved or self.settings.at("dir", "input").is_computed)
+        return Routing(
+            self._page_route, reads_frontmatter=True, is_known=is_known, may_generate=True, generates=self._generates
+        )
 
-    @property
-    def may_generate(self) -> bool:
-        return True
-
-    def generates(self, route: str) -> bool:
+    def _generates(self, route: str) -> bool:
         if routes.is_asset(route) or routes.key(route).rpartition("/")[2].isdigit():
             return True
         # A page whose route we can't tell may be this one, and a template with pagination makes many.
-        unknown = (source for source in self.sources if self.route_of(source) is None)
+        unknown = (source for source in self.files.sources if self.routes.route_of(source) is None)
         starts = [
             (self._permalink(source) or "").partition("{")[0]
             for source in unknown
@@ -121,14 +119,17 @@ class Eleventy(Site):
         ]
         return any(start != "false" and route.startswith(routes.of(start)) for start in starts)
 
-    def link_like(self, page: str) -> str:
-        return "/"
+    @cached_property
+    def linking(self) -> Linking:
+        return Linking(like=lambda page: "/")
 
     def ways(self, path: str, name: str, form: str) -> Sequence[Way]:
         folder, prefix = paths.parent(path), "/" if name.startswith("/") else ""
         if form == forms.LIQUID_INCLUDE:
             starts = (
-                {"page": folder} if name.startswith(".") else {"includes": self._includes, "input": self.folders[0]}
+                {"page": folder}
+                if name.startswith(".")
+                else {"includes": self._includes, "input": self.files.folders[0]}
             )
             return [FileWay(self, label, start, endings=(".liquid",)).doubting() for label, start in starts.items()]
         if form == forms.BASE_URL:
@@ -140,4 +141,4 @@ class Eleventy(Site):
             return urls
         # Plugins take the path of a page or an image.
         nearby = [] if prefix else [FileWay(self, "page", folder, folders=self.is_read_on_github(path))]
-        return [*nearby, *urls, FileWay(self, "input", self.folders[0], prefix)]
+        return [*nearby, *urls, FileWay(self, "input", self.files.folders[0], prefix)]

@@ -12,14 +12,18 @@ from ascribe_hooks.formats.page_settings import UNREAD
 from ascribe_hooks.formats.table import is_page
 from ascribe_hooks.repo import paths
 from ascribe_hooks.sites import routes
-from ascribe_hooks.sites.generators.hugo_refs import PageRef
+from ascribe_hooks.sites.files import Files, Served
+from ascribe_hooks.sites.generators.hugo_refs import PageRefs
 from ascribe_hooks.sites.heading_ids import HeadingIds, as_written, with_smart_dashes
-from ascribe_hooks.sites.redirects import Redirect
-from ascribe_hooks.sites.site import ROUTE_ENTRY, Entry, Served, Site
-from ascribe_hooks.sites.ways import FileWay, RouteWay, Way, look_up, page_ways
+from ascribe_hooks.sites.redirects import OwnRedirects, Redirect
+from ascribe_hooks.sites.route_map import Routing
+from ascribe_hooks.sites.site import ROUTE_ENTRY, Address, Entry, Linking, Navigation, Site
+from ascribe_hooks.sites.way import Way, look_up
+from ascribe_hooks.sites.ways import FileWay, RouteWay, page_ways
 from ascribe_hooks.text import slugs
 
 _DIALECT = Dialect(shortcodes=True, attribute_lists=True)
+_SUFFIXES = (".md", ".markdown", ".html", ".adoc", ".org", ".rst")
 _SETTINGS_SUFFIXES = (".toml", ".yaml", ".yml", ".json")
 _SLUGS = {"github": slugs.hugo_slug, "github-ascii": slugs.hugo_ascii_slug, "blackfriday": slugs.blackfriday_slug}
 # Hugo's own, and the names that themes give to boxes, tabs and pictures.
@@ -43,8 +47,6 @@ def _lowered(value: Value) -> Value:
 
 class Hugo(Site):
     generator = "hugo"
-    source_suffixes = (".md", ".markdown", ".html", ".adoc", ".org", ".rst")
-    navigation_keys = ("menu", "menus", "params")
 
     @cached_property
     def _files(self) -> list[str]:
@@ -73,12 +75,11 @@ class Hugo(Site):
             return True
         return is_plainly_hugo or bool(keys & {"baseurl", "languagecode", "contentdir"})
 
-    def address(self) -> str:
-        return self.settings.at("baseurl").text_or("")
-
-    @property
-    def repository_url(self) -> str | None:
-        return self.settings.at("params", "github_repo").text_or("") or None
+    @cached_property
+    def address(self) -> Address:
+        return Address.at(
+            self.settings.at("baseurl").text_or(""), self.settings.at("params", "github_repo").text_or("")
+        )
 
     # Its files
 
@@ -108,15 +109,13 @@ class Hugo(Site):
         return own if has_default else [Content(common, "", ""), *own]
 
     @cached_property
-    def folders(self) -> Sequence[str]:
-        return [content.folder for content in self.contents]
-
-    @cached_property
-    def served(self) -> Sequence[Served]:
+    def files(self) -> Files:
         mounted = [Served(mount.folder, routes.of(mount.inner, "/")) for mount in self._mounts("static")]
         own = [Served(self.inside(name)) for name in self.settings.at("staticdir").texts() or ["static"]]
         themes = [Served(self.inside(f"themes/{name}/static")) for name in self.settings.at("theme").texts()]
-        return [*(mounted or own), *themes]
+        return Files(
+            self.snapshot, [content.folder for content in self.contents], _SUFFIXES, [*(mounted or own), *themes]
+        )
 
     def place_of(self, path: str) -> tuple[str, str]:
         """A file's language, and its path in the tree of content without that."""
@@ -142,11 +141,9 @@ class Hugo(Site):
             is_known=kind in _SLUGS and not goldmark.at("parser", "autodefinitiontermid").is_on(),
             counts_own_ids=True,
             built_in="tableofcontents",
+            templates=self.snapshot.under(self.inside("layouts")),
             harmless=_PLAIN_SHORTCODES,
         )
-
-    def templates(self) -> Iterable[str]:
-        return self.snapshot.under(self.inside("layouts"))
 
     # Routes
 
@@ -160,10 +157,12 @@ class Hugo(Site):
 
     def _bundle_of(self, path: str) -> str | None:
         """The `index.md` of the folder that a file is a resource of."""
-        folders = (folder for folder in paths.ancestors(path) if self.claim(folder) and folder not in self.folders)
+        folders = (
+            folder for folder in paths.ancestors(path) if self.files.claim(folder) and folder not in self.files.folders
+        )
         return next((index for folder in folders if (index := f"{folder}/index.md") in self.snapshot), None)
 
-    def page_route(self, source: str) -> str | None:
+    def _page_route(self, source: str) -> str | None:
         language, inner = self.place_of(source)
         settings, prefix = self.page_settings(source), self._prefix(language)
         folder, name = paths.parent(inner), paths.stem(inner)
@@ -194,64 +193,68 @@ class Hugo(Site):
         pattern = table.at("section" if is_section else "page", section.lower() or "/").text_or("")
         return pattern or ("" if is_section else table.at(section.lower() or "/").text_or(""))
 
-    def asset_route(self, path: str) -> str | None:
-        if self.claim(path) is None:
-            return super().asset_route(path)
+    def _resource_route(self, path: str) -> str | None:
         if bundle := self._bundle_of(path):
-            route = self.route_of(bundle)
+            route = self.routes.route_of(bundle)
             return route and routes.of(routes.key(route), paths.below(path, paths.parent(bundle)))
         language, inner = self.place_of(path)
         return routes.of(self._prefix(language), self._as_route(paths.parent(inner)), paths.name(inner))
 
-    def file_at(self, route: str) -> str | None:
-        if file := super().file_at(route):
-            return file
+    def _find_resource(self, route: str) -> str | None:
         named = self.snapshot.named(paths.name(route)) if routes.is_asset(route) else ()
-        resources = (path for path in named if self.claim(path) is not None and not self.is_source(path))
-        return next((path for path in resources if (self.route_of(path) or "").lower() == route.lower()), None)
+        resources = (path for path in named if self.files.claim(path) is not None and not self.files.is_source(path))
+        return next((path for path in resources if (self.routes.route_of(path) or "").lower() == route.lower()), None)
 
     @cached_property
-    def knows_routes(self) -> bool:
-        return self.settings.at("permalinks").kind in (MAP, ABSENT) and self.settings.at("uglyurls").kind != MAP
+    def routing(self) -> Routing:
+        settings = self.settings
+        has_mounts = any(one.at("mounts").is_set for one in settings.at("module", "imports").items())
+        return Routing(
+            self._page_route,
+            self._resource_route,
+            self._find_resource,
+            reads_frontmatter=True,
+            is_known=settings.at("permalinks").kind in (MAP, ABSENT) and settings.at("uglyurls").kind != MAP,
+            may_generate=has_mounts or bool(self.snapshot.containing("/_content.gotmpl")),
+            generates=self._generates,
+        )
 
-    @cached_property
-    def may_generate(self) -> bool:
-        imports = self.settings.at("module", "imports").items()
-        return bool(self.snapshot.named("_content.gotmpl")) or any(one.at("mounts").is_set for one in imports)
-
-    def generates(self, route: str) -> bool:
+    def _generates(self, route: str) -> bool:
         segments = routes.key(route).split("/")[1:]
         if segments and any(segments[0] == language.key for language in self._languages):
             segments = segments[1:]
         taxonomies = [entry.text for entry in self.settings.at("taxonomies").entries()] or ["tags", "categories"]
         if not segments or segments[0] in taxonomies or segments[-2:-1] == ["page"] or route.endswith(".xml"):
             return True
-        is_top_section = len(segments) == 1 and any(self.snapshot.under(f"{one}/{segments[0]}") for one in self.folders)
+        is_top_section = len(segments) == 1 and any(
+            self.snapshot.under(f"{one}/{segments[0]}") for one in self.files.folders
+        )
         return is_top_section or self.inside(f"assets{route}") in self.snapshot
 
-    def own_redirects(self) -> Iterator[Redirect]:
-        self.prepare_routes()
-        for source in self.sources:
+    def _redirects(self) -> Iterator[Redirect]:
+        self.routes.prepare()
+        for source in self.files.sources:
             for alias in self.page_settings(source).texts("aliases"):
-                if route := self.route_of(source):
+                if route := self.routes.route_of(source):
                     start = routes.key(route) or "/"
                     old = routes.follow(start, alias)[0]
                     yield Redirect(old, route)
                     if alias.startswith("/") and (prefix := self._prefix(self.place_of(source)[0])):
                         yield Redirect(routes.of(prefix, old), route)
 
-    def redirect_advice(self, old: Site, old_page: str, new_page: str) -> str:
-        return f"in the frontmatter of {new_page}, add `{old.route_of(old_page)}` to `aliases`"
+    @cached_property
+    def own_redirects(self) -> OwnRedirects:
+        return OwnRedirects(self._redirects)
 
     # References
 
     @cached_property
-    def page_refs(self) -> PageRef.Index:
-        return PageRef.Index(self)
+    def _refs(self) -> PageRefs:
+        return PageRefs(self, self.place_of)
 
     @cached_property
     def _has_own_link_hook(self) -> bool:
-        return any("render-link" in path or "render-image" in path for path in self.templates())
+        return any("render-link" in path or "render-image" in path for path in self.ids.templates)
 
     @cached_property
     def _may_have_link_hook(self) -> bool:
@@ -262,21 +265,22 @@ class Hugo(Site):
             self._has_own_link_hook or hooks.is_set or has_theme or len(self._languages) > 1 or not self.settings_path
         )
 
-    def link_like(self, page: str) -> str:
-        return "/"
+    @cached_property
+    def linking(self) -> Linking:
+        return Linking(like=lambda page: "/")
 
     def ways(self, path: str, name: str, form: str) -> Sequence[Way]:
         if form == forms.REF:
-            return PageRef.ways(self, path, name)
+            return self._refs.ways(path, name)
         urls = page_ways(self, path, name)
         if form in (forms.HTML_HREF, forms.HTML_SRC) or not (self._may_have_link_hook or form == forms.SHORTCODE_SRC):
             return urls
         if is_page(name):
-            return [*PageRef.ways(self, path, name), *urls]
+            return [*self._refs.ways(path, name), *urls]
         if self._has_own_link_hook and name.isalnum():
             urls = [way.doubting() for way in urls]  # the hook may give a word a meaning of its own
         if not routes.is_asset(name):
-            refs = PageRef.ways(self, path, name, by_name=False)
+            refs = self._refs.ways(path, name, by_name=False)
             is_translation = self.place_of(path)[0] != self._default_language
             if is_translation and name.startswith("/") and look_up(refs, name).found:
                 return [*refs, *urls]  # the hook keeps to the page's language
@@ -286,10 +290,11 @@ class Hugo(Site):
         nearby = [] if prefix else [FileWay(self, "page", paths.parent(path))]
         return [*urls, *(way.as_fallback() for way in (*nearby, *hooked))]
 
-    def navigation_files(self) -> Iterable[str]:
-        return self._files
+    @cached_property
+    def navigation(self) -> Navigation:
+        return Navigation(self._entries, keys=("menu", "menus", "params"))
 
-    def entries(self, path: str, root: Value) -> Iterator[Entry]:
+    def _entries(self, path: str, root: Value) -> Iterator[Entry]:
         settings = self._part(path, root)
         is_for_one_language = paths.name(path).count(".") > 1
         for item in (*settings.at("menu").walk(), *settings.at("menus").walk()):

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from types import MappingProxyType
 
 from ascribe_hooks.formats.literals.value import TEXT, Value
 from ascribe_hooks.formats.markdown import forms
@@ -13,13 +12,17 @@ from ascribe_hooks.formats.table import is_page
 from ascribe_hooks.model.references import Resolution, Target
 from ascribe_hooks.repo import paths
 from ascribe_hooks.sites import routes
+from ascribe_hooks.sites.files import Files
 from ascribe_hooks.sites.heading_ids import HeadingIds, with_smart_dashes
-from ascribe_hooks.sites.redirects import Redirect
-from ascribe_hooks.sites.site import ROUTE_ENTRY, Entry, Site
-from ascribe_hooks.sites.ways import PAGE_ENDINGS, FileWay, RouteWay, Way, page_ways
+from ascribe_hooks.sites.redirects import OwnRedirects, Redirect
+from ascribe_hooks.sites.route_map import Routing
+from ascribe_hooks.sites.site import ROUTE_ENTRY, Address, Entry, Linking, Navigation, Site
+from ascribe_hooks.sites.way import Way
+from ascribe_hooks.sites.ways import PAGE_ENDINGS, FileWay, RouteWay, page_ways
 from ascribe_hooks.text.slugs import KramdownSlugger, kramdown_slug
 
 _DIALECT = Dialect(liquid=True, attribute_lists=True, markdown_in_html=True)
+_SUFFIXES = (".md", ".markdown", ".html")
 _STYLES = {
     "date": "/:categories/:year/:month/:day/:title:output_ext",
     "pretty": "/:categories/:year/:month/:day/:title/",
@@ -40,13 +43,17 @@ def _slugified(text: str, keeps_case: bool = False) -> str:
 
 
 class _PostName(Way):
+    def __init__(self, site: Site) -> None:
+        super().__init__(site.state, "post")
+        self.site = site
+
     def find(self, name: str) -> Resolution | None:
-        posts = (source for source in self.site.sources if "/_posts/" in f"/{source}")
+        posts = (source for source in self.site.files.sources if "/_posts/" in f"/{source}")
         post = next((source for source in posts if paths.stem(source) == paths.name(name)), None)
         return self.found(post) if post else None
 
     def explain(self, name: str) -> Resolution:
-        return self.missing(paths.child(self.site.folders[0], f"_posts/{name}"))
+        return self.missing(paths.child(self.site.files.folders[0], f"_posts/{name}"))
 
     def names(self, target: Target, old: str) -> Iterator[str]:
         inner = routes.without_suffix(target.path.rpartition("_posts/")[2])
@@ -55,53 +62,40 @@ class _PostName(Way):
 
 class Jekyll(Site):
     generator = "jekyll"
-    frontmatter_routes = MappingProxyType({"redirect_to": ROUTE_ENTRY})
-    source_suffixes = (".md", ".markdown", ".html")
 
     def is_recognised(self) -> bool:
         """Hexo and Jupyter Book name their settings alike."""
         is_hexo = self.settings.at("source_dir").is_set or self.settings.at("public_dir").is_set
         return not is_hexo and self.inside("_toc.yml") not in self.snapshot
 
-    def address(self) -> str:
-        host = self.settings.at("url").text_or("")
-        return host.rstrip("/") + self.settings.at("baseurl").text_or("") if host else ""
-
     @cached_property
-    def base(self) -> str | None:
-        """GitHub Pages sets one of its own for a site that has neither an address nor a domain."""
+    def address(self) -> Address:
+        host, base, name = (self.settings.at(key).text_or("") for key in ("url", "baseurl", "repository"))
+        url = host and host.rstrip("/") + base
+        repository = name if "://" in name or not name else f"https://github.com/{name}"
         if self.settings.at("baseurl").is_set:
-            return routes.of(self.settings.at("baseurl").text_or(""), "/")
-        has_domain = self.address() or paths.child(self.folders[0], "CNAME") in self.snapshot
-        return routes.base_of(self.address()) if has_domain else None
-
-    @property
-    def repository_url(self) -> str | None:
-        name = self.settings.at("repository").text_or("")
-        return (name if "://" in name else f"https://github.com/{name}") if name else None
+            return Address(url, repository, routes.of(base, "/"))
+        # GitHub Pages sets a base of its own for a site that has neither an address nor a domain.
+        has_domain = url or paths.child(self.files.folders[0], "CNAME") in self.snapshot
+        return Address(url, repository, routes.base_of(url) if has_domain else None)
 
     @cached_property
-    def folders(self) -> Sequence[str]:
-        return [self.inside(self.settings.at("source").text_or(""))]
+    def files(self) -> Files:
+        names = [*self.settings.at("exclude").texts(), "node_modules", "vendor"]
+        excluded = tuple(routes.as_folder(name.strip("/").removeprefix("./")) for name in names)
+
+        def leaves_out(inner: str) -> bool:
+            return paths.has_dot_name(inner) or f"{inner}/".startswith(excluded)
+
+        return Files(
+            self.snapshot, [self.inside(self.settings.at("source").text_or(""))], _SUFFIXES, leaves_out=leaves_out
+        )
 
     def _inner(self, path: str) -> str:
-        return paths.below(path, self.folders[0])
-
-    @cached_property
-    def _excluded(self) -> tuple[str, ...]:
-        names = [*self.settings.at("exclude").texts(), "node_modules", "vendor"]
-        return tuple(routes.as_folder(name.strip("/").removeprefix("./")) for name in names)
-
-    def claim(self, page: str) -> int | None:
-        inner = self._inner(page)
-        is_left_out = paths.has_dot_name(inner) or f"{inner}/".startswith(self._excluded)
-        return None if is_left_out else super().claim(page)
+        return paths.below(path, self.files.folders[0])
 
     def is_read_on_github(self, page: str) -> bool:
         return not self.page_settings(page).has_frontmatter
-
-    def is_published(self, page: str) -> bool:
-        return super().is_published(page) and not self.page_settings(page).text("redirect_to")
 
     def dialect(self, page: str) -> Dialect:
         return _DIALECT
@@ -109,18 +103,16 @@ class Jekyll(Site):
     @cached_property
     def ids(self) -> HeadingIds:
         is_gfm = self.settings.at("kramdown", "input").text_or("GFM") == "GFM"
+        folders = (paths.child(self.files.folders[0], name) for name in ("_layouts", "_includes"))
         return HeadingIds(
             kramdown_slug,
             KramdownSlugger,
             prose=with_smart_dashes,
             is_known=is_gfm,
             built_in="markdown-toc.*",
+            templates=[path for folder in folders for path in self.snapshot.under(folder)],
             harmless="(?:end)?highlight|avatar|gist",
         )
-
-    def templates(self) -> Iterable[str]:
-        folders = (paths.child(self.folders[0], name) for name in ("_layouts", "_includes"))
-        return [path for folder in folders for path in self.snapshot.under(folder)]
 
     # Routes
 
@@ -159,7 +151,7 @@ class Jekyll(Site):
                     matching.append((len(folder), permalink))
         return max(matching, default=(0, ""))[1]
 
-    def page_route(self, source: str) -> str | None:
+    def _page_route(self, source: str) -> str | None:
         inner, settings = self._inner(source), self.page_settings(source)
         if (place := self._collection_of(inner)) is None:
             return None
@@ -189,7 +181,7 @@ class Jekyll(Site):
         )
 
     def _has_index(self, folder: str) -> bool:
-        return any(paths.child(folder, f"index{suffix}") in self.snapshot for suffix in self.source_suffixes)
+        return any(paths.child(folder, f"index{suffix}") in self.snapshot for suffix in _SUFFIXES)
 
     def _document_values(self, source: str, path: str) -> dict[str, str]:
         settings, dated = self.page_settings(source), _POST_NAME.fullmatch(paths.stem(path))
@@ -210,54 +202,65 @@ class Jekyll(Site):
             values |= {"i_month": month.lstrip("0"), "i_day": day.lstrip("0")}
         return values
 
-    def asset_route(self, path: str) -> str | None:
-        place = self._collection_of(self._inner(path)) if self.claim(path) is not None else None
+    def _asset_route(self, path: str) -> str | None:
+        place = self._collection_of(self._inner(path)) if self.files.claim(path) is not None else None
         if place is None or place[0] == "posts":
             return None
         return routes.of(place[1]) if place[0] == "pages" else routes.of(*place)
 
-    def file_at(self, route: str) -> str | None:
-        if (file := super().file_at(route)) or route.count("/") < 2:
-            return file
-        asset = paths.child(self.folders[0], f"_{route[1:]}")
-        return asset if asset in self.snapshot and self.route_of(asset) == route else None
+    def _find_asset(self, route: str) -> str | None:
+        """One in a collection."""
+        asset = paths.child(self.files.folders[0], f"_{route[1:]}")
+        return (
+            asset if route.count("/") > 1 and asset in self.snapshot and self.routes.route_of(asset) == route else None
+        )
 
     @cached_property
-    def may_generate(self) -> bool:
+    def routing(self) -> Routing:
         plugins = [*self.settings.at("plugins").texts(), *self.settings.at("gems").texts()]
-        has_own = bool(self.snapshot.under(paths.child(self.folders[0], "_plugins")))
-        return has_own or not all(map(_PLAIN_PLUGINS.fullmatch, plugins))
+        has_own = bool(self.snapshot.under(paths.child(self.files.folders[0], "_plugins")))
+        return Routing(
+            self._page_route,
+            self._asset_route,
+            self._find_asset,
+            reads_frontmatter=True,
+            may_generate=has_own or not all(map(_PLAIN_PLUGINS.fullmatch, plugins)),
+            generates=self._generates,
+            is_draft=lambda page: bool(self.page_settings(page).text("redirect_to")),
+        )
 
-    def generates(self, route: str) -> bool:
+    def _generates(self, route: str) -> bool:
         """A post's day depends on the time zone of the machine that builds it, and a theme brings assets."""
         if routes.is_asset(route):
             return paths.suffix(route) in (".css", ".js")
         if dated := re.search(r"/\d{4}/\d\d?/\d\d?(/.+)", routes.key(route)):
-            return any(key.endswith(dated[1]) for key in self.map.pages)
+            return any(key.endswith(dated[1]) for key in self.routes.pages)
         return re.search(r"/page/?\d+\Z", routes.key(route)) is not None
 
-    def own_redirects(self) -> Iterator[Redirect]:
-        self.prepare_routes()
-        for source in self.sources:
+    def _redirects(self) -> Iterator[Redirect]:
+        self.routes.prepare()
+        for source in self.files.sources:
             for old in self.page_settings(source).texts("redirect_from"):
-                if route := self.route_of(source):
+                if route := self.routes.route_of(source):
                     yield Redirect(routes.of(old), route)
 
-    def redirect_advice(self, old: Site, old_page: str, new_page: str) -> str:
-        return f"in the frontmatter of {new_page}, add `redirect_from: {old.route_of(old_page)}` (jekyll-redirect-from)"
+    @cached_property
+    def own_redirects(self) -> OwnRedirects:
+        return OwnRedirects(self._redirects)
 
     # References
 
-    def link_like(self, page: str) -> str:
-        return paths.name(page) if self.is_read_on_github(page) else "/"
+    @cached_property
+    def linking(self) -> Linking:
+        return Linking(like=lambda page: paths.name(page) if self.is_read_on_github(page) else "/")
 
     def ways(self, path: str, name: str, form: str) -> Sequence[Way]:
-        source, prefix = self.folders[0], "/" if name.startswith("/") else ""
+        source, prefix = self.files.folders[0], "/" if name.startswith("/") else ""
         if form == forms.LIQUID_LINK:
             collections = paths.child(source, self.settings.at("collections_dir").text_or(""))
             return [FileWay(self, "source", source, prefix), FileWay(self, "collections", collections, prefix)]
         if form == forms.POST_URL:
-            return [_PostName(self, "post")]
+            return [_PostName(self)]
         if form == forms.LIQUID_INCLUDE:
             folder = paths.child(source, self.settings.at("includes_dir").text_or("_includes"))
             return [FileWay(self, "includes", folder, prefix).doubting()]  # a theme has includes too
@@ -275,12 +278,16 @@ class Jekyll(Site):
         as_file = FileWay(self, "file", folder, prefix)
         return [as_file, *urls] if is_page(name) else [*urls, as_file.as_fallback()]
 
-    def navigation_files(self) -> Iterable[str]:
+    @cached_property
+    def navigation(self) -> Navigation:
+        return Navigation(self._entries, self._navigation_files, frontmatter={"redirect_to": ROUTE_ENTRY})
+
+    def _navigation_files(self) -> Iterable[str]:
         """There is no standard navigation, but this is where themes look for it."""
-        data = self.snapshot.under(paths.child(self.folders[0], "_data"))
+        data = self.snapshot.under(paths.child(self.files.folders[0], "_data"))
         return [path for path in data if re.search(r"(?:nav|menu|toc|sidebar)[\w/-]*\.ya?ml\Z", self._inner(path))]
 
-    def entries(self, path: str, root: Value) -> Iterator[Entry]:
+    def _entries(self, path: str, root: Value) -> Iterator[Entry]:
         for value in root.walk():
             if value.kind == TEXT and value.key in ("url", "link", "href", "path") and value.text.startswith("/"):
                 yield Entry(value, ROUTE_ENTRY, is_sure=False)

@@ -10,14 +10,18 @@ from ascribe_hooks.formats.markdown.dialect import Dialect
 from ascribe_hooks.formats.table import is_page
 from ascribe_hooks.repo import paths
 from ascribe_hooks.sites import routes
+from ascribe_hooks.sites.files import Files
 from ascribe_hooks.sites.heading_ids import HeadingIds, with_smart_dashes, without_emoji
-from ascribe_hooks.sites.redirects import Redirect
-from ascribe_hooks.sites.site import ROUTE_ENTRY, Entry, Site
-from ascribe_hooks.sites.ways import FileWay, Way, page_ways
+from ascribe_hooks.sites.redirects import OwnRedirects, Redirect
+from ascribe_hooks.sites.route_map import Routing
+from ascribe_hooks.sites.site import ROUTE_ENTRY, Address, Entry, Navigation, Site
+from ascribe_hooks.sites.way import Way
+from ascribe_hooks.sites.ways import FileWay, page_ways
 from ascribe_hooks.text import slugs
 from ascribe_hooks.text.destinations import is_external
 
 _FILE_ENTRY = "docs-file"
+_SUFFIXES = (".md", ".markdown", ".mdown", ".mkdn", ".mkd")
 _MOST_PARENTS = 10
 # Plugins that find a link's file in ways of their own.
 _LINK_PLUGINS = {"i18n", "monorepo", "multirepo", "ezlinks", "autolinks", "roamlinks", "obsidian-bridge", "simple"}
@@ -41,9 +45,6 @@ def _by_name(listed: Value) -> dict[str, Value]:
 
 class MkDocs(Site):
     generator = "mkdocs"
-    source_suffixes = (".md", ".markdown", ".mdown", ".mkdn", ".mkd")
-    reads_frontmatter = False
-    navigation_keys = ("nav", "extra", "extra_css", "extra_javascript", "copyright")
 
     @cached_property
     def _inherited_files(self) -> list[str]:
@@ -72,26 +73,22 @@ class MkDocs(Site):
     def _is_all_seen(self) -> bool:
         return all(path in self.snapshot for path in self._inherited_files if self.settings_path)
 
-    def address(self) -> str:
-        return self.settings.at("site_url").text_or("")
-
-    @property
-    def repository_url(self) -> str | None:
-        return self.settings.at("repo_url").text_or("") or None
+    @cached_property
+    def address(self) -> Address:
+        return Address.at(self.settings.at("site_url").text_or(""), self.settings.at("repo_url").text_or(""))
 
     @cached_property
-    def folders(self) -> Sequence[str]:
-        return [self.inside(self.settings.at("docs_dir").text_or(self.default_folder("docs")))]
+    def files(self) -> Files:
+        folder = self.inside(self.settings.at("docs_dir").text_or(self.default_folder("docs")))
+        return Files(
+            self.snapshot, [folder], _SUFFIXES, leaves_out=lambda inner: not folder and paths.has_dot_name(inner)
+        )
 
-    def claim(self, page: str) -> int | None:
-        is_hidden = paths.has_dot_name(paths.below(page, self.folders[0]))
-        return None if is_hidden and not self.folders[0] else super().claim(page)
-
-    def is_published(self, page: str) -> bool:
+    def _is_draft(self, page: str) -> bool:
         from ascribe_hooks.repo.ignores import Ignores
 
         left_out = "\n".join(self.settings.at(key).text_or("") for key in ("exclude_docs", "draft_docs"))
-        return not Ignores.of(["/templates/", *left_out.splitlines()]).covers(paths.below(page, self.folders[0]))
+        return Ignores.of(["/templates/", *left_out.splitlines()]).covers(paths.below(page, self.files.folders[0]))
 
     @cached_property
     def _dialect(self) -> Dialect:
@@ -111,6 +108,7 @@ class MkDocs(Site):
             return with_smart_dashes(text) if "smarty" in self._extensions else text
 
         slug = _slug_function(self._extensions.get("toc", NOTHING))
+        overrides = self.settings.at("theme", "custom_dir").text_or("")
         return HeadingIds(
             slug or slugs.github_slug,  # a site with a function of its own most often imitates GitHub
             slugs.PythonMarkdownSlugger,
@@ -119,11 +117,13 @@ class MkDocs(Site):
             avoids_own_ids=True,
             reads_attributes=bool({"attr_list", "extra", "pymdownx.extra"} & self._extensions.keys()),
             built_in=r"__\w+|_top",
+            templates=self.snapshot.under(self.inside(overrides)) if overrides else (),
+            may_add=self._may_add_id,
         )
 
-    def may_have_id(self, page: str, name: str) -> bool:
+    def _may_add_id(self, page: str, name: str) -> bool:
         """A hook may turn a comment into an id. With `slugify`, a tab has its title's slug, perhaps after another."""
-        if self.may_generate:
+        if self.routing.may_generate:
             comments = re.findall(r"<!--([^<>\n]*+)>", self.state.file(page).text)
             if any(re.split(r"[.+]", name)[-1] in comment.casefold() for comment in comments):
                 return True
@@ -131,11 +131,7 @@ class MkDocs(Site):
             tabs = re.findall(r'===[+!]* "([^"\n]*)"', self.state.file(page).text)
             if any(slugs.python_markdown_slug(tab) in re.sub("-+", "-", name) for tab in tabs):
                 return True
-        return super().may_have_id(page, name)
-
-    def templates(self) -> Iterable[str]:
-        folder = self.settings.at("theme", "custom_dir").text_or("")
-        return self.snapshot.under(self.inside(folder)) if folder else ()
+        return False
 
     # Routes
 
@@ -144,8 +140,8 @@ class MkDocs(Site):
         blog = self._plugins.get("blog")
         return blog and routes.of(blog.at("blog_dir").text_or("blog"), "/")
 
-    def page_route(self, source: str) -> str | None:
-        inner = paths.below(source, self.folders[0])
+    def _page_route(self, source: str) -> str | None:
+        inner = paths.below(source, self.files.folders[0])
         if paths.has_dot_name(inner) or (self._blog and f"/{inner}".startswith(f"{self._blog}posts/")):
             return None
         folder, stem = paths.parent(inner), paths.stem(inner)
@@ -156,16 +152,18 @@ class MkDocs(Site):
         has_folder_routes = self.settings.at("use_directory_urls").is_on(True)
         return routes.of(folder, f"{stem}/" if has_folder_routes else f"{stem}.html")
 
-    @property
-    def knows_routes(self) -> bool:
+    @cached_property
+    def routing(self) -> Routing:
         is_computed = any(self.settings.at(key).is_computed for key in ("use_directory_urls", "docs_dir"))
-        return self._is_all_seen and not is_computed and not _LINK_PLUGINS & self._plugins.keys()
+        return Routing(
+            self._page_route,
+            is_known=self._is_all_seen and not is_computed and not _LINK_PLUGINS & self._plugins.keys(),
+            may_generate=self.settings.at("hooks").is_set or not self._plugins.keys() <= _PLAIN_PLUGINS,
+            generates=self._generates,
+            is_draft=self._is_draft,
+        )
 
-    @property
-    def may_generate(self) -> bool:
-        return self.settings.at("hooks").is_set or not self._plugins.keys() <= _PLAIN_PLUGINS
-
-    def generates(self, route: str) -> bool:
+    def _generates(self, route: str) -> bool:
         is_in_blog = bool(self._blog and route.startswith(self._blog)) and not routes.is_asset(route)
         return is_in_blog or (route.startswith("/assets/") and paths.suffix(route) in (".js", ".css"))
 
@@ -176,15 +174,15 @@ class MkDocs(Site):
 
     def _may_be_made(self, place: str) -> bool:
         """Whether a plugin, a hook or the theme may put a file there."""
-        inner = paths.below(place, self.folders[0])
-        if not self.knows_routes or inner in _THEME_FILES:
+        inner = paths.below(place, self.files.folders[0])
+        if not self.routing.is_known or inner in _THEME_FILES:
             return True
         others = [self.inside(self.settings.at("theme", "custom_dir").text_or("\0"))]
         # Translations are often built over a copy of the pages of the site that they inherit from.
         others += [paths.child(paths.parent(path), "docs") for path in self._inherited_files[1:]]
         if any(paths.child(folder, inner) in self.snapshot for folder in others):
             return True
-        if not self.may_generate:
+        if not self.routing.may_generate:
             return False
         is_converted = routes.without_suffix(place) + ".ipynb" in self.snapshot
         is_named = any(paths.name(place) in self.state.file(script).text for script in self._scripts)
@@ -193,24 +191,24 @@ class MkDocs(Site):
     def _redirect_map(self, settings: Value) -> Sequence[Value]:
         return _by_name(settings.at("plugins")).get("redirects", NOTHING).at("redirect_maps").entries()
 
-    def own_redirects(self) -> Iterator[Redirect]:
+    def _redirects(self) -> Iterator[Redirect]:
         def route_of(name: str) -> str | None:
             path, mark, fragment = name.partition("#")
-            route = name if is_external(name) else self.route_of(paths.child(self.folders[0], path))
+            route = name if is_external(name) else self.routes.route_of(paths.child(self.files.folders[0], path))
             return route if route in (None, name) else f"{route}{mark}{fragment}"
 
         for entry in self._redirect_map(self.settings):
             if (source := route_of(entry.key)) and (destination := route_of(entry.text)):
                 yield Redirect(source, destination)
 
-    def redirect_advice(self, old: Site, old_page: str, new_page: str) -> str:
-        entry = f"{paths.below(old_page, old.folders[0])}: {paths.below(new_page, self.folders[0])}"
-        return f"in {self.settings_path}, add `{entry}` to `redirect_maps` of the `redirects` plugin"
+    @cached_property
+    def own_redirects(self) -> OwnRedirects:
+        return OwnRedirects(self._redirects)
 
     # References
 
     def ways(self, path: str, name: str, form: str) -> Iterable[Way]:
-        docs = self.folders[0]
+        docs = self.files.folders[0]
         if form == _FILE_ENTRY:
             return [FileWay(self, "docs", docs, folders=True).doubting(self._may_be_made)]
         if form == forms.SNIPPET:
@@ -226,7 +224,7 @@ class MkDocs(Site):
     def _link_ways(self, page: str, name: str) -> Iterator[Way]:
         """Made one by one, since the first nearly always finds it."""
         if name.startswith("/"):
-            as_file = FileWay(self, "docs", self.folders[0], "/").doubting(self._may_be_made)
+            as_file = FileWay(self, "docs", self.files.folders[0], "/").doubting(self._may_be_made)
             if self.settings.at("validation", "links", "absolute_links").text != "relative_to_docs":
                 as_file.as_fallback()
         else:
@@ -243,17 +241,18 @@ class MkDocs(Site):
         setting = self._extensions.get("pymdownx.snippets", NOTHING).at("base_path")
         names = setting.texts() or ["."]
         folders = [
-            folder for name in names for start in (self.home, "") if (folder := paths.join(start, name)) is not None
+            folder for name in names for start in (self.root, "") if (folder := paths.join(start, name)) is not None
         ]
         ways: list[Way] = [FileWay(self, f"snippets in {folder}", folder) for folder in dict.fromkeys(folders)]
         if any(value.is_computed for value in setting.walk()) or not self._is_all_seen:
-            return [way.doubting() for way in (*ways, FileWay(self, "docs", self.folders[0]))]
+            return [way.doubting() for way in (*ways, FileWay(self, "docs", self.files.folders[0]))]
         return ways
 
-    def navigation_files(self) -> Iterable[str]:
-        return self._inherited_files
+    @cached_property
+    def navigation(self) -> Navigation:
+        return Navigation(self._entries, keys=("nav", "extra", "extra_css", "extra_javascript", "copyright"))
 
-    def entries(self, path: str, root: Value) -> Iterator[Entry]:
+    def _entries(self, path: str, root: Value) -> Iterator[Entry]:
         pending = [root.at("nav")]
         for value in pending:
             if value.kind != TEXT:

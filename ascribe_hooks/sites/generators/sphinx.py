@@ -12,10 +12,13 @@ from ascribe_hooks.formats.table import is_page
 from ascribe_hooks.model.references import Resolution, Status, Target
 from ascribe_hooks.repo import paths
 from ascribe_hooks.sites import routes
+from ascribe_hooks.sites.files import Files, Served
 from ascribe_hooks.sites.heading_ids import HeadingIds
-from ascribe_hooks.sites.redirects import Redirect
-from ascribe_hooks.sites.site import Entry, Served, Site
-from ascribe_hooks.sites.ways import FileWay, RouteWay, Way, page_ways
+from ascribe_hooks.sites.redirects import OwnRedirects, Redirect
+from ascribe_hooks.sites.route_map import Routing
+from ascribe_hooks.sites.site import RELATIVE_ENTRY, Address, Entry, Linking, Navigation, Site
+from ascribe_hooks.sites.way import Way
+from ascribe_hooks.sites.ways import FileWay, page_ways
 from ascribe_hooks.text.destinations import fold, is_external
 from ascribe_hooks.text.slugs import Slugger, docutils_slug, myst_slug
 from ascribe_hooks.text.typos import is_typo
@@ -23,14 +26,13 @@ from ascribe_hooks.text.typos import is_typo
 _DIALECT = Dialect(myst=True, attribute_lists=True)
 _SUFFIXES = (".md", ".rst", ".ipynb")
 _PARSERS = ("myst_parser", "myst_nb")
-_RELATIVE_ENTRY = "redirect-from"
 _BUILT_IN_PAGES = ("genindex", "modindex", "py-modindex", "search", "self")
 _PLAIN_DIRECTIVES = "(?:grid|tab|card|button|dropdown|div|article|mermaid|list-table|csv-table).*"
 
 
 class _Label(Way):
     def __init__(self, site: "Sphinx") -> None:
-        super().__init__(site, "label")
+        super().__init__(site.state, "label")
         self._site = site
 
     def is_typo(self, name: str) -> bool:
@@ -44,15 +46,12 @@ class _Label(Way):
         return self.missing(name, self._site.may_make_label(name) and not self.is_typo(name))
 
     def names(self, target: Target, old: str) -> Iterator[str]:
-        labels = self.site.state.page(self.site.state.file(target.path)).labels if is_page(target.path) else ()
+        labels = self.state.page(self.state.file(target.path)).labels if is_page(target.path) else ()
         yield from (label.name for label in labels if target.heading is not None and label.heading == target.heading)
 
 
 class Sphinx(Site):
     generator = "myst"
-    source_suffixes = _SUFFIXES
-    reads_frontmatter = False
-    schemes = ("project:", "path:")
 
     @cached_property
     def _extensions(self) -> list[str]:
@@ -61,26 +60,18 @@ class Sphinx(Site):
     def is_recognised(self) -> bool:
         return any(name in _PARSERS for name in self._extensions)
 
-    def address(self) -> str:
-        return self.settings.at("html_baseurl").text_or(self.settings.at("ogp_site_url").text_or(""))
-
-    @property
-    def repository_url(self) -> str | None:
+    @cached_property
+    def address(self) -> Address:
         options = self.settings.at("html_theme_options")
         named = (options.at(key).text_or("") for key in ("repository_url", "source_repository", "github_url"))
-        return next(filter(None, named), None)
+        url = self.settings.at("html_baseurl").text_or(self.settings.at("ogp_site_url").text_or(""))
+        return Address.at(url, next(filter(None, named), ""))
 
     @cached_property
-    def folders(self) -> Sequence[str]:
-        return [self.home]
-
-    @cached_property
-    def served(self) -> Sequence[Served]:
-        static = [Served(self.inside(name), "/_static/") for name in self.settings.at("html_static_path").texts()]
-        return static + [Served(self.inside(name)) for name in self.settings.at("html_extra_path").texts()]
-
-    def claim(self, page: str) -> int | None:
-        return None if paths.has_dot_name(paths.below(page, self.home)) else super().claim(page)
+    def files(self) -> Files:
+        served = [Served(self.inside(name), "/_static/") for name in self.settings.at("html_static_path").texts()]
+        served += [Served(self.inside(name)) for name in self.settings.at("html_extra_path").texts()]
+        return Files(self.snapshot, [self.root], _SUFFIXES, served, leaves_out=paths.has_dot_name)
 
     def is_read_on_github(self, page: str) -> bool:
         return paths.stem(page).isupper()
@@ -109,29 +100,30 @@ class Sphinx(Site):
 
     # Routes
 
-    def page_route(self, source: str) -> str | None:
-        return routes.of(routes.without_suffix(paths.below(source, self.home)) + ".html").removesuffix("index.html")
-
-    def is_spelling(self, written: str, route: str) -> bool:
-        return True  # which builder is used is said on the command line
+    def _page_route(self, source: str) -> str | None:
+        return routes.of(routes.without_suffix(paths.below(source, self.root)) + ".html").removesuffix("index.html")
 
     @cached_property
-    def may_generate(self) -> bool:
-        return any(re.search("auto(?:summary|doc2|api)|apidoc|gallery|exhale", name) for name in self._extensions)
-
-    def generates(self, route: str) -> bool:
-        return route.startswith("/_") or routes.key(route)[1:] in _BUILT_IN_PAGES
+    def routing(self) -> Routing:
+        return Routing(
+            self._page_route,
+            may_generate=any(
+                re.search("auto(?:summary|doc2|api)|apidoc|gallery|exhale", name) for name in self._extensions
+            ),
+            generates=lambda route: route.startswith("/_") or routes.key(route)[1:] in _BUILT_IN_PAGES,
+            is_spelling=lambda written, route: True,  # which builder is used is said on the command line
+        )
 
     def _may_be_made(self, place: str) -> bool:
         if paths.name(place) in _BUILT_IN_PAGES or (
-            self.may_generate and not self.snapshot.exists(paths.parent(place))
+            self.routing.may_generate and not self.snapshot.exists(paths.parent(place))
         ):
             return True
         return any(self.state.is_ignored(place + suffix) for suffix in _SUFFIXES)
 
-    def own_redirects(self) -> Iterator[Redirect]:
+    def _redirects(self) -> Iterator[Redirect]:
         def route_of(name: str) -> str:
-            return self.page_route(self.inside(name if name.endswith(_SUFFIXES) else f"{name}.md")) or ""
+            return self._page_route(self.inside(name if name.endswith(_SUFFIXES) else f"{name}.md")) or ""
 
         for entry in self.settings.at("rediraffe_redirects").entries():
             yield Redirect(route_of(entry.key), route_of(entry.text))
@@ -139,26 +131,20 @@ class Sphinx(Site):
             source = routes.of(f"{entry.key}.html")
             yield Redirect(source, entry.text if is_external(entry.text) else routes.follow(source, entry.text)[0])
 
-    def may_redirect(self) -> bool:
-        return self.settings.at("rediraffe_redirects").kind == TEXT or self.settings.at("redirects").is_computed
-
-    def redirect_advice(self, old: Site, old_page: str, new_page: str) -> str:
-        source, destination = paths.below(old_page, old.home), paths.below(new_page, self.home)
-        if "sphinxext.rediraffe" in self._extensions:
-            return f'in {self.settings_path}, add `"{source}": "{destination}"` to `rediraffe_redirects`'
-        address = routes.relative(self.route_of(new_page) or "", old.route_of(old_page) or "", "")
-        entry = f'"{routes.without_suffix(source)}": "{address}"'
-        return f"in {self.settings_path}, add `{entry}` to `redirects` (sphinx-reredirects)"
+    @cached_property
+    def own_redirects(self) -> OwnRedirects:
+        is_in_a_file = self.settings.at("rediraffe_redirects").kind == TEXT
+        return OwnRedirects(self._redirects, is_in_a_file or self.settings.at("redirects").is_computed)
 
     # References
 
     @cached_property
     def labels(self) -> dict[str, Target]:
         state, found = self.state, dict[str, Target]()
-        pages = [source for source in self.sources if is_page(source)]
+        pages = [source for source in self.files.sources if is_page(source)]
         for page_format, group in state.by_format(filter(self.snapshot.is_file, pages)).items():
             state.prepare(page_format.page, group)
-        for source in self.sources:
+        for source in self.files.sources:
             if source.endswith(".rst"):
                 names = self.literals(source).root.at("labels").texts()
                 found |= {fold(name): Target(source, anchor=fold(name)) for name in names}
@@ -176,29 +162,30 @@ class Sphinx(Site):
             return True
         if "." in name or ":" in name or name in _BUILT_IN_PAGES:
             return True
-        if any(f"({name})=" in self.state.file(path).text for path in self.state.pages if self.claim(path) is None):
+        if any(
+            f"({name})=" in self.state.file(path).text for path in self.state.pages if self.files.claim(path) is None
+        ):
             return True  # in a file that a page may include
         return "sphinx.ext.intersphinx" in self._extensions or any("auto" in one for one in self._extensions)
 
-    def names_of(self, path: str) -> set[str]:
+    def _labels_in(self, path: str) -> set[str]:
         if path.endswith(".rst"):
             return set(map(fold, self.literals(path).root.at("labels").texts()))
         facts = self.state.page(self.state.file(path)) if self.state.has_page(path) else None
         return set(map(fold, (*facts.anchors, *(label.name for label in facts.labels)))) if facts else set()
 
-    def way_to_label(self) -> Way:
-        return _Label(self)
+    @cached_property
+    def linking(self) -> Linking:
+        return Linking(schemes=("project:", "path:"), label_way=_Label(self), labels_in=self._labels_in)
 
     def ways(self, path: str, name: str, form: str) -> Sequence[Way]:
-        if form.startswith(_RELATIVE_ENTRY):
-            return [RouteWay(self, "route", form.partition(" ")[2])]
         if form == forms.REF_ROLE:
             return [_Label(self)]
         if form in (forms.HTML_HREF, forms.HTML_SRC):
             return [*page_ways(self, path, name), FileWay(self, "page", paths.parent(path))]
-        scheme = next((scheme for scheme in self.schemes if name.startswith(scheme)), "")
+        scheme = next((scheme for scheme in self.linking.schemes if name.startswith(scheme)), "")
         is_rooted = name.removeprefix(scheme).startswith("/")
-        folder, prefix = (self.home, f"{scheme}/") if is_rooted else (paths.parent(path), scheme)
+        folder, prefix = (self.root, f"{scheme}/") if is_rooted else (paths.parent(path), scheme)
         if form not in (forms.MARKDOWN, forms.DOC_ROLE, forms.TOCTREE):
             return [FileWay(self, "file", folder, prefix).doubting(lambda place: "*" in place)]
         document = FileWay(self, "document", folder, prefix, _SUFFIXES).doubting(self._may_be_made)
@@ -221,14 +208,18 @@ class Sphinx(Site):
 
         return [document.doubting(is_unproven), label, *urls]
 
-    def navigation_files(self) -> Iterable[str]:
-        return [self.settings_path, *(source for source in self.sources if source.endswith(".rst"))]
+    @cached_property
+    def navigation(self) -> Navigation:
+        return Navigation(self._entries, self._navigation_files)
 
-    def entries(self, path: str, root: Value) -> Iterator[Entry]:
+    def _navigation_files(self) -> Iterable[str]:
+        return [self.settings_path, *(source for source in self.files.sources if source.endswith(".rst"))]
+
+    def _entries(self, path: str, root: Value) -> Iterator[Entry]:
         yield from (Entry(value, forms.TOCTREE) for value in root.at("toctree").items())
         sources = {entry.key for entry in root.at("rediraffe_redirects").entries()}
         for entry in root.at("rediraffe_redirects").entries():
             if entry.text not in sources:
                 yield Entry(entry, forms.TOCTREE, is_sure=False)
         for entry in root.at("redirects").entries():
-            yield Entry(entry, _RELATIVE_ENTRY, routes.of(f"{entry.key}.html"))
+            yield Entry(entry, RELATIVE_ENTRY, routes.of(f"{entry.key}.html"))

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from types import MappingProxyType
 
 from ascribe_hooks.formats.literals.value import CALL, LIST, NOTHING, TEXT, Value
 from ascribe_hooks.formats.markdown import forms
@@ -11,13 +10,17 @@ from ascribe_hooks.formats.table import is_page
 from ascribe_hooks.model.references import Target
 from ascribe_hooks.repo import paths
 from ascribe_hooks.sites import routes
+from ascribe_hooks.sites.files import Files, Served
 from ascribe_hooks.sites.heading_ids import HeadingIds, as_written, with_smart_dashes
-from ascribe_hooks.sites.redirects import Redirect
-from ascribe_hooks.sites.site import HOST_ENTRY, ROUTE_ENTRY, Entry, Served, Site
-from ascribe_hooks.sites.ways import FileWay, ModuleWay, RouteWay, Way, page_ways
+from ascribe_hooks.sites.redirects import OwnRedirects, Redirect
+from ascribe_hooks.sites.route_map import Routing
+from ascribe_hooks.sites.site import HOST_ENTRY, ROUTE_ENTRY, Address, Entry, Linking, Navigation, Site
+from ascribe_hooks.sites.way import Way
+from ascribe_hooks.sites.ways import FileWay, ModuleWay, RouteWay, page_ways
 from ascribe_hooks.text.slugs import github_slug
 
 _MARKDOWN, _MDX = Dialect(containers=True), Dialect(containers=True, mdx=True)
+_SUFFIXES = (".md", ".mdx", ".markdown", ".mdown", ".mkdn", ".mkd", ".mdwn", ".mdoc", ".astro")
 _SLUG_ENTRY, _FOLDER_ENTRY = "slug", "docs-folder"
 _PLAIN_COMPONENTS = "Aside|Badge|Card|CardGrid|Code|FileTree|Icon|LinkButton|LinkCard|Steps|Tabs?|TabItem|Image|Picture"
 
@@ -35,9 +38,6 @@ class _Slug(RouteWay):
 
 class Starlight(Site):
     generator = "starlight"
-    frontmatter_routes = MappingProxyType({"link": HOST_ENTRY})
-    source_suffixes = (".md", ".mdx", ".markdown", ".mdown", ".mkdn", ".mkd", ".mdwn", ".mdoc", ".astro")
-    navigation_keys = ("sidebar", "head", "social", "vite")
 
     @cached_property
     def settings(self) -> Value:
@@ -58,33 +58,27 @@ class Starlight(Site):
     def _options(self) -> Value:
         return self._options_in(self.settings)
 
-    def address(self) -> str:
-        host = self.settings.at("site").text_or("")
-        if not host or self.base is None:
-            return ""
-        return host if host.rstrip("/").endswith(self.base.rstrip("/")) else host.rstrip("/") + self.base
-
     @cached_property
-    def base(self) -> str | None:
-        base = self.settings.at("base").known_text("/")
-        return base and routes.of(base, "/")
-
-    @property
-    def repository_url(self) -> str | None:
+    def address(self) -> Address:
+        host, base = self.settings.at("site").text_or(""), self.settings.at("base").known_text("/")
         social = self._options.at("social")
         listed = (link.at("href").text for link in social.items() if link.at("icon").text == "github")
-        return next(listed, social.at("github").text) or None
+        repository = next(listed, social.at("github").text)
+        base = base and routes.of(base, "/")
+        if not (host and base):
+            return Address("", repository, base)
+        return Address(
+            host if host.rstrip("/").endswith(base.rstrip("/")) else host.rstrip("/") + base, repository, base
+        )
 
     @cached_property
-    def folders(self) -> Sequence[str]:
-        if not self.default_folder("src/content/docs"):
-            return [self.home]
+    def files(self) -> Files:
         source = self.inside(self.settings.at("srcDir").text_or("src"))
-        return [paths.child(source, "content/docs"), paths.child(source, "pages")]
-
-    @property
-    def served(self) -> Sequence[Served]:
-        return [Served(self.inside(self.settings.at("publicDir").text_or("public")))]
+        folders = [paths.child(source, "content/docs"), paths.child(source, "pages")]
+        public = Served(self.inside(self.settings.at("publicDir").text_or("public")))
+        return Files(
+            self.snapshot, folders if self.default_folder("src/content/docs") else [self.root], _SUFFIXES, [public]
+        )
 
     def dialect(self, page: str) -> Dialect:
         return _MDX if page.endswith(".mdx") else _MARKDOWN
@@ -101,9 +95,9 @@ class Starlight(Site):
 
     # Routes
 
-    def page_route(self, source: str) -> str | None:
-        is_doc = paths.within(source, self.folders[0])
-        inner = routes.without_suffix(paths.below(source, self.folders[0 if is_doc else 1]))
+    def _page_route(self, source: str) -> str | None:
+        is_doc = paths.within(source, self.files.folders[0])
+        inner = routes.without_suffix(paths.below(source, self.files.folders[0 if is_doc else 1]))
         if paths.name(inner).startswith("_") or (not is_doc and ("[" in inner or "/_" in f"/{inner}")):
             return None
         if is_doc:
@@ -113,15 +107,12 @@ class Starlight(Site):
             return f"{route}.html"
         return route if route and self.settings.at("trailingSlash").text == "never" else f"{route}/"
 
-    def is_spelling(self, written: str, route: str) -> bool:
-        return super().is_spelling(written, route if route.endswith(".html") else routes.as_folder(route))
-
     @cached_property
     def _locales(self) -> list[str]:
         """Where the settings compute them, the folders that are named like a language."""
         if not (listed := self._options.at("locales")).is_computed:
             return [entry.key for entry in listed.entries() if entry.key != "root"]
-        tops = {paths.below(source, self.folders[0]).partition("/")[0] for source in self.sources}
+        tops = {paths.below(source, self.files.folders[0]).partition("/")[0] for source in self.files.sources}
         return sorted(name for name in tops if len(name.partition("-")[0]) == 2)
 
     @cached_property
@@ -129,30 +120,27 @@ class Starlight(Site):
         default = self._options.at("defaultLocale").text_or("root")
         return f"/{default}" if default in self._locales else ""
 
-    def locale_prefix(self, route: str) -> str:
-        first = route[1:].partition("/")[0]
-        return f"/{first}" if first in self._locales else ""
-
-    def file_at(self, route: str) -> str | None:
-        """A page that isn't translated is built from the original."""
-        if (file := super().file_at(route)) or not (prefix := self.locale_prefix(route)):
-            return file
-        return self.map.page_at(self._default_prefix + route.removeprefix(prefix) or "/")
-
     @cached_property
-    def knows_routes(self) -> bool:
+    def routing(self) -> Routing:
+        def is_spelling(written: str, route: str) -> bool:
+            return routes.is_spelling(written, route if route.endswith(".html") else routes.as_folder(route))
+
         loaders = (self.inside(f"src/{name}") for name in ("content.config.ts", "content.config.mjs"))
-        return not self.settings.at("srcDir").is_computed and not any(
-            value.key == "generateId" for path in loaders for value in self.literals(path).root.walk()
+        has_own_ids = any(value.key == "generateId" for path in loaders for value in self.literals(path).root.walk())
+        return Routing(
+            self._page_route,
+            reads_frontmatter=True,
+            is_known=not (has_own_ids or self.settings.at("srcDir").is_computed),
+            may_generate=self._options.at("plugins").is_set or len(self.settings.at("integrations").items()) > 1,
+            generates=self._generates,
+            is_spelling=is_spelling,
+            locales=self._locales,
+            original_prefix=self._default_prefix,
         )
 
-    @property
-    def may_generate(self) -> bool:
-        return self._options.at("plugins").is_set or len(self.settings.at("integrations").items()) > 1
-
-    def generates(self, route: str) -> bool:
-        route = route.removeprefix(self.locale_prefix(route))
-        dynamic = (paths.below(source, self.folders[-1]) for source in self.sources if "[" in source)
+    def _generates(self, route: str) -> bool:
+        route = route.removeprefix(self.routes.locale_prefix(route))
+        dynamic = (paths.below(source, self.files.folders[-1]) for source in self.files.sources if "[" in source)
         folders = [folder for source in dynamic if (folder := source.partition("[")[0])]
         return route.startswith(("/blog/tags/", "/blog/authors/", *(f"/{folder}" for folder in folders)))
 
@@ -160,21 +148,19 @@ class Starlight(Site):
         for entry in settings.at("redirects").entries():
             yield entry.key, entry if entry.kind == TEXT else entry.at("destination")
 
-    def own_redirects(self) -> Iterator[Redirect]:
+    def _redirects(self) -> Iterator[Redirect]:
         for source, destination in self._redirect_table(self.settings):
-            yield Redirect(source, self.below_base(destination.text))
+            yield Redirect(source, self.address.below_base(destination.text))
 
-    def may_redirect(self) -> bool:
-        return self.settings.at("redirects").is_computed
-
-    def redirect_advice(self, old: Site, old_page: str, new_page: str) -> str:
-        destination = (self.base or "/").rstrip("/") + (self.route_of(new_page) or "")
-        return f"in {self.settings_path}, add `'{old.route_of(old_page)}': '{destination}'` to `redirects`"
+    @cached_property
+    def own_redirects(self) -> OwnRedirects:
+        return OwnRedirects(self._redirects, self.settings.at("redirects").is_computed)
 
     # References
 
-    def link_like(self, page: str) -> str:
-        return "/"
+    @cached_property
+    def linking(self) -> Linking:
+        return Linking(like=lambda page: "/")
 
     def _alias_ways(self, name: str) -> list[Way]:
         options = self.literals(self.inside("tsconfig.json")).root.at("compilerOptions")
@@ -190,27 +176,31 @@ class Starlight(Site):
         if form == _SLUG_ENTRY:
             return [_Slug(self, f"{self._default_prefix}/")]
         if form == _FOLDER_ENTRY:
-            folder = paths.child(self.folders[0], self._default_prefix[1:])
+            folder = paths.child(self.files.folders[0], self._default_prefix[1:])
             return [FileWay(self, "docs", folder, "/" if name.startswith("/") else "", folders=True).doubting()]
         if (aliases := self._alias_ways(name)) or name.startswith(("@", "~")):
             return aliases
         if form in (forms.IMPORT, forms.REQUIRE):
             return [
-                ModuleWay(self, "site", self.home, "/")
+                ModuleWay(self, "site", self.root, "/")
                 if name[0] == "/"
                 else ModuleWay(self, "page", paths.parent(path))
             ]
         urls = page_ways(self, path, name)
-        as_file = FileWay(self, "site", self.home, "/") if name[0] == "/" else FileWay(self, "page", paths.parent(path))
+        as_file = FileWay(self, "site", self.root, "/") if name[0] == "/" else FileWay(self, "page", paths.parent(path))
         if form == forms.IMAGE:
             return [*urls, as_file] if name.startswith("/") else [as_file, *urls]
         if is_page(name):
             # Astro leaves such a link as it is, and so dead, unless a plugin rewrites it.
-            has_plugins = self.may_generate or self.settings.at("markdown").is_set
+            has_plugins = self.routing.may_generate or self.settings.at("markdown").is_set
             return [as_file, *urls] if has_plugins and not name.startswith("/") else urls
         return [way.doubting() for way in (*urls, as_file)] if form == forms.JSX_SRC else urls
 
-    def entries(self, path: str, root: Value) -> Iterator[Entry]:
+    @cached_property
+    def navigation(self) -> Navigation:
+        return Navigation(self._entries, keys=("sidebar", "head", "social", "vite"), frontmatter={"link": HOST_ENTRY})
+
+    def _entries(self, path: str, root: Value) -> Iterator[Entry]:
         settings = root.at("default").unwrapped()
         yield from (Entry(destination, HOST_ENTRY) for _, destination in self._redirect_table(settings))
         prefix = f"{self._default_prefix}/"

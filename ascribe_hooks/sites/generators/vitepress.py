@@ -2,41 +2,26 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from types import MappingProxyType
 
 from ascribe_hooks.formats.literals.value import MAP, NOTHING, SCRIPT_SUFFIXES, SPREAD, TEXT, Literals, Value
 from ascribe_hooks.formats.markdown import forms
 from ascribe_hooks.formats.markdown.dialect import Dialect
 from ascribe_hooks.repo import paths
 from ascribe_hooks.sites import redirects, routes
+from ascribe_hooks.sites.files import Files, Served
 from ascribe_hooks.sites.heading_ids import HeadingIds, without_emoji
-from ascribe_hooks.sites.site import ROUTE_ENTRY, Entry, Served, Site
-from ascribe_hooks.sites.ways import FileWay, ModuleWay, OutsideWay, RouteWay, Way, page_ways
+from ascribe_hooks.sites.route_map import Routing
+from ascribe_hooks.sites.site import ROUTE_ENTRY, Address, Entry, Linking, Navigation, Site
+from ascribe_hooks.sites.way import Way
+from ascribe_hooks.sites.ways import FileWay, MarkdownRouteWay, ModuleWay, OutsideWay, page_ways
 from ascribe_hooks.text.slugs import vitepress_slug
 
 _DIALECT = Dialect(vitepress=True, containers=True, attribute_lists=True)
 _PLAIN_COMPONENTS = r"Badge|ClientOnly|VP\w+"
 
 
-class _PageLink(RouteWay):
-    """A link to a page may end in `.md`."""
-
-    def route_named(self, name: str) -> str:
-        return name.removesuffix(".md") + ".html" if name.endswith(".md") else name
-
-    def styled(self, route: str, old: str) -> str:
-        if not old.endswith((".md", ".html")):
-            return super().styled(route, old)
-        return routes.key(route) + ("/index" if route.endswith("/") else "") + paths.suffix(old)
-
-
 class VitePress(Site):
     generator = "vitepress"
-    frontmatter_routes = MappingProxyType({"link": ROUTE_ENTRY})
-    source_suffixes = (".md",)
-    reads_frontmatter = False
-    route_way = _PageLink
-    navigation_keys = ("themeConfig", "head", "vite")
 
     @cached_property
     def settings(self) -> Value:
@@ -71,33 +56,23 @@ class VitePress(Site):
         is_whole = self.settings.kind == MAP and all(entry.key != SPREAD for entry in self.settings.entries())
         return [self.settings_path, *self.host_files, *([] if is_whole else self._modules)]
 
-    def address(self) -> str:
-        host = self._setting("sitemap", "hostname").text_or("")
-        if not host or self.base is None:
-            return ""
-        return host if routes.base_of(host) != "/" else host.rstrip("/") + self.base
-
     @cached_property
-    def base(self) -> str | None:
-        base = self._setting("base").known_text("/")
-        return base and routes.of(base, "/")
-
-    @property
-    def repository_url(self) -> str | None:
+    def address(self) -> Address:
+        host, base = self._setting("sitemap", "hostname").text_or(""), self._setting("base").known_text("/")
+        base = base and routes.of(base, "/")
         links = self._setting("themeConfig", "socialLinks").items()
-        return next((link.at("link").text for link in links if link.at("icon").text == "github"), None)
+        repository = next((link.at("link").text for link in links if link.at("icon").text == "github"), "")
+        if not (host and base):
+            return Address("", repository, base)
+        return Address(host if routes.base_of(host) != "/" else host.rstrip("/") + base, repository, base)
 
     @cached_property
-    def folders(self) -> Sequence[str]:
-        return [self.inside(self._setting("srcDir").text_or(""))]
+    def files(self) -> Files:
+        def leaves_out(inner: str) -> bool:
+            return paths.has_dot_name(inner) or inner.startswith("public/")
 
-    @property
-    def served(self) -> Sequence[Served]:
-        return [Served(paths.child(self.folders[0], "public"))]
-
-    def claim(self, page: str) -> int | None:
-        inner = paths.below(page, self.folders[0])
-        return None if paths.has_dot_name(inner) or inner.startswith("public/") else super().claim(page)
+        folder = self.inside(self._setting("srcDir").text_or(""))
+        return Files(self.snapshot, [folder], (".md",), [Served(paths.child(folder, "public"))], leaves_out)
 
     def dialect(self, page: str) -> Dialect:
         return _DIALECT
@@ -120,8 +95,8 @@ class VitePress(Site):
     def _rewrites(self) -> Value:
         return self._setting("rewrites")
 
-    def page_route(self, source: str) -> str | None:
-        inner = paths.below(source, self.folders[0])
+    def _page_route(self, source: str) -> str | None:
+        inner = paths.below(source, self.files.folders[0])
         if "[" in inner:
             return None
         for rewrite in self._rewrites.entries():
@@ -132,30 +107,30 @@ class VitePress(Site):
             return routes.of(paths.parent(inner), "/")
         return routes.of(inner.removesuffix(".md") + ("" if self._setting("cleanUrls").is_on() else ".html"))
 
-    def is_spelling(self, written: str, route: str) -> bool:
-        return routes.names_folder(written) == routes.names_folder(route)
-
     @cached_property
-    def knows_routes(self) -> bool:
+    def routing(self) -> Routing:
         def is_plain(rewrite: Value) -> bool:
             parts = rewrite.key.split("/")
             has_odd_part = any(":" in part[1:] or "(" in part or (part[:1] == ":" and "." in part) for part in parts)
             return rewrite.kind == TEXT and rewrite.key != SPREAD and not has_odd_part
 
         is_computed = self._rewrites.is_computed or self._setting("srcDir").is_computed
-        return not is_computed and all(map(is_plain, self._rewrites.entries()))
+        return Routing(
+            self._page_route,
+            is_known=not is_computed and all(map(is_plain, self._rewrites.entries())),
+            checks_links=not self._setting("ignoreDeadLinks").is_on(),
+            generates=self._generates,
+            is_spelling=lambda written, route: routes.names_folder(written) == routes.names_folder(route),
+        )
 
-    @property
-    def checks_links(self) -> bool:
-        return not self._setting("ignoreDeadLinks").is_on()
-
-    def generates(self, route: str) -> bool:
+    def _generates(self, route: str) -> bool:
         """A page named `[name].md` stands for many."""
-        dynamic = (paths.below(source, self.folders[0]) for source in self.sources if "[" in source)
+        dynamic = (paths.below(source, self.files.folders[0]) for source in self.files.sources if "[" in source)
         return any(routes.of(source.partition("[")[0]).rstrip("/") in route for source in dynamic)
 
-    def link_like(self, page: str) -> str:
-        return f"./{paths.name(page)}"
+    @cached_property
+    def linking(self) -> Linking:
+        return Linking(like=lambda page: f"./{paths.name(page)}")
 
     def is_read_on_github(self, page: str) -> bool:
         return paths.stem(page).isupper()
@@ -163,7 +138,7 @@ class VitePress(Site):
     # References
 
     def ways(self, path: str, name: str, form: str) -> Sequence[Way]:
-        source, folder = self.folders[0], paths.parent(path)
+        source, folder = self.files.folders[0], paths.parent(path)
         if form == forms.VITEPRESS_INCLUDE:
             return [FileWay(self, "source", source, "@/") if name.startswith("@/") else FileWay(self, "page", folder)]
         if name.startswith(("@", "~")):
@@ -174,22 +149,27 @@ class VitePress(Site):
         if form == forms.HTML_HREF:
             return [*page_ways(self, path, name), as_file.as_fallback()]
         if form == forms.JSX_HREF:
-            return [way.doubting() for way in page_ways(self, path, name, _PageLink)]
+            return [way.doubting() for way in page_ways(self, path, name, MarkdownRouteWay)]
         if name.startswith("/"):
-            urls: list[Way] = [_PageLink(self, "route"), OutsideWay(self, path, name)]
+            urls: list[Way] = [MarkdownRouteWay(self, "route"), OutsideWay(self, path, name)]
         else:
-            urls = page_ways(self, path, name, _PageLink)
+            urls = page_ways(self, path, name, MarkdownRouteWay)
         if name.endswith(".md"):
             return [*urls, as_file.as_fallback()] if self._rewrites.is_set else [as_file, *urls]
         return [as_file, *urls] if routes.is_asset(name) and not name.startswith("/") else [*urls, as_file]
 
-    def navigation_files(self) -> Iterable[str]:
+    @cached_property
+    def navigation(self) -> Navigation:
+        keys = ("themeConfig", "head", "vite")
+        return Navigation(self._entries, self._navigation_files, keys, {"link": ROUTE_ENTRY}, takes_md=True)
+
+    def _navigation_files(self) -> Iterable[str]:
         """A `config.ts` in a folder of pages holds that folder's own settings."""
         named = (path for suffix in SCRIPT_SUFFIXES for path in self.snapshot.named(f"config{suffix}"))
-        nearby = (path for path in named if self.claim(path) is not None)
+        nearby = (path for path in named if self.files.claim(path) is not None)
         return [*self._modules, *(path for path in nearby if "vitepress" in self.literals(path).imports)]
 
-    def entries(self, path: str, root: Value) -> Iterator[Entry]:
+    def _entries(self, path: str, root: Value) -> Iterator[Entry]:
         pending = [(root, "")]
         for value, inherited in pending:
             base, link = value.at("base"), value.at("link")

@@ -17,19 +17,20 @@ from ascribe_hooks.text.source import Locator
 
 if TYPE_CHECKING:
     from ascribe_hooks.formats.literals.value import Value
-    from ascribe_hooks.sites.lookup import Lookup
+    from ascribe_hooks.sites.resolver import Resolver
     from ascribe_hooks.sites.site import Site
 
 _UNSURE = "unsure "  # starts the form of an entry that counts only if it held before
 
 
 def _sites_by_file(state: State) -> dict[str, "Site"]:
-    """A host's file that several sites could use goes to the one whose home is nearest."""
+    """A host's file that several sites could use goes to the one whose root is nearest."""
     found: dict[str, Site] = {}
-    for site in sorted(sites_of(state), key=lambda site: -len(site.home)):
+    for site in sorted(sites_of(state), key=lambda site: -len(site.root)):
         found |= dict.fromkeys(site.host_files, site)
     for site in sites_of(state):
-        found |= dict.fromkeys(filter(state.snapshot.is_file, site.navigation_files()), site)
+        files = site.navigation.files or site.own_files
+        found |= dict.fromkeys(filter(state.snapshot.is_file, files()), site)
     return found
 
 
@@ -47,7 +48,7 @@ class Navigation(Syntax):
 
         site, root = self.state.shared(_sites_by_file)[file.path], file.facts(reader_for(file.path)).root
         by_start: dict[int, tuple[Value, set[str]]] = {}
-        for entry in site.host_entries(root) if file.path in site.host_files else site.entries(file.path, root):
+        for entry in site.entries(file.path, root):
             value = entry.value
             if value.kind == TEXT and value.has_span and not destinations.is_external(value.text):
                 # A value that is used in two ways can't be right for both once it is rewritten.
@@ -64,21 +65,21 @@ class Navigation(Syntax):
     def outlines(self) -> Outlines:
         return self.state.shared(PageOutlines)
 
-    def _lookup(self, path: str) -> "Lookup | None":
-        from ascribe_hooks.sites.lookup import Lookup
+    def _resolver(self, path: str) -> "Resolver | None":
+        from ascribe_hooks.sites.resolver import Resolver
 
         site = self.state.shared(_sites_by_file).get(path)
-        return Lookup(site, path) if site else None
+        return Resolver(site, path) if site else None
 
     def resolve(self, path: str, reference: Reference) -> Resolution:
-        if not (lookup := self._lookup(path)):
+        if not (resolver := self._resolver(path)):
             return UNVERIFIABLE
-        found = lookup.resolve(_plain(reference))
+        found = resolver.resolve(_plain(reference))
         return found.unproven() if reference.form.startswith(_UNSURE) else found
 
     def spellings(self, path: str, reference: Reference, was: Resolution, target: Target) -> Iterator[str]:
-        if lookup := self._lookup(path):
-            yield from lookup.spellings(_plain(reference), was, target)
+        if resolver := self._resolver(path):
+            yield from resolver.spellings(_plain(reference), was, target)
 
     def search(self, change: Change) -> Search:
         return Search()  # these files are read whenever the links are searched for anything
@@ -90,8 +91,8 @@ class Navigation(Syntax):
     def hint(self, path: str, link: Link) -> str | None:
         from ascribe_hooks.syntaxes.site_hints import site_hint
 
-        lookup = self._lookup(path)
-        return site_hint(lookup, link._replace(reference=_plain(link.reference))) if lookup else None
+        resolver = self._resolver(path)
+        return site_hint(resolver, link._replace(reference=_plain(link.reference))) if resolver else None
 
     def comment_form(self, path: str, reference: Reference) -> str:
         return "// {}" if path.endswith(("js", "ts")) else ".. {}" if path.endswith(".rst") else IN_YAML

@@ -12,10 +12,10 @@ from ascribe_hooks.repo.facts import Reader
 PAGE_SETTINGS = Reader("page-settings", "ascribe_hooks.formats.page_settings:read_page_settings", PageSettings._make)
 
 
-class SiteHome:
-    def __init__(self, state: State, home: str, settings_path: str = "") -> None:
+class SiteSettings:
+    def __init__(self, state: State, root: str, settings_path: str = "") -> None:
         self.state, self.snapshot = state, state.snapshot
-        self.home, self.settings_path = home, settings_path
+        self.root, self.settings_path = root, settings_path
 
     def literals(self, path: str) -> Literals:
         place = self.snapshot.locate(path) if path in self.snapshot else None
@@ -36,8 +36,8 @@ class SiteHome:
         return True
 
     def inside(self, name: str) -> str:
-        """A path from the site's home. One that leaves the repository gives a folder that holds nothing."""
-        path = paths.join(self.home, name)
+        """A path from the site's root. One that leaves the repository gives a folder that holds nothing."""
+        path = paths.join(self.root, name)
         return "\0" if path is None else path
 
     def default_folder(self, name: str) -> str:
