@@ -2,18 +2,17 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from ascribe_hooks.formats.fields import read_fields
+from ascribe_hooks.formats.literals.value import MAP, reader_for
 from ascribe_hooks.model.references import Reference
-from ascribe_hooks.text.source import BOM, Locator, page_parts, with_line_feeds
+from ascribe_hooks.text.source import Locator, page_parts, with_line_feeds
 
 _KEYS = frozenset(
     {"slug", "id", "url", "permalink", "title", "date", "category", "categories", "draft", "published"}
     | {"aliases", "redirect_from", "redirect_to", "parse_number_prefixes"}
 )
-_BLOCK_SCALAR = re.compile(r"[|>][+-]?")
-_ROUTE_LINE = rb"""^[ \t-]*+(link|redirect_to):[ \t]++["']?(/(?!/)[^\s"'\\{]*+)["']?[ \t\r]*+$"""
+_ROUTE = r"/(?!/)[^\s{]*+"
 UNREAD = "{{"  # stands for a value that isn't plainly there, as a template would
 
 
@@ -29,41 +28,29 @@ class PageSettings(NamedTuple):
 
 
 def read_page_settings(data: bytes) -> PageSettings:
-    """YAML is read line by line, since importing its parser would cost every commit more than all of this."""
-    fields = read_fields(data)
-    if fields is None:
-        return _from_toml(data.removeprefix(BOM))
-    values = {}
-    for key, field in fields.items():
-        if key.lower() in _KEYS:
-            value = UNREAD if _BLOCK_SCALAR.fullmatch(field.value) else field.value
-            written = [item for _, item in field.items] or [value]
-            values[key.lower()] = [text for text in written if text not in ("", "null", "~")]
-    return PageSettings(True, values)
+    from ascribe_hooks.formats.fields import read_entries
+
+    if (entries := read_entries(data)) is not None:
+        values = {entry.key: [value.text for value in entry.values] for entry in entries}
+    elif block := re.match(rb"(?s)[^+]{0,3}\+\+\+(.*)\+\+\+", data[: page_parts(with_line_feeds(data))[1]]):
+        toml = reader_for("frontmatter.toml").parse(block[1])
+        values = {entry.key: [one.text for one in entry.items() or [entry]] for entry in toml.root.entries()}
+        values = values if toml.root.kind == MAP else {"url": [UNREAD]}
+    else:
+        return PageSettings(False, {})
+    return PageSettings(True, {key.lower(): [*filter(None, values[key])] for key in values if key.lower() in _KEYS})
 
 
 def find_routes(data: bytes) -> list[Reference]:
     """The routes that YAML frontmatter gives to `link` or `redirect_to`, at any depth. The key is their form."""
-    span, _ = page_parts(with_line_feeds(data))
-    places, references = Locator(data), []
-    for found in re.compile(_ROUTE_LINE, re.MULTILINE).finditer(data, *span or (0, 0)):
-        key, route, (start, end) = found[1].decode(), found[2].decode(errors="replace"), found.span(2)
-        references.append(Reference("frontmatter", route, *places.at(start), start, end, "'", key))
-    return references
-
-
-def _from_toml(data: bytes) -> PageSettings:
-    _, end = page_parts(with_line_feeds(data))
-    if not end:
-        return PageSettings(False, {})
-    import tomllib
-
-    def texts(value: Any) -> list[str]:
-        items = value if isinstance(value, list) else [value]
-        return [str(item).lower() if isinstance(item, bool) else str(item) for item in items]
-
-    try:
-        table = tomllib.loads(data[:end].decode().strip().strip("+"))
-    except (ValueError, RecursionError):
-        return PageSettings(True, {"url": [UNREAD]})
-    return PageSettings(True, {key.lower(): texts(value) for key, value in table.items() if key.lower() in _KEYS})
+    start, end = page_parts(with_line_feeds(data))[0] or (0, 0)
+    if not re.search(rb"link|redirect_to", data[start:end]):
+        return []
+    values = reader_for("frontmatter.yml").parse(data[start:end]).root.walk()
+    routes = {start + one.start: one for one in values if one.key in ("link", "redirect_to") and one.has_span}
+    places = Locator(data)
+    return [
+        Reference("frontmatter", route.text, *places.at(first), first, start + route.end, "'", route.key)
+        for first, route in sorted(routes.items())
+        if re.fullmatch(_ROUTE, route.text)
+    ]

@@ -5,7 +5,9 @@ repeated key pass, and recurses on whatever it is given.
 """
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 import yaml
@@ -15,6 +17,7 @@ from ascribe_hooks.text.source import split_lines
 MAX_BYTES = 256 * 1024
 _MAX_DEPTH = 64
 _MAX_NODES = 200_000  # with every alias expanded
+_CHARACTERS_TO_A_NODE = 64  # so that aliases of a long text count for more
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 # YAML 1.1 breaks lines at these three and 1.2 doesn't, so private characters stand in for them.
 _HIDE = str.maketrans("\x85\u2028\u2029", "\U0010fff0\U0010fff1\U0010fff2")
@@ -59,9 +62,23 @@ def plain_type(text: str) -> str:
     return next((name for name, pattern in _PLAIN_TYPES.items() if pattern.fullmatch(text)), "text")
 
 
-def parse(text: str, allow_repeats: bool = False) -> Node:
-    if len(text.encode()) > MAX_BYTES:
-        raise YamlError("it is over the limit of 256 KiB")
+def offsets(data: bytes) -> Callable[[Position], int]:
+    """The way from a position in some YAML to its byte."""
+    lines = data.splitlines(keepends=True)
+    starts = [0, *accumulate(map(len, lines))]
+
+    @cache
+    def columns(line: int) -> Sequence[int]:
+        if lines[line].isascii():
+            return range(len(lines[line]) + 1)
+        return [0, *accumulate(len(character.encode()) for character in lines[line].decode())]
+
+    return lambda at: starts[at[0]] + columns(at[0])[at[1]] if at[0] < len(lines) else len(data)
+
+
+def parse(text: str, allow_repeats: bool = False, max_bytes: int = MAX_BYTES) -> Node:
+    if len(text.encode()) > max_bytes:
+        raise YamlError(f"it is over the limit of {max_bytes // 1024} KiB")
     events = (
         event
         for event in yaml.parse("\n".join(split_lines(text)).translate(_HIDE), _LOADER)
@@ -109,6 +126,7 @@ def _build(event: Any, events: Iterator[Any], anchors: dict[str, Node], depth: i
         else:
             kind = "text" if event.style else plain_type(event.value)
         node = Node(kind, start, end, event.value.translate(_REVEAL), event.style or "")
+        node = node._replace(size=1 + len(node.text) // _CHARACTERS_TO_A_NODE)
     else:
         node = _build_collection(event, events, anchors, depth)
     if event.tag:
@@ -121,12 +139,12 @@ def _build(event: Any, events: Iterator[Any], anchors: dict[str, Node], depth: i
 def _build_collection(opening: Any, events: Iterator[Any], anchors: dict[str, Node], depth: int) -> Node:
     start = _position(opening.start_mark)
     if depth >= _MAX_DEPTH:
-        raise YamlError(f"it is nested over {_MAX_DEPTH} levels deep", start[0])
+        raise YamlError(f"it is nested over the limit of {_MAX_DEPTH} levels", start[0])
     children = []
     while not isinstance(event := next(events), yaml.CollectionEndEvent):
         children.append(_build(event, events, anchors, depth + 1))
     size = 1 + sum(child.size for child in children)
     if size > _MAX_NODES:
-        raise YamlError("its aliases expand to too many values", start[0])
+        raise YamlError(f"with its aliases expanded, it is over the limit of {_MAX_NODES:,} values", start[0])
     is_map = isinstance(opening, yaml.MappingStartEvent)
     return Node("map" if is_map else "list", start, _position(event.end_mark), children=children, size=size)

@@ -89,6 +89,8 @@ REFERENCES = [
         "<Image src='a' img={require('./b.png').default} /> <img src={useBaseUrl('/c')} /> {`require('./no')`}",
         "jsx-src:a require:./b.png base-url:/c",
     ),
+    (MDX, "{'{'} [a](a) {/}[no](no)/.test(x)} [b](b) {not code} [c](c)", ":a :b :c"),
+    (MDX, "export const A = () => (\n  <p>\n\n    It's 'a) [no](no)\n  </p>\n)\n\n[a](a)", ":a"),
     (MDX, "<div>[a](a)</div>\n<b>```</b>\n\na < b and {\n\n[b](b)", ":a :b"),
     (
         VITEPRESS,

@@ -1,6 +1,8 @@
 import pytest
 
 from ascribe_hooks.formats.fields import read_fields
+from ascribe_hooks.formats.page_settings import UNREAD, find_routes, read_page_settings
+from ascribe_hooks.formats.rule_globs import read_globs
 from ascribe_hooks.formats.yaml_nodes import YamlError, parse
 
 
@@ -36,7 +38,7 @@ def test_refused(text, cause):
         parse(text)
 
 
-def test_fields_are_read_line_by_line():
+def test_a_field_that_is_not_yaml_is_read_as_written():
     text = "---\nrole: Lead: east # note\nname: 'O''Quay'\nids: [a:1, \"b:2\"]\nmore:\n  - c:3\n---\n"
     fields = read_fields(text.encode())
     assert {key: field.value or field.items for key, field in fields.items()} == {
@@ -45,3 +47,40 @@ def test_fields_are_read_line_by_line():
         "ids": [(4, "a:1"), (4, "b:2")],
         "more": [(6, "c:3")],
     }
+
+
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        ("---\naliases:\n  [\n    /é/,\n    /b/,\n  ]\n---\n", {"aliases": ["/é/", "/b/"]}),
+        ("---\nSlug: >-\n  a\n'id': \"\\x62\"\nurl:\n---\n", {"slug": ["a"], "id": ["b"], "url": []}),
+        ("---\ntitle: a: b\nslug: 'c'\n---\n", {"title": ["a: b"], "slug": ["c"]}),
+        ("+++\naliases = [\n'/a',\n]\ndraft = true\n+++\n", {"aliases": ["/a"], "draft": ["true"]}),
+        ("+++\nslug =\n+++\n", {"url": [UNREAD]}),
+    ],
+)
+def test_page_settings(text, values):
+    for saved in (text, "\ufeff" + text.replace("\n", "\r\n")):
+        assert read_page_settings(saved.encode()) == (True, values)
+
+
+def test_routes_in_frontmatter():
+    data = "---\nhero: {text: é, link: '/a'}\nnote: |\n  link: /no\nmore:\n  - link: /b # c\n---\n".encode()
+    assert [(data[one.start : one.end], one.line) for one in find_routes(data)] == [(b"/a", 2), (b"/b", 6)]
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        "*.{a,b}, !é/[id]",
+        '"*.{a,b}", "!é/[id]"',
+        "'*.{a,b},!é/[id]'",
+        "[*.{a,b}, !é/[id]] # c",
+        "\n  - *.{a,b}\n  - !é/[id]",
+        '\n  [\n    "*.{a,b}",\n    "!é/[id]",\n  ]',
+        ">-\n  *.{a,b},\n  !é/[id]",
+    ],
+)
+def test_globs_in_yaml_or_not(value):
+    globs = read_globs(f"---\nglobs: {value}\nother: c\n---\n".encode(), "globs")
+    assert [(one.text, one.form) for one in globs] == [("*.{a,b}", ""), ("é/[id]", "negated")]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from itertools import accumulate
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from ascribe_hooks.formats.literals.value import (
@@ -17,10 +17,10 @@ from ascribe_hooks.formats.literals.value import (
     text_value,
 )
 from ascribe_hooks.model.errors import Unreadable
-from ascribe_hooks.text.source import BOM, decode, split_lines
+from ascribe_hooks.text.source import BOM, decode
 
 if TYPE_CHECKING:
-    from ascribe_hooks.formats.yaml_nodes import Node, Position
+    from ascribe_hooks.formats.yaml_nodes import Node
 
 _MAX_BYTES = 1024 * 1024
 _MOST_LEVELS = 64
@@ -46,7 +46,7 @@ def read_literals(data: bytes, language: str) -> Literals:
     except Unreadable as error:
         return Literals(NOTHING, problem=str(error))
     except RecursionError:
-        return Literals(NOTHING, problem="is nested too deeply")
+        return Literals(NOTHING, problem=f"is nested too deeply: the limit is {_MOST_LEVELS} levels")
 
 
 def _shifted(value: Value, offset: int, level: int = 0) -> Value:
@@ -59,12 +59,7 @@ def _shifted(value: Value, offset: int, level: int = 0) -> Value:
 def _yaml(data: bytes) -> Literals:
     from ascribe_hooks.formats import yaml_nodes
 
-    lines = split_lines(data.decode())
-    line_starts = [0, *accumulate(map(len, data.splitlines(keepends=True)))]
-
-    def offset(position: "Position") -> int:
-        line, column = position
-        return line_starts[line] + len(lines[line][:column].encode()) if line < len(lines) else len(data)
+    offset = yaml_nodes.offsets(data)
 
     def value_of(node: "Node") -> Value:
         if node.type == "map":
@@ -91,9 +86,9 @@ def _yaml(data: bytes) -> Literals:
         return merged + own
 
     try:
-        return Literals(value_of(yaml_nodes.parse(data.decode(), allow_repeats=True)))
+        return Literals(value_of(yaml_nodes.parse(data.decode(), allow_repeats=True, max_bytes=_MAX_BYTES)))
     except yaml_nodes.YamlError as error:
-        raise Unreadable(f"is not valid YAML (line {error.line + 1}: {error})") from None
+        raise Unreadable(f"can't be read as YAML (line {error.line + 1}: {error})") from None
 
 
 def _toml(data: bytes) -> Literals:
@@ -152,17 +147,10 @@ def _restructuredtext(data: bytes) -> Literals:
     return Literals(Value(MAP, children=lists))
 
 
-def _javascript(data: bytes) -> Literals:
-    from ascribe_hooks.formats.literals.javascript import read_module
+def _script(language: str, data: bytes) -> Literals:
+    from ascribe_hooks.formats.literals.javascript import read_json, read_module
 
-    return read_module(data)
-
-
-def _json(data: bytes) -> Literals:
-    """Read as JavaScript, which gives spans and allows the comments of a `tsconfig.json`."""
-    from ascribe_hooks.formats.literals.javascript import read_expression
-
-    return read_expression(data)
+    return read_json(data) if language == "json" else read_module(data, language)
 
 
 def _python(data: bytes) -> Literals:
@@ -176,7 +164,6 @@ _LANGUAGES: dict[str, Callable[[bytes], Literals]] = {
     "toml": _toml,
     "redirects": _redirects,
     "restructuredtext": _restructuredtext,
-    "javascript": _javascript,
-    "json": _json,
+    **{language: partial(_script, language) for language in ("javascript", "typescript", "json")},
     "python": _python,
 }

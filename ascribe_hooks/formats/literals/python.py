@@ -3,6 +3,7 @@
 import ast
 import warnings
 from itertools import accumulate
+from typing import TypeGuard
 
 from ascribe_hooks.formats.literals.value import (
     COMPUTED,
@@ -51,7 +52,18 @@ def read_module(data: bytes) -> Literals:
         values[0]._replace(key=name) if len(values) == 1 else Value(COMPUTED, children=values, key=name)
         for name, values in given.items()
     ]
+    if last_unseen := max((node.lineno for node in ast.walk(module) if _sets_any_name(node)), default=0):
+        set_later = {name for line in module.body if line.lineno > last_unseen for name, _, _ in _assignments(line)}
+        entries = [one if one.key in set_later else Value(COMPUTED, children=[one], key=one.key) for one in entries]
+        entries.append(Value(COMPUTED, key=SPREAD))
     return Literals(Value(MAP, children=entries))
+
+
+def _sets_any_name(node: ast.AST) -> TypeGuard[ast.stmt | ast.expr]:
+    match node:
+        case ast.ImportFrom(names=[ast.alias(name="*")]) | ast.Call(func=ast.Name(id="exec" | "globals")):
+            return True
+    return False
 
 
 def _key(node: ast.expr | None) -> str:
@@ -69,6 +81,8 @@ def _assignments(statement: ast.AST) -> list[tuple[str, ast.expr, bool]]:
             return [(name, value, True)]
         case ast.AugAssign(target=ast.Name(id=name), value=value):
             return [(name, value, False)]
+        case ast.ImportFrom(names=names):
+            return [(one.asname or one.name, ast.Name(one.name), False) for one in names if one.name != "*"]
         case ast.Expr(value=ast.Call(func=ast.Attribute(value=ast.Name(id=name))) as call):
             return [(name, call, False)]
     return []

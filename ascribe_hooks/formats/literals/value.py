@@ -137,7 +137,7 @@ _READERS = {
     ".json": _reader("json"),
     ".py": _reader("python"),
     ".rst": _reader("restructuredtext"),
-    **dict.fromkeys(SCRIPT_SUFFIXES, _reader("javascript")),
+    **{suffix: _reader("typescript" if suffix.endswith("ts") else "javascript") for suffix in SCRIPT_SUFFIXES},
 }
 _REDIRECT_LINES = _reader("redirects")
 

@@ -1,11 +1,17 @@
 """MDX: takes out the JavaScript and the JSX tags, and keeps what they refer to."""
 
 import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from typing import TYPE_CHECKING
 
-from ascribe_hooks.formats.markdown import forms, markup
+from ascribe_hooks.formats.markdown import markup
 from ascribe_hooks.formats.markdown.draft import Draft, Inclusion
 from ascribe_hooks.formats.markdown.page import Unseen
 from ascribe_hooks.formats.markdown.places import Place, Span, Spans
+
+if TYPE_CHECKING:
+    from ascribe_hooks.formats.markdown.mdx_code import Code
 
 # Escapes, destinations and a heading's {#id} are matched only to be passed over.
 _TOKEN = re.compile(
@@ -20,27 +26,13 @@ _TAG_PART = re.compile(
 )
 _TEXT_FOLLOWS = re.compile(rb"[ \t]*+[^\s<{]")
 
-# An apostrophe after a letter and the slashes of a URL are text of some JSX, and open nothing.
-_JAVASCRIPT = re.compile(
-    rb"""[{}()\[\]]|\n[ \t\r\xff]*+(?=\n|\Z)|\\.|"(?:[^"\\\n]++|\\.)*+"|'(?<!\w')(?:[^'\\\n]++|\\.)*+'"""
-    rb"""|`(?:[^`\\]++|\\.)*+`|/\*.*?(?:\*/|\Z)|//(?<![:\w]//)[^\n]*+""",
-    re.DOTALL,
-)
-_STRING_EXPRESSION = re.compile(rb"""\{[\s\xff]*+("[^"\\]*+"|'[^'\\]*+'|`[^`\\$]*+`)[\s\xff]*+\}""")
-_COMMENT_EXPRESSION = re.compile(rb"\{[\s\xff]*+/\*")
-# Webpack's loaders come before a path, and Vite's query after it.
-_MODULE = rb"""(?P<quote>["'])(?:[^"'!\n]*+!)*+(?P<path>(?:\.\.?|@site|[~@])?/[^"'?\n]++)[^"'\n]*+(?P=quote)"""
-# A statement starts after a line feed, a semicolon or the last byte of a BOM.
-_IMPORT = re.compile(
-    rb"(?<![^\n;\xbf])(?:import|export)\b\s*+(?P<names>(?:(?!from\b|import\b|export\b)[\w$]++|[\s\xff{},*]++)*+)(?:from\s*+)?"
-    + _MODULE
-)
-_REQUIRE = re.compile(rb"require\([\s\xff]*+" + _MODULE + rb"[\s\xff]*+\)")
-_BASE_URL = re.compile(
-    rb"""\{[\s\xff]*+useBaseUrl\(\s*+(?P<quote>["'])(?P<path>[^"'\n]++)(?P=quote)\s*+\)[\s\xff]*+\}"""
-)
-_IMPORTED_NAME = re.compile(rb"(?<![\w$])(?!(?:as|type)\b)[\w$]++(?!\s++as\b)")
+_BRACE = re.compile(rb"[{}]")
+_BLANK_LINE = re.compile(rb"\n[ \t\r\xff]*+(?=\n|\Z)|\Z")
+_MAY_HIDE_A_BRACE = re.compile(rb"[\"'`/]")
 _IDENTIFIER = re.compile(rb"[A-Za-z_$][\w$]*+")
+_MOST_ENDS_TRIED = 200
+_MOST_BYTES_PARSED_IN_VAIN = 2_000_000
+_LEAST_COST = 200  # of starting the parser, in bytes
 # Something that never closes is read to the page's end. After this many readings, the rest is taken as Markdown.
 _MOST_WASTED_READINGS = 8
 
@@ -53,7 +45,8 @@ class _Reading:
     def __init__(self, draft: Draft) -> None:
         self.draft, self.data = draft, bytes(draft.text)
         self.wasted = 0  # bytes read for an end that wasn't there
-        self.imports: list[re.Match[bytes]] = []
+        self.parsed_in_vain = 0
+        self.imports: list[tuple[Place, list[bytes]]] = []  # each with the names that it brings
         self.first_uses: dict[bytes, int] = {}
 
     def run(self) -> None:
@@ -65,8 +58,10 @@ class _Reading:
                 reached = fence[1]
                 continue
             reached = self._take(token) or token.end()
-        for statement in self.imports:
-            self._add_import(statement)
+        for place, names in self.imports:
+            first_use = min((self.first_uses[name] for name in names if name in self.first_uses), default=None)
+            if draft.refer(place):
+                draft.inclusions.append(Inclusion(place.start, first_use, name=names[0].decode() if names else ""))
 
     def _take(self, token: re.Match[bytes]) -> int | None:
         """Deal with what a token opens, and say where that ends. None if it opens nothing."""
@@ -120,67 +115,69 @@ class _Reading:
             self.draft.cut(start, end)
         return end
 
-    def _javascript_end(self, start: int, is_module_code: bool = False) -> int | None:
-        """The end of the `{expression}` at `start`, or of statements that a blank line ends."""
-        depth = 0
-        for token in _JAVASCRIPT.finditer(self.data, start):
-            text = token[0]
-            if text == b"{" or (is_module_code and text in (b"(", b"[")):
-                depth += 1
-            elif text == b"}" or (is_module_code and text in (b")", b"]")):
-                depth -= 1
-                if depth == 0 and not is_module_code:
-                    return token.end()
-            elif is_module_code and depth <= 0 and text.startswith(b"\n"):
-                return token.start()
-        if is_module_code and depth <= 0:
-            return len(self.data)
-        self.wasted += len(self.data) - start
+    def _code(self, start: int, end: int) -> "Code":
+        from ascribe_hooks.formats.markdown.mdx_code import Code  # most pages have none
+
+        return Code(self.data, start, end)
+
+    def _first_valid(self, start: int, ends: Iterable[int]) -> "Code | None":
+        """As in MDX itself, code ends at the first place where it is whole."""
+        for end in islice(ends, _MOST_ENDS_TRIED):
+            if self.parsed_in_vain > _MOST_BYTES_PARSED_IN_VAIN:
+                break
+            if (code := self._code(start, end)).is_valid:
+                return code
+            self.parsed_in_vain += max(end - start, _LEAST_COST)
         return None
 
     def _module_code(self, start: int) -> int:
-        end = self._javascript_end(start, is_module_code=True)
-        if end is None:
-            return start + 1
-        # Strings and comments may hold examples of imports.
-        tokens = _JAVASCRIPT.finditer(self.data, start, end)
-        quoted = Spans(token.span() for token in tokens if token[0].startswith((b"`", b"/")))
-        for statement in _IMPORT.finditer(self.data, start, end):
-            if statement.start() not in quoted:
-                self.imports.append(statement)
-        self._add_requires(start, end)
-        self.draft.cut(start, end)
-        return end
+        ends = (blank.start() for blank in _BLANK_LINE.finditer(self.data, start))
+        first = next(ends)
+        code = self._first_valid(start, chain([first], ends)) or self._code(start, first)
+        self.imports += code.imports()
+        for place in code.requires():
+            self.draft.refer(place)
+        self.draft.cut(start, code.end)
+        return code.end
+
+    def _braces(self, start: int) -> "Code | None":
+        """The `{expression}` at `start`. Its braces nearly always pair, so that end is tried first."""
+        depth, paired = 0, []
+        for brace in _BRACE.finditer(self.data, start):
+            if not (depth := depth + (1 if brace[0] == b"{" else -1)):
+                paired = [brace.end()]
+                break
+        if paired and not _MAY_HIDE_A_BRACE.search(self.data, start, *paired):
+            return self._code(start, *paired)
+        code = self._first_valid(start, chain(paired, self._closing_braces(start)))
+        if not paired:
+            self.wasted += 0 if code else len(self.data) - start
+            return code
+        return code or self._code(start, *paired)
+
+    def _closing_braces(self, start: int) -> Iterator[int]:
+        while start := self.data.find(b"}", start) + 1:
+            yield start
 
     def _expression(self, start: int) -> int | None:
-        end = self._javascript_end(start)
-        if end is None:
+        if (code := self._braces(start)) is None:
             return None
-        if _COMMENT_EXPRESSION.match(self.data, start) and self.data[start : end - 1].rstrip(b" \t\r\n\xff").endswith(
-            b"*/"
-        ):
-            return self._comment(start, end)
-        self._read_expression(start, end)
-        self.draft.mask(start, end)
-        return end
+        if code.is_comment:
+            return self._comment(start, code.end)
+        self._read_expression(code)
+        self.draft.mask(start, code.end)
+        return code.end
 
-    def _read_expression(self, start: int, end: int) -> None:
-        self._add_requires(start, end)
-        for name in _IDENTIFIER.finditer(self.data, start, end):
+    def _read_expression(self, code: "Code") -> None:
+        for place in code.requires():
+            self.draft.refer(place)
+        for name in _IDENTIFIER.finditer(self.data, code.start, code.end):
             self.first_uses.setdefault(name[0], name.start())
-
-    def _add_requires(self, start: int, end: int) -> None:
-        if self.data.find(b"require(", start, end) < 0:
-            return
-        quoted = Spans(token.span() for token in _JAVASCRIPT.finditer(self.data, start, end))
-        for call in _REQUIRE.finditer(self.data, start, end):
-            if call.start() not in quoted:
-                self.draft.refer(Place(*call.span("path"), "link", forms.REQUIRE, call["quote"].decode()))
 
     def _tag(self, start: int) -> int | None:
         opening = _TAG_NAME.match(self.data, start)
         assert opening, "the name may be missing"
-        attributes: list[tuple[bytes, Span]] = []
+        attributes: list[tuple[bytes, Span | Code]] = []
         reached = opening.end()
         while part := _TAG_PART.match(self.data, reached):
             reached = part.end()
@@ -191,26 +188,26 @@ class _Reading:
             if part["string"]:
                 attributes.append((part["name"].lower(), part.span("string")))
             elif part.lastgroup in ("spread", "expression"):
-                if (end := self._javascript_end(reached)) is None:
+                if (code := self._braces(reached)) is None:
                     break
-                attributes.append(((part["name"] or b"").lower(), (reached, end)))
-                reached = end
+                attributes.append(((part["name"] or b"").lower(), code))
+                reached = code.end
         self.wasted += reached - start
         return None
 
-    def _read_tag(self, tag: bytes, start: int, attributes: list[tuple[bytes, Span]]) -> None:
+    def _read_tag(self, tag: bytes, start: int, attributes: list[tuple[bytes, "Span | Code"]]) -> None:
         if markup.is_component(tag):
             self.draft.unseen.append(Unseen("component", tag.decode()))
             self.first_uses.setdefault(tag.partition(b".")[0], start)
         for name, value in attributes:
-            if not self.data.startswith(b"{", value[0]):
+            if isinstance(value, tuple):
                 self._read_attribute(tag, name, value)
-            elif string := _STRING_EXPRESSION.fullmatch(self.data, *value):
-                self._read_attribute(tag, name, string.span(1))
-            elif url := _BASE_URL.fullmatch(self.data, *value):
-                self.draft.refer(Place(*url.span("path"), "link", forms.BASE_URL, url["quote"].decode()))
+            elif string := value.string():
+                self._read_attribute(tag, name, string)
+            elif url := value.base_url():
+                self.draft.refer(url)
             else:
-                self._read_expression(*value)
+                self._read_expression(value)
                 if name == b"id":
                     self.draft.unseen.append(Unseen("template", ""))
 
@@ -222,10 +219,3 @@ class _Reading:
             quoting = self.draft.written(end, end + 1).strip("`")
             is_component = markup.is_component(tag)
             self.draft.places += markup.links(self.draft.original, name, (start, end), quoting, is_component)
-
-    def _add_import(self, statement: re.Match[bytes]) -> None:
-        place = Place(*statement.span("path"), "include", forms.IMPORT, statement["quote"].decode())
-        names = _IMPORTED_NAME.findall(statement["names"])
-        first_use = min((self.first_uses[name] for name in names if name in self.first_uses), default=None)
-        if self.draft.refer(place):
-            self.draft.inclusions.append(Inclusion(place.start, first_use, name=names[0].decode() if names else ""))
