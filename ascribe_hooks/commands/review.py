@@ -6,7 +6,6 @@ from datetime import date
 
 from ascribe_hooks.catalog import all_rules
 from ascribe_hooks.core import engine
-from ascribe_hooks.core.past import Past
 from ascribe_hooks.core.rule import Context, Need
 from ascribe_hooks.core.workspace import Workspace
 from ascribe_hooks.layouts.slate.store import as_shown, state_of_store
@@ -35,9 +34,8 @@ def run(arguments: Namespace, workspace: Workspace) -> int:
 
     context = Context(today=today)
     if not no_history:
-        repository.git.skips_lost = True  # a review rewrites nothing, so it can do with less evidence
-        stale = list(broken_in_history(state, trail_of(repository, state, ["HEAD"])()))
-        context = context._replace(past=Past(repository, state), broken_loose=stale)
+        trail = trail_of(repository, state, ["HEAD"])()
+        context = context._replace(past=trail.past, broken_loose=list(broken_in_history(state, trail)))
     findings, questions = examine(state, context)
     shown = engine.report(findings, [*narrowed_to, *(f"{key}.md" for key in narrowed_to if in_store)])
     chosen = None if in_store or not narrowed_to else {*narrowed_to}.union(*map(state.snapshot.under, narrowed_to))

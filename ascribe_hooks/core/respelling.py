@@ -1,10 +1,9 @@
 """Tells an edit that only follows a rename from one that changes what a page says."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 
 from ascribe_hooks.repo import paths
-from ascribe_hooks.repo.history import Edit
 from ascribe_hooks.text.destinations import percent_decode
 
 # A wikilink's target, a destination in angle brackets, or a word. Splitting by it keeps the text between them.
@@ -19,14 +18,12 @@ def _names(path: str) -> set[str]:
     return {paths.stem(segment).casefold() for segment in segments} - {"", ".", ".."}
 
 
-def names_given_up(edits: Iterable[Edit]) -> set[str]:
-    """The names of files and folders that a rename or a deletion has dropped from some path."""
-    segments: set[str] = set()
-    for edit in edits:
-        if edit.blob is None:
-            segments.add(paths.name(edit.path))
-        elif edit.old_path != edit.path:
-            segments |= set(edit.old_path.split("/")).difference(edit.path.split("/"))
+def names_given_up(removed: Collection[str], added: Collection[str]) -> set[str]:
+    """The names of files and folders that one change may have dropped from a path."""
+    by_name, segments = {paths.name(path): path for path in added}, set[str]()
+    for path in removed:
+        name = paths.name(path)
+        segments |= set(path.split("/")).difference(by_name.get(name, "").split("/")) if added else {name}
     return _names("/".join(segments))
 
 

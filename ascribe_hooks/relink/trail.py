@@ -1,37 +1,31 @@
 """Finds the commit that broke a reference, and follows its target from there to the present."""
 
-import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache, cached_property, lru_cache
-from operator import attrgetter
 from typing import NamedTuple
 
 from ascribe_hooks.core.change import Change
 from ascribe_hooks.core.glance_search import NAMELESS
 from ascribe_hooks.core.outlines import Outlines
+from ascribe_hooks.core.past import Past
 from ascribe_hooks.core.state import State
-from ascribe_hooks.core.syntax import LooseSyntax, Syntax
+from ascribe_hooks.core.syntax import LooseSyntax, Role, Syntax
 from ascribe_hooks.formats.table import is_page
-from ascribe_hooks.model.fixes import NO_DOUBT
+from ascribe_hooks.model.fixes import NO_DOUBT, Doubt
 from ascribe_hooks.model.references import Link, Resolution, Status, Target
 from ascribe_hooks.relink.step import Step, Successor, Views
-from ascribe_hooks.relink.versions import may_drop_anchor
+from ascribe_hooks.relink.versions import may_drop_anchor, may_reshape
 from ascribe_hooks.repo import paths
-from ascribe_hooks.repo.history import Commit, Edit, History
+from ascribe_hooks.repo.history import Commit, Edit, Version, position_of
 from ascribe_hooks.repo.repository import Repository
 
-# Lines that can add, drop or rename an anchor. An edit that leaves them all alone isn't worth a step.
-_SHAPING_LINE = re.compile(
-    rb"^(?:[ \t>*+0-9.)-]*+(?:[#@]|```|~~~|<).*|.*+\n[ \t>]*+[=-]++[ \t\r]*+$|.*(?:\b(?:id|name)[ ]*=|\{:? ?#|\^).*)",
-    re.MULTILINE,
-)
 # A section that is cut in one commit is often pasted in one of the next few.
 _PATIENCE = 3
 _MOST_NAMESAKES = 3
-_FEW_SUSPECTS = 8
-_STATES_KEPT, _MOST_VERSIONS_READ = 32, 50
+_FEW_SUSPECTS, _MOST_TRIED_IN_TURN = 8, 24
+_STEPS_KEPT, _MOST_VERSIONS_READ = 16, 50
 
 
 class Origin(NamedTuple):
@@ -40,186 +34,167 @@ class Origin(NamedTuple):
     was: Resolution
 
 
-class _Logged(NamedTuple):
-    position: int  # of its commit in the log: lower is newer
-    edit: Edit
-
-
-class _Index(NamedTuple):
-    """The log's paths, by the words that a reference must hold to be concerned."""
-
-    edited: dict[str | None, list[str]]
-    deleted: dict[str | None, list[str]]  # also by the words of their folders, which may have gone with them
-
-
-_position = attrgetter("position")
-
-
 class Trail:
     def __init__(self, repository: Repository, present: State, tips: Sequence[str], *limits: str) -> None:
         """`present` comes after the tips; `limits` are further arguments for git log."""
-        self._repository, self._present = repository, present
-        self._history = History(repository.git, [*tips, *limits], "--no-renames", "--diff-merges=first-parent")
-        self.state_at = lru_cache(_STATES_KEPT)(self._state_at)
-        self._step = lru_cache(_STATES_KEPT // 2)(self._step_between)
-        self._by_word = cache(self._index_by_word)
-        self._reshapes = lru_cache(None)(self._is_reshaping)
-
-    def _state_at(self, commit: str | None) -> State:
-        return self._present.earlier(self._repository.commit(commit)) if commit else self._present
+        self.past = Past(repository, present, [*tips, *limits])
+        self._git, self._history, self.state_at = repository.git, self.past.history, self.past.state_at
+        self._step = lru_cache(_STEPS_KEPT)(self._step_between)
+        self._gone_by_word = cache(self._index_by_word)
+        self._reshapes = cache(self._is_reshaping)
 
     def _step_between(self, old: str, new: str | None) -> Step:
         return Step(Change(self.state_at(old), self.state_at(new)))
 
-    def _is_reshaping(self, edit: Edit) -> bool:
-        if not (edit.blob and edit.old_blob and is_page(edit.path)):
-            return True
-        old, new = self._repository.git.blobs([edit.old_blob, edit.blob])
-        return _SHAPING_LINE.findall(old or b"") != _SHAPING_LINE.findall(new or b"")
+    # Which edits may have broken a reference. The index says, and only those cost a state.
 
     @cached_property
-    def _last_deletions(self) -> dict[str, list[_Logged]]:
-        """The newest deletion at or under each path: by that path, and by each of its endings after a `/`."""
-        found, seen = defaultdict(list), set[str]()
-        for newest in sorted((deletions[0] for deletions in self._deletions.values()), key=_position):
-            for place in {newest.edit.path, *paths.ancestors(newest.edit.path)} - seen:
-                seen.add(place)
-                endings = (f"/{place.split('/', depth)[-1]}" for depth in range(place.count("/") + 1))
-                for key in (place, *endings):
-                    found[key].append(newest)
+    def _gone(self) -> dict[str, list[Version]]:
+        """The deletions of each file, and of each folder that is no longer there."""
+        folders = self.past.state.snapshot.folders
+        deletions = self._history.deletions.items()
+        return {place: found for place, found in deletions if place not in folders or place in self._history.touching}
+
+    @cached_property
+    def _gone_by_name(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for place in self._gone:
+            found[paths.name(place)].append(place)
         return dict(found)
 
-    def _deletions_named(self, syntax: Syntax, source: str, link: Link) -> list[_Logged] | None:
+    def _index_by_word(self, syntax: Syntax) -> dict[str | None, list[str]]:
+        """Under None stand the places whose words aren't known."""
+        found: dict[str | None, list[str]] = defaultdict(list)
+        for place in self._gone:
+            words = syntax.words_for(place)
+            for word in [None] if words is None else list(words - {NAMELESS}):
+                found[word].append(place)
+        return dict(found)
+
+    def _deletions_named(self, syntax: Syntax, source: str, link: Link) -> list[Version] | None:
         """For a loose reference to a missing file, which most likely never named one. None for any other."""
         if not isinstance(syntax, LooseSyntax) or link.resolution.status is not Status.NO_FILE:
             return None
         if (named := syntax.named_paths(source, link.reference)) is None:
             return None
-        return [pair for key in named for pair in self._last_deletions.get(key, [])[:_MOST_NAMESAKES]]
+        found: list[Version] = []
+        for key in named:
+            namesakes = self._gone_by_name.get(paths.name(key), ())
+            places = [one for one in namesakes if one == key or (key.startswith("/") and f"/{one}".endswith(key))]
+            found += (self._gone[place][0] for place in places[:_MOST_NAMESAKES])
+        if syntax.role is Role.CITATION:  # a path that was written after its target went speaks of the past
+            return [one for one in found if self.past.had_before(source, link.reference.text, one)]
+        return found
 
-    @cached_property
-    def _deletions(self) -> dict[str, list[_Logged]]:
-        """By path, newest first."""
-        return {
-            path: deletions
-            for path, edits in self._history.touching.items()
-            if (deletions := [_Logged(position, edit) for position, edit in edits if not edit.blob])
-        }
-
-    def _index_by_word(self, syntax: Syntax) -> _Index:
-        """Under None stand the paths whose words aren't known."""
-        words_for, index = cache(syntax.words_for), _Index(defaultdict(list), defaultdict(list))
-        for path in self._history.touching:
-            for word in set(_or_unknown(words_for(path))) - {NAMELESS}:
-                index.edited[word].append(path)
-        for path in self._deletions:
-            places = (path, *paths.ancestors(path))
-            for word in {word for place in places for word in _or_unknown(words_for(place))} - {NAMELESS}:
-                index.deleted[word].append(path)
-        return index
-
-    def _suspects(self, syntax: Syntax, link: Link) -> Iterator[_Logged]:
-        """The edits that may have broken a reference: deletions, and for a fragment also changes of text."""
-        files, now, touching = syntax.deciding_files(link), link.resolution, self._history.touching
-        if files is None:
-            yield from (_Logged(at, edit) for edits in touching.values() for at, edit in edits if edit.old_blob)
-            return
-        index = self._by_word(syntax)
-        for file in files:
+    def _suspects(self, syntax: Syntax, source: str, link: Link) -> list[Version]:
+        """Deletions, and for a fragment also the edits to the files that decide it."""
+        found, by_word = list[Version](), self._gone_by_word(syntax)
+        for file in syntax.deciding_files(link) or ():
             words = syntax.words_for(file)
-            for path in _under_words(index.deleted, words):
-                yield from self._deletions[path]
-            if not now.fragment:
-                continue
-            for path in _under_words(index.edited, words):
-                if now.status is not Status.NO_ANCHOR or path == file:
-                    yield from (_Logged(at, edit) for at, edit in touching[path] if edit.blob and edit.old_blob)
+            for word in by_word if words is None else [*sorted(words), None]:
+                found += (version for place in by_word.get(word, ()) for version in self._gone[place])
+            if self.past.state.snapshot.is_file(file):
+                found += self._edits_inside(file, link)
+        if link.resolution.fragment and (change := self.past.uncommitted).removed:
+            was = change.before.owner(source).references.resolve(source, link.reference)
+            found += self._edits_inside(was.target.path, link)
+        return found
+
+    def _edits_inside(self, file: str, link: Link) -> list[Version]:
+        return list(filter(_is_edit_in_place, self._history.touching.get(file, ()))) if link.resolution.fragment else []
+
+    def _arrivals(self, source: str) -> list[Version]:
+        return [version for version in self._history.touching.get(source, ()) if not version.edit.old_blob]
+
+    def _is_reshaping(self, edit: Edit) -> bool:
+        if not (edit.blob and edit.old_blob and is_page(edit.path)):
+            return True
+        old, new = self._git.blobs([edit.old_blob, edit.blob])
+        return may_reshape(old or b"", new or b"")
 
     def _may_break(self, edit: Edit, link: Link) -> bool:
+        if not self._reshapes(edit):
+            return False
         if edit.blob and edit.old_blob and is_page(edit.path) and link.resolution.fragment:
-            old, new = self._repository.git.blobs([edit.old_blob, edit.blob])
-            if not may_drop_anchor(old or b"", new or b"", link.resolution.fragment):
-                return False
-        return self._reshapes(edit)
+            old, new = self._git.blobs([edit.old_blob, edit.blob])
+            return may_drop_anchor(old or b"", new or b"", link.resolution.fragment)
+        return True
 
-    def _narrowed(self, suspects: list[_Logged], source: str, link: Link) -> list[_Logged]:
-        """Of many suspects, newest first, the few round the place where the reference stopped holding.
+    def _narrowed(self, waiting: list[Version], source: str, link: Link) -> list[Version]:
+        """Of many edits in place, only the few round the one at which the reference stopped holding.
 
         A changelog has thousands of versions, and each try costs a state. So the steps back double until it holds,
         and are then halved. A target that came and went within one step is missed.
         """
-        if len(suspects) <= _FEW_SUSPECTS:
-            return suspects
+        edits, others = list(filter(_is_edit_in_place, waiting)), [one for one in waiting if not _is_edit_in_place(one)]
+        if len(edits) <= _FEW_SUSPECTS:
+            return waiting
 
         def held_before(at: int) -> bool:
-            parents = self._history.commits[suspects[at].position].parents
-            return bool(parents) and self._resolve(parents[0], source, link).found
+            return self._resolve(edits[at].commit.parents[0], source, link).found
 
         newest_untried, at = 0, 0
         while not held_before(at):
-            if at == len(suspects) - 1:
-                return []
-            newest_untried, at = at + 1, min(2 * at + 1, len(suspects) - 1)
+            if at == len(edits) - 1:
+                return others
+            newest_untried, at = at + 1, min(2 * at + 1, len(edits) - 1)
         first = bisect_left(range(at), True, newest_untried, key=held_before)
-        return suspects[first : first + _FEW_SUSPECTS]
+        return _newest_first([*others, *edits[first : first + _FEW_SUSPECTS]])
 
-    def _arrivals(self, source: str) -> list[_Logged]:
-        return [
-            _Logged(position, edit) for position, edit in self._history.touching.get(source, ()) if not edit.old_blob
-        ]
+    # Backwards, to the commit that broke it
 
     def origin(self, syntax: Syntax, source: str, link: Link) -> Origin | None:
         """The newest commit before which the reference held; failing that, before which its page was there."""
-        deletions = self._deletions_named(syntax, source, link)
-        if deletions == []:
+        if (deletions := self._deletions_named(syntax, source, link)) == []:
             return None
-        if self._history.commits and (tip := self._history.commits[0].id):
-            source = self._step(tip, None).change.old_path(source) or source
-        suspects = deletions or sorted(self._suspects(syntax, link), key=_position)
-        if isinstance(syntax, LooseSyntax) and link.resolution.status is Status.NO_ANCHOR:
-            suspects = self._narrowed(suspects, source, link)
-        waiting = sorted([*suspects, *self._arrivals(source)], key=_position)
-        oldest = max(map(_position, deletions)) if deletions else len(self._history.commits)
-        merge, page_only = None, None
+        source, is_loose = self.past.uncommitted.old_path(source) or source, isinstance(syntax, LooseSyntax)
+        waiting = _newest_first([*(deletions or self._suspects(syntax, source, link)), *self._arrivals(source)])
+        oldest = max(map(position_of, deletions)) if deletions else len(self._history.commits)
+        merge, page_only, tries = None, None, 0 if is_loose else _MOST_TRIED_IN_TURN
         while waiting and waiting[0].position <= oldest:
-            position, edit = waiting.pop(0)
-            commit = self._history.commits[position]
+            if not tries and _is_edit_in_place(waiting[0]):
+                waiting, tries = self._narrowed(waiting, source, link), _FEW_SUSPECTS
+                continue
+            position, commit, edit = version = waiting.pop(0)
             if not commit.parents or not self._may_break(edit, link):
                 continue
-            waiting = waiting[bisect_left(waiting, position + 1, key=_position) :]
-            old_source = self._path_before(position, source)
+            tries -= _is_edit_in_place(version)
+            old_source, more = self._path_before(position, source, is_loose), list[Version]()
             was = self._resolve(commit.parents[0], old_source, link)
             if was.found and not self._resolve(commit.id, source, link).found:
                 if merge:
                     # Prefer the commit on the merged branch, which tells more than its merge.
-                    on_branch = self._repository.git.ask("merge-base", commit.id, merge.commit.parents[0]) != commit.id
+                    on_branch = self._git.ask("merge-base", commit.id, merge.commit.parents[0]) != commit.id
                     return Origin(commit, old_source, was) if on_branch else merge
-                if len(commit.parents) == 1:
+                if not commit.is_merge:
                     return Origin(commit, old_source, was)
                 merge = Origin(commit, old_source, was)
             elif was.status is Status.NO_ANCHOR and link.resolution.status is Status.NO_FILE:
                 page_only = page_only or Origin(commit, old_source, was)
+            if not _is_edit_in_place(version):  # the page was elsewhere then, and may have lost the anchor there
+                more += self._edits_inside(was.target.path, link)
             if old_source != source and not merge:
                 source = old_source
-                older = (pair for pair in self._arrivals(source) if pair.position > position)
-                waiting = sorted([*waiting, *older], key=_position)
-        return merge or page_only or (None if isinstance(syntax, LooseSyntax) else self._pasting(source, link))
+                more += self._arrivals(source)
+            waiting = _newest_first(one for one in (*waiting, *more) if one.position > position)
+        return merge or page_only or (None if is_loose else self._pasting(source, link))
 
-    def _path_before(self, position: int, source: str) -> str:
+    def _path_before(self, position: int, source: str, is_loose: bool) -> str:
         """Where the referring file was before a commit, which may have moved it."""
-        commit = self._history.commits[position]
-        has_arrived = any(arrival.position == position for arrival in self._arrivals(source))
-        if has_arrived and any(not edit.blob for edit in commit.edits):
-            return self._step(commit.parents[0], commit.id).change.old_path(source) or source
-        return source
+        arrival = next((one for one in self._arrivals(source) if one.position == position), None)
+        if arrival is None or all(edit.blob for edit in arrival.commit.edits):
+            return source
+        # Our own pairing is the more careful, and too slow for each word that looks like a path.
+        if is_loose and not self._history.as_rename(arrival).edit.old_blob:
+            return source
+        return self._step(arrival.commit.parents[0], arrival.commit.id).change.old_path(source) or source
 
     def _pasting(self, source: str, link: Link) -> Origin | None:
         """The commit that wrote the reference here, if it cut the line from a page where it held."""
         text = link.reference.text
-        for position, edit in self._history.touching.get(source, ())[:_MOST_VERSIONS_READ]:
-            if edit.old_blob and text.encode() in (next(self._repository.git.blobs([edit.old_blob])) or b""):
+        for _, commit, edit in self._history.touching.get(source, ())[:_MOST_VERSIONS_READ]:
+            if edit.old_blob and text.encode() in (next(self._git.blobs([edit.old_blob])) or b""):
                 continue
-            commit = self._history.commits[position]
             if any(other.old_blob and other.path != source and is_page(other.path) for other in commit.edits):
                 home = self._step(commit.parents[0], commit.id).authored.cut_from(source, text)
                 if home and (was := self._resolve(commit.parents[0], home, link)).found:
@@ -231,8 +206,10 @@ class Trail:
         return self.state_at(commit).owner(source).references.resolve(source, link.reference)
 
     def last_edit(self, path: str) -> Commit | None:
-        edits = [self._history.commits[at] for at, edit in self._history.touching.get(path, ()) if self._reshapes(edit)]
+        edits = [commit for _, commit, edit in self._history.touching.get(path, ()) if self._reshapes(edit)]
         return min(edits, key=lambda commit: len(commit.parents), default=None)
+
+    # Forwards, to the present
 
     @cached_property
     def _children(self) -> dict[str, Commit]:
@@ -269,22 +246,23 @@ class Trail:
     def _concerns(self, commit: Commit | None, previous: str, target: Target) -> bool:
         if commit is None or commit.parents[0] != previous:
             return True
+        if target.anchor and not is_page(target.path):  # it may come from another file of its kind
+            return any(paths.suffix(edit.path) == paths.suffix(target.path) for edit in commit.edits)
         is_whole_file = target.heading is None and not target.anchor
-        if target.anchor and not is_page(target.path):
-            return any(
-                paths.suffix(edit.path) == paths.suffix(target.path) for edit in commit.edits
-            )  # it may come from another
-        return any(
-            paths.within(edit.path, target.path) and (not edit.blob or (not is_whole_file and self._reshapes(edit)))
-            for edit in commit.edits
-        )
+        versions = (self._history.deletions if is_whole_file else self._history.touching).get(target.path, [])
+        at = bisect_left(versions, self._history.positions[commit.id], key=position_of)
+        return at < len(versions) and versions[at].commit is commit and self._reshapes(versions[at].edit)
 
     def _cross(
         self, syntax: Syntax, origin: Origin, old: str, new: Commit | None, target: Target, quote: str
     ) -> Successor:
         step = self._step(old, new and new.id)
         before, after = (_view_in(state, syntax, origin.source) for state in (step.change.before, step.change.after))
-        return step.follow(Views(before, after), target, quote)
+        found, change = step.follow(Views(before, after), target, quote), step.change
+        snapshots = (change.before.snapshot, change.after.snapshot) if self._git.skipped else ()
+        if any(snapshot.is_skipped(path) for snapshot in snapshots for path in change.paths):
+            return found._replace(doubts=found.doubts | {Doubt.JUDGEMENT})  # a rival may be in what wasn't read
+        return found
 
 
 def _view_in(state: State, syntax: Syntax, source: str) -> Outlines:
@@ -294,9 +272,9 @@ def _view_in(state: State, syntax: Syntax, source: str) -> Outlines:
     return same.outlines if same else state.shared(Outlines)
 
 
-def _under_words(by_word: dict[str | None, list[str]], words: set[str] | None) -> list[str]:
-    return sorted({path for word in (by_word if words is None else [*words, None]) for path in by_word.get(word, ())})
+def _is_edit_in_place(version: Version) -> bool:
+    return bool(version.edit.blob and version.edit.old_blob)
 
 
-def _or_unknown(words: set[str] | None) -> Iterable[str | None]:
-    return [None] if words is None else words
+def _newest_first(versions: Iterable[Version]) -> list[Version]:
+    return sorted({(one.position, one.edit): one for one in versions}.values(), key=position_of)

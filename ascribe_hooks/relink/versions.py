@@ -6,6 +6,11 @@ A changelog has a version for each release, and parsing them all for one mistype
 import re
 from bisect import bisect_left
 
+# Lines that can add, drop or rename an anchor.
+_SHAPING_LINE = re.compile(
+    rb"^(?:[ \t>*+0-9.)-]*+(?:[#@]|```|~~~|<).*|.*+\n[ \t>]*+[=-]++[ \t\r]*+$|.*(?:\b(?:id|name)[ ]*=|\{:? ?#|\^).*)",
+    re.MULTILINE,
+)
 # These can hide or reveal a heading that is far from the edit.
 _OPENS_OR_CLOSES = re.compile(rb"```|~~~|<|-->|\$\$|^---|^\+\+\+|\{[%/]", re.MULTILINE)
 # With an entity, a variable, an include, an emoji or a letter to transliterate, an id needn't be in the text.
@@ -15,6 +20,11 @@ _UNSEEN = re.compile(rb"\]\([^()]*+\)|\]\[[^][]*+\]|<[^<>]*+>")  # these may sta
 _HEADING = re.compile(rb"^[ \t>]*+#.*", re.MULTILINE)
 # What slugs add to a title: a number for a repeat, or a word for an empty one.
 _ADDED = re.compile(r"\A(?:user-content-|section\b)|[-_][0-9]+\Z")
+
+
+def may_reshape(old: bytes, new: bytes) -> bool:
+    before, after = _edited_blocks(old, new)
+    return _SHAPING_LINE.findall(before) != _SHAPING_LINE.findall(after)
 
 
 def may_drop_anchor(old: bytes, new: bytes, fragment: str) -> bool:

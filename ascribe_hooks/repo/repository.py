@@ -124,11 +124,12 @@ class Repository:
         snapshot.commit = self.git.head
         return snapshot
 
-    def commit(self, commit: str) -> Snapshot:
+    def commit(self, commit: str, differences: Differences | None = None) -> Snapshot:
+        """`differences` are those from HEAD, if they are known."""
         if commit == self.git.head:
             return self.head
         if self.git.head:
-            differences = between_commits(self.git, self.git.head, commit)
+            differences = differences or between_commits(self.git, self.git.head, commit)
             snapshot = Snapshot(self.root, self.git, self._staged.head, differences)
         else:
             snapshot = Snapshot(self.root, self.git, list_commit(self.git, commit))

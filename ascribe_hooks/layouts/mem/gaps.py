@@ -52,7 +52,7 @@ def page_wanted(mem: Mem, context: Context) -> Iterator[Problem]:
 
 def _commits_by_folder(past: "Past") -> Counter[str]:
     counts: Counter[str] = Counter()
-    for commit in past.history.commits:
+    for commit in (one for one in past.history.commits if not one.is_merge):
         folders = {"/".join(edit.path.split("/")[:-1][:2]) for edit in commit.edits if is_code(edit.path)}
         counts.update(sorted(folder for folder in folders if folder and not _NOT_DOCUMENTED.search(folder)))
     return counts

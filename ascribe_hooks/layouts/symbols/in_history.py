@@ -13,6 +13,7 @@ from ascribe_hooks.formats.identifiers import IDENTIFIERS, defines, holds, is_co
 from ascribe_hooks.layouts.symbols import evidence
 from ascribe_hooks.layouts.upkeep import cited_sources
 from ascribe_hooks.model.findings import Problem
+from ascribe_hooks.text.source import is_text
 
 # Searching the code of every commit would take minutes. A name that came and went between two of these is missed.
 _MOST_COMMITS_SEARCHED = 12
@@ -86,15 +87,19 @@ def _search_old_code(state: State, past: Past, suspects: Sequence[_Suspect]) -> 
     step = max(1, math.ceil(len(positions) / _MOST_COMMITS_SEARCHED))
     edits = {
         version.edit.old_blob: version
-        for version in past.next_edits(set(positions[::step]))
+        for version in past.history.next_edits(set(positions[::step]))
         if version.edit.old_blob and evidence.may_define_names(state, version.edit.old_path)
     }
     unfetched = past.git.partial.absent(edits) if past.git.partial else set()
-    blobs = [blob for blob in edits if blob not in unfetched]
+    blobs = sorted(edits.keys() - unfetched, key=lambda blob: (edits[blob].edit.path, edits[blob].position))
     names, holders = {suspect.name.encode() for suspect in suspects}, defaultdict(list)
+    path, newer_lines = "", set[bytes]()
     for blob, code in zip(blobs, past.git.blobs(blobs), strict=True):
-        for name in names & words_in(code or b""):
+        # A file's versions share most of their lines, and the newest that has a name is the one that lost it.
+        lines = set((code or b"").split(b"\n")) if is_text(code or b"") else set()
+        for name in names & words_in(b"\n".join(lines - newer_lines if edits[blob].edit.path == path else lines)):
             holders[name.decode()].append(edits[blob])
+        path, newer_lines = edits[blob].edit.path, lines
     return holders
 
 
@@ -102,7 +107,7 @@ def _traced(state: State, past: Past, suspect: _Suspect, edits: Sequence[Version
     """The problem, if the name left one of the edited files after the page got it."""
     page, name, written = suspect
     removals = {}
-    for edit in edits[:_MOST_FILES_FOLLOWED]:
+    for edit in sorted(edits, key=lambda edit: edit.position)[:_MOST_FILES_FOLLOWED]:
         removal = _removal(past, edit, name)
         if removal and removal.position < written.position:
             removals[removal.edit.old_path] = removal
@@ -122,6 +127,6 @@ def _removal(past: Past, first: Version, name: str) -> Version | None:
     old_text = past.text(first.edit.old_blob)
     if not (holds(old_text, name) and evidence.had_as_identifier(past.lines(first.edit.old_blob), name)):
         return None
-    versions = past.from_then_on(first)
+    versions = past.history.from_then_on(first)
     at = bisect_left(versions, True, key=lambda version: not holds(past.text(version.edit.blob), name))
     return versions[at] if at < len(versions) else None
