@@ -167,7 +167,7 @@ class _Sites:
         if not re.search(_GENERATORS[name].word, f"{path} {state.file(path).text}".lower()):
             return None
         if not state.is_excluded(path):
-            self.notes.append("{} {}, so its site is read cautiously".format(*unparsed[0]))
+            self.notes.append("{} {}, so its site is read cautiously, and no fix in it is sure".format(*unparsed[0]))
         return _cautious(state, root, [root, paths.child(paths.parent(root), "docs")])
 
     def _declared_site(self, setting: CollectionSetting) -> "Site | None":

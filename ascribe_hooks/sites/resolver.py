@@ -23,6 +23,7 @@ _URL_FORMS = (
 _TAG_FORMS = (forms.REF, forms.LIQUID_LINK, forms.POST_URL)
 # A tag's path, the rest of the tag, and the fragment after it: `a.md %}#b`.
 _TAG_WITH_FRAGMENT = re.compile(r"""([^"'`%>]{0,500}[^"'`%>\s-])([^#]*+)(?<=\})#(.*)""", re.DOTALL)
+_FILTER_WITH_FRAGMENT = re.compile(r"""([^"'#]*+)(["'][^#]*+)(?<=\})#(.*)""", re.DOTALL)  # `/a' | url }}#b`
 _PARTIAL = re.compile(r"(?:\A|/)(?:_[^/]*\Z|_?(?:parts|partials|snippets|includes)/)")
 _THROUGH_INCLUDE = ", through an include"  # ends `Resolution.start` when the heading is an included one
 _AS_LABEL = "label"
@@ -31,6 +32,8 @@ _AS_LABEL = "label"
 def parts_of(reference: Reference) -> tuple[Destination, str]:
     """The reference's parts as written, and the name that its path stands for."""
     text, form = reference.text, reference.form.partition(" ")[0]
+    if form == forms.BASE_URL and (tag := _FILTER_WITH_FRAGMENT.fullmatch(text)):
+        return Destination(tag[1], tag[2], tag[3]), destinations.read(tag[1])
     if form in _URL_FORMS:
         written = destinations.split(text)
         return written, destinations.read(written.path)

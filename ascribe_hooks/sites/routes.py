@@ -23,6 +23,11 @@ def key(route: str) -> str:
     return route.removesuffix(".html").removesuffix("/index").rstrip("/")
 
 
+def without_index(route: str) -> str:
+    """`/a/index.html` is `/a/`, and `/api-index.html` is itself."""
+    return route.removesuffix("index.html") if route.endswith("/index.html") else route
+
+
 def names_folder(route: str) -> bool:
     return route.endswith(("/", "/index", "/index.html"))
 

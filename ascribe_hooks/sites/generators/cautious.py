@@ -7,6 +7,7 @@ from ascribe_hooks.core.state import State
 from ascribe_hooks.formats.markdown import forms
 from ascribe_hooks.formats.markdown.dialect import Dialect
 from ascribe_hooks.formats.table import is_page
+from ascribe_hooks.model.fixes import Doubt
 from ascribe_hooks.repo import paths
 from ascribe_hooks.sites import routes
 from ascribe_hooks.sites.files import Files, Served
@@ -24,7 +25,9 @@ class Cautious(Site):
     generator = "unknown"
 
     def __init__(self, state: State, root: str, folders: Sequence[str] = ()) -> None:
+        """Folders are given for a generator that we know, whose settings can't be read."""
         super().__init__(state, root)
+        self._is_unread = bool(folders)
         self._folders = folders or [root]
 
     @cached_property
@@ -38,7 +41,7 @@ class Cautious(Site):
 
     @cached_property
     def ids(self) -> HeadingIds:
-        return HeadingIds(is_assumed=True)
+        return HeadingIds(is_known=not self._is_unread, is_assumed=True)
 
     def _page_route(self, source: str) -> str | None:
         inner = routes.without_suffix(paths.below(source, self.files.folders[0]))
@@ -52,6 +55,12 @@ class Cautious(Site):
         return True
 
     def ways(self, path: str, name: str, form: str) -> Sequence[Way]:
+        ways = self._ways(path, name, form)
+        for way in ways if self._is_unread else ():
+            way.doubt = Doubt.UNSEEN
+        return ways
+
+    def _ways(self, path: str, name: str, form: str) -> Sequence[Way]:
         folder = paths.parent(path)
         if name.startswith(("@", "~")):
             return []  # an alias
@@ -60,7 +69,8 @@ class Cautious(Site):
         if not name.startswith("/"):
             if is_page(name) or routes.is_asset(name):
                 from_route = FileWay(self, "page as a folder", routes.without_suffix(path)).as_fallback()
-                return [FileWay(self, "page", folder), from_route]
+                dotted = FileWay(self, "page with a dot in its name", folder, endings=PAGE_ENDINGS)  # `Node.js`
+                return [FileWay(self, "page", folder), dotted, from_route]
             starts = [("page", folder, "")]
             if not paths.is_index(path):
                 starts.append(("page as a folder", routes.without_suffix(path), ""))

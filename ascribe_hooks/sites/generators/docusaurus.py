@@ -14,7 +14,7 @@ from ascribe_hooks.repo import paths
 from ascribe_hooks.sites import routes
 from ascribe_hooks.sites.files import Files, Served
 from ascribe_hooks.sites.generators.docusaurus_content import BLOG, DOCS, PAGES, Content, contents_of, plugins_of
-from ascribe_hooks.sites.generators.docusaurus_sidebars import DOC_ID, DOCS_FOLDER, sidebar_entries
+from ascribe_hooks.sites.generators.docusaurus_sidebars import DOC_ID, DOCS_FOLDER, generated_indexes, sidebar_entries
 from ascribe_hooks.sites.heading_ids import HeadingIds
 from ascribe_hooks.sites.redirects import OwnRedirects, Redirect
 from ascribe_hooks.sites.route_map import Routing
@@ -73,7 +73,8 @@ class Docusaurus(Site):
         return self.literals(self.settings_path).root.at("default").unwrapped()
 
     def settings_files(self) -> Iterable[str]:
-        return [*super().settings_files(), *(content.versions_file for content in self._contents)]
+        versions = (content.versions_file for content in self._contents)
+        return [*super().settings_files(), *versions, *filter(self._indexes_in, self._sidebars)]
 
     @cached_property
     def address(self) -> Address:
@@ -166,10 +167,10 @@ class Docusaurus(Site):
 
         return Routing(
             self._page_route,
-            # Each locale has a copy of the static files.
-            find_asset=lambda route: self.routes.asset_at(route.removeprefix(self.routes.locale_prefix(route)) or "/"),
+            self._asset_route,
+            self._find_other,
             reads_frontmatter=True,
-            is_known=all(content.is_known for content in self._contents),
+            is_known=all(content.is_known and not content.latest_route for content in self._contents),
             checks_links=True,
             may_generate=any("docusaurus/" not in name for name, _ in plugins_of(self.settings, "plugins")),
             generates=self._generates,
@@ -177,6 +178,30 @@ class Docusaurus(Site):
             keeps_final_slash=not self.settings.at("trailingSlash").is_set,
             locales={content.locale for content in self._contents if content.locale},
         )
+
+    def _indexes_in(self, path: str) -> list[str]:
+        """The routes of the generated indexes that a sidebar or a `_category_` file asks for."""
+        root, label = self.literals(path).root, _without_number(paths.name(paths.parent(path)))
+        slugs = generated_indexes(root.at("default") if path.endswith(SCRIPT_SUFFIXES) else root, label)
+        return [routes.of(self._sidebars[path].route, slug) for slug in slugs]
+
+    @cached_property
+    def _indexes(self) -> dict[str, str]:
+        return {routes.key(route): path for path in self._sidebars for route in self._indexes_in(path)}
+
+    def _asset_route(self, path: str) -> str | None:
+        if "/_category_." in path and path in self._sidebars:
+            return next(iter(self._indexes_in(path)), None)
+        static = (served.folder for served in self.files.served if paths.within(path, served.folder))
+        return next((routes.of(paths.below(path, folder)) for folder in static), None)
+
+    def _find_other(self, route: str) -> str | None:
+        plain = route.removeprefix(self.routes.locale_prefix(route)) or "/"  # each locale has a copy of these
+        if found := self.routes.asset_at(plain) or self._indexes.get(routes.key(plain)):
+            return found
+        may_be_latest = (one for one in self._contents if one.latest_route and route.startswith(one.latest_route))
+        in_versions = (routes.of(one.route, route.removeprefix(one.latest_route) or "/") for one in may_be_latest)
+        return next(filter(None, map(self.routes.page_at, in_versions)), None)
 
     def _generates(self, route: str) -> bool:
         for content in self._contents:
@@ -231,6 +256,8 @@ class Docusaurus(Site):
         ):
             # A translation's base ends in its locale.
             urls.insert(0, RouteWay(self, "route in the locale", prefix=f"/{content.locale}/"))
+        if content and content.is_known and self._stays_inside(content, path, name):
+            urls[0].doubt = None  # wherever the rest of the site is published
         if form not in (forms.MARKDOWN, forms.IMAGE):
             return [way.doubting() for way in urls] if form == forms.JSX_SRC else urls
         if not (is_page(name) or routes.is_asset(name)):
@@ -242,6 +269,11 @@ class Docusaurus(Site):
         original = FileWay(self, "original", content.original or content.folder, prefix).as_fallback()
         roots = [FileWay(self, "content", content.folder, prefix), original, FileWay(self, "site", self.root, prefix)]
         return [*nearby, *roots, *urls]
+
+    def _stays_inside(self, content: Content, page: str, name: str) -> bool:
+        if name.startswith("/") or (route := self.routes.route_of(page)) is None:
+            return False
+        return not routes.follow(routes.of(route.removeprefix(content.route) or "/"), name)[1]
 
     def _from_page(self, page: str, way: type[FileWay]) -> list[Way]:
         """From the page's folder; for a translation, also from that of the original."""

@@ -23,6 +23,7 @@ class Content(NamedTuple):
     drops_numbers: bool = True
     locale: str = ""  # set on a translation, like `original`
     original: str = ""
+    latest_route: str = ""  # where code chooses the latest version: its route, if this is the one
 
 
 def plugins_of(settings: Value, key: str) -> Iterator[tuple[str, Value]]:
@@ -73,7 +74,8 @@ def _instances(settings: Value) -> list[tuple[str, Value]]:
 def _versions(site: Site, current: Content, options: Value, prefix: str) -> list[Content]:
     versions_file = site.inside(f"{prefix}versions.json")
     names = [] if options.at("disableVersioning").is_on() else site.literals(versions_file).root.texts()
-    last = options.at("lastVersion").known_text(names[0] if names else "current")
+    last = options.at("lastVersion").text_or(names[0] if names else "current")
+    is_last_computed = bool(names) and options.at("lastVersion").is_computed
 
     def version(name: str, content: Content) -> Content:
         default = "" if name == last else "next" if name == "current" else name
@@ -81,7 +83,8 @@ def _versions(site: Site, current: Content, options: Value, prefix: str) -> list
         path = chosen.at("path").known_text(default) if chosen.kind == MAP else default
         return content._replace(
             route=routes.of(current.route, path or ""),
-            is_known=current.is_known and path is not None and last is not None,
+            is_known=current.is_known and path is not None,
+            latest_route=current.route if is_last_computed else "",
             translations=f"{current.translations}/{'current' if name == 'current' else f'version-{name}'}",
             versions_file=versions_file,
         )

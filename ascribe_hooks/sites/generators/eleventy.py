@@ -97,7 +97,7 @@ class Eleventy(Site):
         slug = paths.name(folder) if stem == "index" else re.sub(r"\A\d{4}-\d\d-\d\d-", "", stem)
         values = {"fileSlug": slug, "filePathStem": f"/{inner}"}
         route = re.sub(r"\{\{ *page\.(\w+) *\}\}", lambda found: values.get(found[1], found[0]), permalink)
-        return None if "{" in route else routes.of(route).removesuffix("index.html")
+        return None if "{" in route else routes.without_index(routes.of(route))
 
     @cached_property
     def routing(self) -> Routing:

@@ -174,11 +174,7 @@ class Jekyll(Site):
         if UNREAD in route:
             return None
         route = routes.of(route)
-        return (
-            route.removesuffix("index.html")
-            if route.endswith(("/", ".html")) or paths.suffix(route)
-            else f"{route}.html"
-        )
+        return routes.without_index(route) if route.endswith(("/", ".html")) or paths.suffix(route) else f"{route}.html"
 
     def _has_index(self, folder: str) -> bool:
         return any(paths.child(folder, f"index{suffix}") in self.snapshot for suffix in _SUFFIXES)

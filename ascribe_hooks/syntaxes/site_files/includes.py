@@ -2,11 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from ascribe_hooks.core.syntax import Syntax
-from ascribe_hooks.model.references import UNVERIFIABLE, Link, Reference, Resolution, Target
+from ascribe_hooks.core.change import Change
+from ascribe_hooks.core.syntax import Search, Syntax
+from ascribe_hooks.formats.part_marks import PART_MARKS
+from ascribe_hooks.formats.table import is_page
+from ascribe_hooks.model.references import UNVERIFIABLE, Link, Reference, Resolution, Status, Target
 from ascribe_hooks.repo.facts import File
 from ascribe_hooks.sites import resolver_in
-from ascribe_hooks.sites.recognition import site_of
+from ascribe_hooks.sites.recognition import site_of, sites_of
 from ascribe_hooks.syntaxes import near_misses
 from ascribe_hooks.syntaxes.links import holds_variable
 
@@ -15,15 +18,50 @@ class Includes(Syntax):
     kind = "include"
 
     def find(self, file: File) -> Sequence[Reference]:
-        return self.state.written_references(file, self.kind) if site_of(self.state, file.path) else ()
+        """After a blank, a form has the part of the file that is asked for."""
+        references = self.state.written_references(file, self.kind) if site_of(self.state, file.path) else ()
+        if not references:
+            return ()
+        parts = {include.start: include.part for include in self.state.page(file).includes if include.part}
+        return [
+            one._replace(form=f"{one.form} {parts[one.start]}") if one.start in parts else one for one in references
+        ]
 
     def resolve(self, path: str, reference: Reference) -> Resolution:
         resolver = resolver_in(self.state, path)
-        return resolver.resolve(reference) if resolver and not holds_variable(reference.text) else UNVERIFIABLE
+        if resolver is None or holds_variable(reference.text):
+            return UNVERIFIABLE
+        form, _, part = reference.form.partition(" ")
+        found = resolver.resolve(reference._replace(form=form))
+        if not (part and found.found and self.snapshot.is_file(found.target.path)):
+            return found
+        from ascribe_hooks.sites.parts import has_part, part_names
+
+        text = self.state.file(found.target.path).text
+        for name in part_names(form, part):
+            named = found._replace(fragment=name)
+            is_heading = part.startswith("#") and is_page(found.target.path) and resolver.find_fragment(named).found
+            if not (is_heading or has_part(form, name, text)):
+                # Any text may be a start, so not every edit that takes one away is searched for.
+                return named._replace(status=Status.NO_ANCHOR).unproven(part[0] not in ":#")
+        return found
 
     def spellings(self, path: str, reference: Reference, was: Resolution, target: Target) -> Iterator[str]:
         if resolver := resolver_in(self.state, path):
-            yield from resolver.spellings(reference, was, target)
+            yield from resolver.spellings(reference._replace(form=reference.form.partition(" ")[0]), was, target)
+
+    def search(self, change: Change) -> Search:
+        """Also for the edited files that have lost the mark of a part."""
+        own = super().search(change)
+        if self.state is not change.before or not sites_of(self.state):
+            return own
+        edited = list(filter(self.snapshot.is_file, change.edited))
+        self.state.prepare(PART_MARKS, edited)
+        marked = {path: marks for path in edited if (marks := set(self.state.file(path).facts(PART_MARKS)))}
+        lost = (path for path in marked if not marked[path] <= set(change.after.file(path).facts(PART_MARKS)))
+        return own._replace(targets={*own.targets, *lost})
 
     def hint(self, path: str, link: Link) -> str | None:
+        if link.resolution.status is Status.NO_ANCHOR:
+            return "the include asks for that part, so put its marks back, or change the include"
         return near_misses.file_hint(self.snapshot, link.resolution.target.path)

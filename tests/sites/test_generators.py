@@ -1,0 +1,136 @@
+"""What each generator and plugin has of its own: what is followed, what stops a commit, and what passes."""
+
+import pytest
+
+from sandbox import page
+
+GUIDE, REWORDED, OTHER = page("Setup", "Usage"), page("Read & write=Setup", "Usage"), page("Tides")
+TITLED = "---\ntitle: Page\n{}---\n".format
+DOCUSAURUS = "export default {{presets: [['classic', {{docs: {{{}}}}}]]}};\n".format
+VERSIONED = {"versions.json": '["1"]', "versioned_docs/version-1/old.md": OTHER, "docs/g.md": GUIDE}
+CATEGORY = '{{"label": "{}", "link": {{"type": "generated-index"}}}}'.format
+SIDEBAR = (
+    "export default {{a: [{{type: 'category', label: '{}', link: {{type: 'generated-index'}}, items: []}}]}}".format
+)
+VITEPRESS = {".vitepress/config.js": "export default {}\n"}
+MKDOCS = "site_name: Tides\n{}\n".format
+MOVE = {"docs/g.md": None, "docs/h.md": GUIDE}
+
+
+def version(text, which):
+    first, *rest = text.split("«")
+    return first + "".join(part.partition("»")[0].split("|")[which] + part.partition("»")[2] for part in rest)
+
+
+# The files, with each expected rewrite as «old|new», and the change.
+FOLLOWED = {
+    "a route that only ends in index.html": (
+        {"_config.yml": "", "g.md": TITLED("") + GUIDE, "p.md": TITLED("") + "[a](«/g|/my-index».html)"},
+        {"g.md": None, "my-index.md": TITLED("") + GUIDE},
+    ),
+    "a route and a fragment round a filter": (
+        {
+            "_config.yml": "",
+            "g.md": TITLED("") + GUIDE,
+            "p.md": '[a]({{ "/«g|h».html" | absolute_url }}#«setup|read--write»)',
+        },
+        {"g.md": None, "h.md": TITLED("") + REWORDED},
+    ),
+    "a page is deleted, and its host redirects it": (
+        {"mkdocs.yml": MKDOCS(""), "docs/g.md": GUIDE, "docs/t.md": OTHER, "docs/p.md": "[a](«g|t».md)"},
+        {"docs/g.md": None, "docs/_redirects": "/g/ /t/\n"},
+    ),
+    "a category is relabelled": (
+        {
+            "docusaurus.config.js": DOCUSAURUS(""),
+            "docs/a/_category_.json": CATEGORY("Sea & sky"),
+            "docs/p.md": "[a](/docs/category/«sea--sky|air»)",
+        },
+        {"docs/a/_category_.json": CATEGORY("Air")},
+    ),
+    "a relative route in any version": (
+        {"docusaurus.config.js": DOCUSAURUS("lastVersion: chosen"), **VERSIONED, "docs/p.md": "[a](./«g|h»)"},
+        MOVE,
+    ),
+    "a wiki's page with a dot in its name": (
+        {
+            "_Sidebar.md": "[a](«Node.js|Deno.js») [b](«Node.js|Deno.js»#setup)",
+            "Node.js.md": GUIDE,
+        },
+        {"Node.js.md": None, "Deno.js.md": GUIDE},
+    ),
+    "an include of a part": (
+        {"book.toml": "", "src/p.md": "{{#include ../«a|b».rs:run}}", "a.rs": "// ANCHOR: run\n" + GUIDE},
+        {"a.rs": None, "b.rs": "// ANCHOR: run\n" + GUIDE},
+    ),
+}
+
+
+@pytest.mark.parametrize(("files", "change"), FOLLOWED.values(), ids=FOLLOWED)
+def test_it_is_followed(repo, files, change):
+    repo.commit({path: version(text, 0) for path, text in files.items()})
+    assert repo.findings() == []
+    assert repo.stage(change).relink("--staged")["left"] == []
+    expected = {path: version(text, 1) for path, text in files.items() if path not in change}
+    assert {path: repo.read(path) for path in expected} == expected
+    assert repo.stage().findings("--staged", "--ignore", "route-moved") == []
+
+
+# The files, the change, and what it breaks.
+CHANGES = {
+    "a region of code goes": (
+        {**VITEPRESS, "p.md": "<<< @/a.js#run{1}\n", "a.js": "// #region run\n// #endregion run\n"},
+        {"a.js": "// #region running\n"},
+        ["p.md:1 anchor-broken"],
+    ),
+    "a region of a page goes, and a heading stays": (
+        {
+            **VITEPRESS,
+            "p.md": "<!--@include: ./g.md#setup-->\n<!--@include: ./g.md#x-->\n",
+            "g.md": "<!-- #region x -->\n" + GUIDE,
+        },
+        {"g.md": GUIDE},
+        ["p.md:2 anchor-broken"],
+    ),
+    "a snippet's section goes, and its lines stay": (
+        {"mkdocs.yml": MKDOCS(""), "docs/p.md": '--8<-- "a.py:1:2"\n--8<-- "a.py:x"\n', "a.py": "# --8<-- [start:x]\n"},
+        {"a.py": "pass\n"},
+        ["docs/p.md:2 anchor-broken"],
+    ),
+    "the comment that an include starts after goes": (
+        {
+            "conf.py": "extensions = ['myst_parser']",
+            "p.md": "```{literalinclude} a.py\n:start-after: start-x\n```\n",
+            "a.py": "# start-x\n",
+        },
+        {"a.py": "pass\n"},
+        ["p.md:1 anchor-broken"],
+    ),
+    "a sidebar's category is relabelled": (
+        {"docusaurus.config.js": DOCUSAURUS(""), "sidebars.js": SIDEBAR("Sea"), "docs/p.md": "[a](/docs/category/sea)"},
+        {"sidebars.js": SIDEBAR("Air")},
+        ["docs/p.md:1 link-broken"],
+    ),
+    "code comes to choose the latest version": (
+        {"docusaurus.config.js": DOCUSAURUS("lastVersion: 'current'"), **VERSIONED, "src/pages/p.md": "[a](/docs/g)"},
+        {"docusaurus.config.js": DOCUSAURUS("lastVersion: chosen")},
+        [],
+    ),
+}
+
+
+@pytest.mark.parametrize(("files", "change", "expected"), CHANGES.values(), ids=CHANGES)
+def test_what_a_change_breaks(repo, files, change, expected):
+    repo.commit(files)
+    assert repo.findings() == []
+    assert repo.stage(change).findings("--staged", "--ignore", "route-moved") == expected
+    assert repo.relink("--staged")["rewrites"] == []
+
+
+@pytest.mark.parametrize("change", [MOVE, {"docs/g.md": page("Start=Setup", "Usage")}])
+def test_settings_that_cannot_be_read_give_one_note_and_no_sure_fix(repo, change):
+    repo.commit({"mkdocs.yml": "nav: [\n", "docs/g.md": GUIDE, "docs/p.md": "[a](g.md#setup)"})
+    repo.stage(change)
+    assert repo.run("check", "--staged").said.count("mkdocs.yml can't be read") == 1
+    assert repo.relink("--staged")["rewrites"] == []
+    assert len(repo.findings("--staged")) == 1
