@@ -1,5 +1,6 @@
 """A format, and the readers that draw its facts from a file."""
 
+from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
@@ -16,10 +17,13 @@ PROSE = Reader("prose", "ascribe_hooks.formats.markdown.prose:read_prose", Prose
 class Format(NamedTuple):
     """One way of reading a page. Ask `State.format` which a path has, since a site may have its own dialect."""
 
-    name: str
+    language: str  # its dialects share it
     glance: Reader[Glance]
     page: Reader[Page]
     prose: Reader[Prose]
+    comment: str = "<!-- {} -->"
+    title: str = r"(?m)^(?:# |title:)(.*)"  # a pattern that finds a page's title well enough to pair moved files
+    authored: Callable[[bytes], bytes] = bytes  # the file, with blanks for what a program put in it
 
 
 MARKDOWN = Format("markdown", GLANCE, PAGE, PROSE)
@@ -30,11 +34,36 @@ def format_of(dialect: Dialect) -> Format:
     """How to read the pages of a site that is written in `dialect`."""
     module, name = "ascribe_hooks.formats.markdown.dialect_readers", dialect.name
     return Format(
-        f"markdown+{name}",
+        MARKDOWN.language,
         Reader("glance", "ascribe_hooks.formats.markdown.dialect_glance:glance", Glance._make, name),
         Reader("page", f"{module}:scan", Page.restore, name, slow=True),
         Reader("prose", f"{module}:read_prose", Prose.restore, name, slow=True),
     )
 
 
+def _read_by(language: str, module: str, *arguments: str) -> Format:
+    return Format(
+        language,
+        Reader(f"{language}-glance", f"{module}:glance", Glance._make, *arguments, slow=True),
+        Reader(f"{language}-page", f"{module}:scan", Page.restore, *arguments, slow=True),
+        Reader(f"{language}-prose", f"{module}:read_prose", Prose.restore, *arguments, slow=True),
+    )
+
+
+def _only_sources(data: bytes) -> bytes:
+    from ascribe_hooks.formats.notebook_cells import only_sources
+
+    return only_sources(data)
+
+
+@cache
+def notebook_in(dialect: Dialect) -> Format:
+    notebook = _read_by("notebook", "ascribe_hooks.formats.notebook", dialect.name)
+    return notebook._replace(title=r'"# ([^"\\]*)', authored=_only_sources)
+
+
 MDX = format_of(Dialect(mdx=True, containers=True, attribute_lists=True))
+NOTEBOOK = notebook_in(Dialect())
+RST = _read_by("rst", "ascribe_hooks.formats.rst.readers")._replace(
+    comment=".. {}", title=r"(?m)^(.*\w.*)\n([=*#~^-])\2\2"
+)

@@ -36,9 +36,19 @@ def in_any_text(data: bytes) -> list[Suppression]:
     return [found for comment in re.finditer(_ANY_COMMENT, data) for found in _suppressed(data, comment, lines)]
 
 
+def rules_ignored(comment: bytes) -> tuple[list[str], bool]:
+    """For a comment's text without its marks: the rules, and whether that is in the whole file."""
+    found = re.match(_RULES, comment, re.IGNORECASE)
+    return (_rules_of(found), bool(found["file"])) if found else ([], False)
+
+
+def _rules_of(comment: re.Match[bytes]) -> list[str]:
+    return re.findall(r"[\w-]+", comment["rules"].decode().lower())
+
+
 def _suppressed(data: bytes, comment: re.Match[bytes], lines: Locator) -> list[Suppression]:
     covered = [WHOLE_FILE] if comment["file"] else _covered(data, comment, lines)
-    return [(rule, line) for rule in re.findall(r"[\w-]+", comment["rules"].decode().lower()) for line in covered]
+    return [(rule, line) for rule in _rules_of(comment) for line in covered]
 
 
 def _covered(data: bytes, comment: re.Match[bytes], lines: Locator) -> list[int]:

@@ -75,6 +75,11 @@ def myst_slug(title: str) -> str:
     return re.sub(r"[^\w\u4e00-\u9fff\- ]", "", title.strip().lower().replace(" ", "-"))
 
 
+def docutils_name(written: str) -> str:
+    """The form in which docutils and Sphinx compare labels and other names."""
+    return " ".join(unicodedata.normalize("NFC", re.sub(r"\\(.)", r"\1", written)).casefold().split())
+
+
 def docutils_slug(title: str) -> str:
     """The id of a section or a label in a page that Sphinx built."""
     return re.sub("[^a-z0-9]+", "-", _ascii(title.lower().replace("ß", "sz"))).lstrip("-0123456789").rstrip("-")

@@ -16,14 +16,7 @@ _OPTIONS = re.compile(
 _OPTION = re.compile(rb"\n[ \t>]*+:?(?P<key>[\w-]++):[ \t]*+(?P<value>[^\r\n]*+)")
 _ENTRY = re.compile(rb"\n[ \t>]*+(?![`~:]{3})([^\r\n]++)")
 _LABEL = re.compile(rb"\(([^()\n]++)\)=\s*+")
-_RST_LABEL = re.compile(rb"\n[ \t>]*+\.\. _([^:\n]++):[ \t\r]*+(?=\n)")
-_ROLE = re.compile(rb"\{(?<!\\\{)(?:std:)?(?P<name>doc|ref|numref|download)\}(?P<code>`)(?P<content>[^`]++)`")
-_ROLE_FORMS = {
-    b"doc": forms.DOC_ROLE,
-    b"ref": forms.REF_ROLE,
-    b"numref": forms.REF_ROLE,
-    b"download": forms.DOWNLOAD_ROLE,
-}
+_ROLE = re.compile(rb"\{(?<!\\\{)(?:std:)?(?P<name>doc|ref|numref|any|download)\}(?P<code>`)(?P<content>[^`]++)`")
 
 _HOLDING_MARKDOWN = {
     *("admonition", "attention", "caution", "danger", "error", "hint", "important", "note", "seealso", "tip", "todo"),
@@ -39,7 +32,6 @@ _HOLDING_NO_MARKDOWN = {
 }
 # These make ids of their own, as any directive that we don't know may.
 _MAKING_IDS = {"glossary": True, "eval-rst": False, "raw": False}  # and whether it holds Markdown
-_CUTTING_OPTIONS = ("start-line", "end-line", "start-after", "end-before", "start-at", "end-at", "lines", "pyobject")
 
 
 def holds_markdown(name: str, has_colons: bool) -> bool:
@@ -66,8 +58,22 @@ def read_code_directive(draft: Draft, start: int, end: int) -> None:
             if not re.search(r"\Aself\Z|[*?\[]", draft.written(*target)):
                 draft.refer(Place(*target, "include", forms.TOCTREE))
     elif directive["name"] == b"eval-rst":
-        labels = _RST_LABEL.finditer(draft.original, content, end)
-        draft.labels += [(label.start(1), label[1].decode()) for label in labels]
+        _read_restructuredtext(draft, content, end)
+
+
+def _read_restructuredtext(draft: Draft, start: int, end: int) -> None:
+    from ascribe_hooks.formats.rst.scanner import Scan
+
+    found = Scan(re.sub(rb"\n[ \t>]*+[`~:]{3,}+\s*+\Z", b"", draft.original[start:end]))
+    includes = {include.start: include for include in found.includes}
+    for place in found.places:
+        moved = place._replace(start=start + place.start, end=start + place.end)
+        if include := includes.get(place.start):
+            draft.include(moved, moved.start, include.part, include.as_code)
+        elif place.kind != "name":
+            draft.refer(moved)
+    lines = [start, *(start + line.end() for line in re.finditer(b"\n", draft.original[start:end]))]
+    draft.labels += [(lines[label.line - 1], label.name) for label in found.labels]
 
 
 def _read_directive(draft: Draft, directive: re.Match[bytes]) -> int:
@@ -85,8 +91,7 @@ def _read_directive(draft: Draft, directive: re.Match[bytes]) -> int:
     elif name in ("image", "figure") and "*" not in draft.written(start, end):
         draft.refer(Place(start, end, "link", forms.IMAGE_DIRECTIVE))
     elif name in ("include", "literalinclude") and not directive["argument"].startswith(b"<"):  # one of docutils' own
-        part = "\n".join(f"{key}: {options[key]}" for key in _CUTTING_OPTIONS if key in options)
-        as_code = name == "literalinclude" or "literal" in options or "code" in options
+        part, as_code = forms.included_part(name, options)
         draft.include(Place(start, end, "include", forms.MYST_INCLUDE), directive.start(), part, as_code)
     elif name not in _HOLDING_MARKDOWN and name not in _HOLDING_NO_MARKDOWN:
         draft.unseen.append(Unseen("directive", name))
@@ -108,7 +113,7 @@ def roles(data: bytes) -> Iterator[tuple[int, Place]]:
         start, end = _target(data, *role.span("content"))
         target = data[start:end].decode()
         if is_local(target) and "\n" not in target and not target.startswith("!"):
-            yield role.start("code"), Place(start, end, "link", _ROLE_FORMS[role["name"]])
+            yield role.start("code"), Place(start, end, "link", forms.OF_ROLES[role["name"].decode()])
 
 
 def _target(data: bytes, start: int, end: int) -> Span:

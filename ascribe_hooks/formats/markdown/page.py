@@ -1,9 +1,10 @@
-"""The facts of one Markdown page, as GitHub or a site generator renders it."""
+"""The facts of one page, in any format, as GitHub or a site generator renders it."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from ascribe_hooks.model.references import Reference
+from ascribe_hooks.text import destinations
 
 WHOLE_FILE = 0
 Suppression = tuple[str, int]  # a rule, and the line it covers or WHOLE_FILE
@@ -23,6 +24,7 @@ class Title(NamedTuple):
     attributes: str = ""  # the attribute list that `text` ends with
     code: Sequence[tuple[int, int]] = ()  # the slices of `text` that were code spans. Only in a dialect
     computed: bool = False  # its slug comes from more than `text`: it holds a template's tag, say
+    typed: str = ""  # with its markup, in a format that makes its own ids
 
     @property
     def bare(self) -> str:
@@ -40,8 +42,8 @@ class Title(NamedTuple):
 
     @staticmethod
     def restore(stored: Any) -> "Title":
-        level, text, line, own_id, attributes, code, computed = stored
-        return Title(level, text, line, own_id, attributes, tuple(map(tuple, code)) if code else (), computed)
+        level, text, line, own_id, attributes, code, computed, typed = stored
+        return Title(level, text, line, own_id, attributes, tuple(map(tuple, code)) if code else (), computed, typed)
 
 
 class Include(NamedTuple):
@@ -55,11 +57,12 @@ class Include(NamedTuple):
 
 
 class Label(NamedTuple):
-    """A MyST target, which any page of the site can name."""
+    """A place that any page of a Sphinx site can name."""
 
     name: str
     line: int
     heading: int | None = None  # the position among the page's titles of the heading that it stands before
+    marks: str = ""  # the opening of what it stands before, by which it is known under a new name
 
 
 class Unseen(NamedTuple):
@@ -79,10 +82,11 @@ class Page(NamedTuple):
     includes: Sequence[Include] = ()
     labels: Sequence[Label] = ()
     unseen: Sequence[Unseen] = ()
+    targets: Sequence[str] = ()  # the names that only the page itself can use, such as those that it gives to URLs
 
     @staticmethod
     def restore(stored: Any) -> "Page":
-        references, titles, anchors, suppressions, line_count, unreadable, includes, labels, unseen = stored
+        references, titles, anchors, suppressions, line_count, unreadable, includes, labels, unseen, targets = stored
         return Page(
             [*map(Reference._make, references)],
             [*map(Title.restore, titles)],
@@ -93,6 +97,7 @@ class Page(NamedTuple):
             tuple(map(Include._make, includes)),
             tuple(map(Label._make, labels)),
             tuple(map(Unseen._make, unseen)),
+            tuple(targets),
         )
 
 
@@ -104,6 +109,13 @@ class Glance(NamedTuple):
 
     unreadable: str  # why the page can't be read, or empty
     mentions: str  # decoded, case-folded destinations, one to a line; ANYTHING when there are too many
+
+    @staticmethod
+    def of(page: Page) -> "Glance":
+        """For a format in which no pattern can stand in for the parser."""
+        written = {reference.text for reference in page.references}
+        names = written | set(map(destinations.read, written)) | {" ".join(name.split()) for name in written}
+        return Glance(page.unreadable, destinations.fold("\n".join(sorted(names) + ["@include"] * bool(page.includes))))
 
     @property
     def may_include(self) -> bool:
