@@ -51,7 +51,7 @@ def run(arguments: Namespace, workspace: Workspace) -> int:
         str(today),
         shown,
         summaries,
-        actions(shown.findings, all_rules()),
+        actions(state, shown.findings, all_rules()),
         *choose_questions(questions, narrowed_to),
         skipped,
         no_history,

@@ -23,6 +23,7 @@ class Past:
         self.history = History(repository.git, revisions)
         self.state_at = lru_cache(_STATES_KEPT)(self._state_at)
         self.last_change = lru_cache(None)(self._last_change)
+        self.first_holding = lru_cache(None)(self._first_holding)
         self.text = lru_cache(_TEXTS_KEPT)(self._text)
 
     def _state_at(self, commit: str | None) -> State:
@@ -69,7 +70,7 @@ class Past:
             return None
         return next((version for version in self.versions(path) if self._respellings(version) is None), None)
 
-    def first_holding(self, path: str, text: str) -> Version | None:
+    def _first_holding(self, path: str, text: str) -> Version | None:
         """The version since which a page has had some text without a break, but for its paths following renames."""
         if self.git.partial:  # in one go, since asking whether it has a blob starts a process
             self.git.partial.fetch(filter(None, (version.edit.blob for version in self.versions(path))), list)

@@ -39,11 +39,15 @@ class Action(NamedTuple):
     rule: str
     level: str
     meaning: str
-    findings: list[Finding]  # by rank
+    items: list[list[Finding]]  # by rank, each with the findings of one cause
+
+    @property
+    def findings(self) -> list[Finding]:
+        return [finding for item in self.items for finding in item]
 
     @property
     def can_wait(self) -> bool:
-        return self.findings[0].problem.rank == LAST
+        return self.items[0][0].problem.rank == LAST
 
 
 class Review(NamedTuple):

@@ -3,8 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from ascribe_hooks.model.findings import Finding
 from ascribe_hooks.model.review import Action, CollectionSummary, Review
 from ascribe_hooks.output.findings import document, finding_keys, finding_lines, totals
+from ascribe_hooks.output.screen import short_list
 from ascribe_hooks.output.terminal import count, paint, safe
 
 FIRST_ACTIONS = 5
@@ -28,7 +30,7 @@ def skipped_line(review: Review) -> str:
 
 def where_to_start(action: Action) -> str:
     """The file that has most of an action's best findings."""
-    best = [finding for finding in action.findings if finding.problem.rank == action.findings[0].problem.rank]
+    best = [finding for finding in action.findings if finding.problem.rank == action.items[0][0].problem.rank]
     ((path, _),) = Counter(finding.path for finding in best).most_common(1)
     place = f"{path}:{next(finding.line for finding in best if finding.path == path)}"
     files = Counter(finding.path for finding in action.findings)
@@ -39,13 +41,13 @@ def where_to_start(action: Action) -> str:
 
 
 def _share_out(actions: Sequence[Action], room: int) -> list[int]:
-    """How many findings of each action to show in some lines. They take turns, and each shows at least one."""
+    """How many items of each action to show in some lines. They take turns, and each shows at least one."""
     shown = [0] * len(actions)
     for turn in range(room):
         for at, action in enumerate(actions):
-            if turn < len(action.findings) and (turn == 0 or room > 0):
+            if turn < len(action.items) and (turn == 0 or room > 0):
                 shown[at] += 1
-                room -= 1 + len(action.findings[turn].hints)
+                room -= min(2, len(action.items[turn])) + len(action.items[turn][0].hints)
     return shown
 
 
@@ -67,22 +69,30 @@ def _opening(review: Review) -> Iterator[str]:
         yield f"     In {safe(where_to_start(action))}"
 
 
-def _action_lines(action: Action, shown: int) -> Iterator[str]:
+def other_places(item: Sequence[Finding]) -> list[str]:
+    """Where else the first finding's cause shows."""
+    return list(dict.fromkeys(f"{finding.path}:{finding.line}" for finding in item))[1:]
+
+
+def _action_lines(action: Action, shown: int, is_whole: bool) -> Iterator[str]:
     yield from ("", paint(f"{action.rule} ({len(action.findings):,})", "strong"))
-    yield from (line for finding in action.findings[:shown] for line in finding_lines(finding))
-    if rest := action.findings[shown:]:
+    for item in action.items[:shown]:
+        yield from finding_lines(item[0])
+        if places := [safe(place) for place in other_places(item)]:
+            yield from (f"  also at {some}" for some in (places if is_whole else [short_list(places)]))
+    if rest := [finding for item in action.items[shown:] for finding in item]:
         ((folder, most),) = Counter(finding.path.rpartition("/")[0] or finding.path for finding in rest).most_common(1)
         share = "all" if most == len(rest) else f"{most:,} of them"
         yield f"and {len(rest):,} more, {share} in {safe(folder)}"
 
 
 def _lines(review: Review) -> Iterator[str]:
-    everything = [len(action.findings) for action in review.actions]
+    everything = [len(action.items) for action in review.actions]
     shown = everything if review.is_narrowed else _share_out(review.actions, _LINES_OF_FINDINGS)
     questions = review.questions if review.is_narrowed else review.questions[:_MOST_QUESTIONS]
     yield from _opening(review)
     for action, how_many in zip(review.actions, shown, strict=True):
-        yield from _action_lines(action, how_many)
+        yield from _action_lines(action, how_many, review.is_narrowed)
     if questions:
         yield from ("", paint(f"Questions ({len(review.questions)})", "strong"))
         yield from (f"{question.kind}: {safe(question.question)}" for question in questions)

@@ -159,7 +159,7 @@ class Trail:
             if not commit.parents or not self._may_break(edit, link):
                 continue
             tries -= _is_edit_in_place(version)
-            old_source, more = self._path_before(position, source, is_loose), list[Version]()
+            old_source, more = self._path_before(position, source, link, is_loose), list[Version]()
             was = self._resolve(commit.parents[0], old_source, link)
             if was.found and not self._resolve(commit.id, source, link).found:
                 if merge:
@@ -179,14 +179,17 @@ class Trail:
             waiting = _newest_first(one for one in (*waiting, *more) if one.position > position)
         return merge or page_only or (None if is_loose else self._pasting(source, link))
 
-    def _path_before(self, position: int, source: str, is_loose: bool) -> str:
+    def _path_before(self, position: int, source: str, link: Link, is_loose: bool) -> str:
         """Where the referring file was before a commit, which may have moved it."""
         arrival = next((one for one in self._arrivals(source) if one.position == position), None)
         if arrival is None or all(edit.blob for edit in arrival.commit.edits):
             return source
-        # Our own pairing is the more careful, and too slow for each word that looks like a path.
-        if is_loose and not self._history.as_rename(arrival).edit.old_blob:
-            return source
+        if is_loose:  # our own pairing is slow, so here it only decides between namesakes that had the reference
+            old_path = self._history.as_rename(arrival).edit.old_path
+            gone = (edit for edit in arrival.commit.edits if not edit.blob and edit.path != old_path)
+            rivals = (edit for edit in gone if paths.name(edit.path) == paths.name(old_path))
+            if old_path == source or not any(link.reference.text in self.past.text(edit.old_blob) for edit in rivals):
+                return old_path
         return self._step(arrival.commit.parents[0], arrival.commit.id).change.old_path(source) or source
 
     def _pasting(self, source: str, link: Link) -> Origin | None:

@@ -2,26 +2,32 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum
+from itertools import chain
 from typing import NamedTuple
 
 from ascribe_hooks.formats.identifiers import IDENTIFIERS, defines, holds, is_coined
+from ascribe_hooks.model.references import Reference
 from ascribe_hooks.repo.facts import File
 from ascribe_hooks.text.secrets import without_secrets
 
 _LONGEST_QUOTE, _LONGEST_DEFINITION = 120, 12  # characters, lines
 _TOKEN = re.compile(r"""[\w.]++|[^\w\s,;'"]""")  # a formatter adds and drops the rest
 _VALUE = re.compile(r"(?<![\w.])[0-9]++(?:[._,][0-9]++)*+|\b(?i:true|false)\b")
+_QUOTED = re.compile(r"""(["'`])([^"'`]{2,}+)\1""")
+_NUMBERING = re.compile(r"\A[\s>#]*+[0-9.]++[.)]?\s")
+_LINES_ABOUT_A_FUNCTION = 8  # its parameters are often listed under it
 
 
 class Weight(IntEnum):
     """The most telling first."""
 
     CONTRADICTED = 0  # the page gives a name the value that it had
-    REDEFINED = 1
-    USED = 2  # a changed line holds the name
-    UNNAMED = 3
+    REDEFINED = 1  # the page calls a function as it no longer can, or has a name in a file that it has left
+    EDITED = 2  # the name's definition changed, in a way that the page doesn't speak of
+    USED = 3  # a changed line holds the name
+    UNNAMED = 4
 
 
 class Evidence(NamedTuple):
@@ -40,40 +46,39 @@ class Difference:
         old_counts, new_counts = (Counter(filter(None, map(str.strip, lines))) for lines in (old, new))
         self.removed, self.added = old_counts - new_counts, new_counts - old_counts
 
-    def evidence_for(self, page: File) -> list[Evidence]:
-        changed = "\n".join([*self.removed, *self.added])
-        found = (self._about(name, page) for name in page.facts(IDENTIFIERS) if holds(changed, name))
-        return sorted(filter(None, found), key=lambda one: (one.weight, one.page_line))
-
-    def _about(self, name: str, page: File) -> Evidence | None:
-        lines = [span.line for span in page.facts(IDENTIFIERS)[name]]
+    def about(self, page: File, name: str, span: Reference, is_beside_citation: bool) -> Evidence | None:
+        """What the difference means for one use of a name."""
+        removed, added = ([line for line in side if holds(line, name)] for side in (self.removed, self.added))
         # A name with several definitions is a parameter or a field of many things, and the page may mean any.
         was, now = list(_definitions(self.old, name)), list(_definitions(self.new, name))
         if len(was) == 1 and len(now) <= 1 and [*map(_TOKEN.findall, was)] != [*map(_TOKEN.findall, now)]:
-            lost_values = _values(was[0]) - _values("".join(now))
-            stating = [line for line in lines if lost_values & _values(page.lines[line - 1])]
-            if stating and now:
-                return Evidence(Weight.CONTRADICTED, name, stating[0], was, now)
-            if is_coined(name) or name.isupper() or _is_called(page, name):
-                is_harmless = bool(now) and _keeps_calls_working(page, name, was[0], now[0])
-                return Evidence(Weight.USED if is_harmless else Weight.REDEFINED, name, lines[0], was, now)
-        if not is_coined(name):
-            return None
-        removed, added = ([line for line in side if holds(line, name)] for side in (self.removed, self.added))
-        return Evidence(Weight.USED, name, lines[0], removed, added)
+            stated = _values(_NUMBERING.sub("", page.lines[span.line - 1])) - {name}
+            lost, gained = _values(was[0]) - _values("".join(now)), _values("".join(now)) - _values(was[0])
+            if now and stated & lost and not stated & gained:
+                return Evidence(Weight.CONTRADICTED, name, span.line, was, now)
+            if is_coined(name) or name.isupper() or f"{name}(" in span.text:
+                has_left = is_beside_citation and not any(holds(line, name) for line in self.new)
+                is_untrue = _breaks_calls(page, name, span, was[0], now[0]) if now else has_left
+                return Evidence(Weight.REDEFINED if is_untrue else Weight.EDITED, name, span.line, was, now)
+        is_telling = is_coined(name) and (removed or added)
+        return Evidence(Weight.USED, name, span.line, removed, added) if is_telling else None
 
 
-def _is_called(page: File, name: str) -> bool:
-    return any(f"{name}(" in span.text for span in page.facts(IDENTIFIERS)[name])
+def may_be_untrue(page: File, name: str, span: Reference) -> bool:
+    """Whether a use of a name says enough for a change to contradict it: a value, or how it is called."""
+    return f"{name}(" in span.text or bool(_values(page.lines[span.line - 1]) - {span.text})
 
 
-def _keeps_calls_working(page: File, name: str, was: str, now: str) -> bool:
-    """Whether a function needs as many arguments as it did, and has lost no parameter that the page names."""
-    old, new = _required_parameters(was, name), _required_parameters(now, name)
-    if old is None or old != new:
+def _breaks_calls(page: File, name: str, span: Reference, was: str, now: str) -> bool:
+    """Whether a function that the page calls needs other arguments, or has lost a parameter that the page names."""
+    if (needed := _required_parameters(was, name)) is None:
         return False
-    spans = " ".join(span.text for spans in page.facts(IDENTIFIERS).values() for span in spans)
-    return not any(holds(spans, word) for word in re.findall(r"\w+", was, re.ASCII) if not holds(now, word))
+    if needed != _required_parameters(now, name) and f"{name}(" in span.text and f"{name}()" not in span.text:
+        return True
+    spans: Iterable[Reference] = chain.from_iterable(page.facts(IDENTIFIERS).values())
+    nearby = " ".join(one.text for one in spans if 0 <= one.line - span.line < _LINES_ABOUT_A_FUNCTION)
+    parameters = re.findall(r"[(,]\s*+\**+(\w++)", was.partition(name)[2], re.ASCII)
+    return any(holds(nearby, word) for word in parameters if not holds(now, word))
 
 
 def _required_parameters(definition: str, name: str) -> int | None:
@@ -95,7 +100,7 @@ def _required_parameters(definition: str, name: str) -> int | None:
 def _definitions(lines: Sequence[str], name: str) -> Iterator[str]:
     """Each on one line, with the lines that its round and square brackets run over."""
     for at, line in enumerate(lines):
-        if defines(line, name):
+        if name in line and defines(line, name):
             text = line.strip()
             for following in lines[at + 1 : at + _LONGEST_DEFINITION]:
                 if text.count("(") + text.count("[") <= text.count(")") + text.count("]"):
@@ -105,7 +110,8 @@ def _definitions(lines: Sequence[str], name: str) -> Iterator[str]:
 
 
 def _values(text: str) -> set[str]:
-    return {re.sub("[_,]", "", value).lower() for value in _VALUE.findall(text)}
+    numbers = {re.sub("[_,]", "", value).lower() for value in _VALUE.findall(text)}
+    return numbers | {found[2] for found in _QUOTED.finditer(re.sub(r"""`(?=["'])|(?<=["'])`""", "", text))}
 
 
 def quoted(line: str) -> str:

@@ -36,7 +36,8 @@ def moved_lines(past: Past, page: File, source: File, mentions: Sequence[Referen
         else:
             message = f"`{name}{cited[0]}` has moved to `{name}{_suffix_now(cited, position, old, source.lines)}`"
         evidence = (f"when it was cited, in {written}, it read: {quoted(old[first - 1])}",)
-        yield Problem(page.path, mention.line, message, reference=mention, evidence=evidence)
+        group = f"the lines of {source.path} have moved"
+        yield Problem(page.path, mention.line, message, reference=mention, group=group, evidence=evidence)
 
 
 def _suffix_now(cited: re.Match[str], first: int, old: Sequence[str], new: Sequence[str]) -> str:

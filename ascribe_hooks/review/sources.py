@@ -1,16 +1,20 @@
 """The review rule about a page that stayed as it was while a source that it cites changed."""
 
+import re
 from collections.abc import Iterator, Sequence
+from functools import cache, partial
 
 from ascribe_hooks.core.collection import Collection
 from ascribe_hooks.core.past import Past, Version
 from ascribe_hooks.core.rule import Context, Need, rule
+from ascribe_hooks.formats.identifiers import IDENTIFIERS, words_in
+from ascribe_hooks.formats.readers import PROSE
 from ascribe_hooks.layouts.upkeep import cited_sources, is_kept_current
 from ascribe_hooks.model.findings import Problem
 from ascribe_hooks.model.references import Reference
 from ascribe_hooks.output.screen import short_list
 from ascribe_hooks.repo.facts import File
-from ascribe_hooks.review.changed_lines import Difference, Evidence, Weight, quoted
+from ascribe_hooks.review.changed_lines import Difference, Evidence, Weight, may_be_untrue, quoted
 from ascribe_hooks.review.cited_lines import moved_lines
 from ascribe_hooks.review.scope import is_turned_on
 
@@ -23,10 +27,10 @@ def source_changed(collection: Collection, context: Context) -> Iterator[Problem
 
     The finding names the commits, and shows the changed lines that hold a name which the page has in a code
     span. Those findings come first. A cited `path:12` or `#L12` whose line has moved says where it is now.
-    A change of white space alone doesn't count, and an edit that only follows a rename doesn't freshen a page.
+    A finding stands until its own lines change: an edit elsewhere on the page doesn't clear it.
 
-    Outside a knowledge base, most changes leave the page true. There a finding needs a moved line or a changed
-    definition of one of the page's names, unless the settings give this rule a level.
+    Outside a knowledge base, most changes leave the page true. There the page must give a moved line, an old
+    value or a call that no longer fits, unless the settings give this rule a level.
     """
     if not (past := context.past):
         return
@@ -39,33 +43,75 @@ def source_changed(collection: Collection, context: Context) -> Iterator[Problem
                 continue
             moved = list(moved_lines(past, page, collection.state.file(source), mentions))
             yield from moved
-            problem = _changed(past, page, source, mentions[0])
+            problem = _changed(past, page, collection.state.file(source), mentions, needs_evidence)
             if problem and (problem.rank <= Weight.REDEFINED or not (moved or needs_evidence)):
                 yield problem
 
 
-def _changed(past: Past, page: File, source: str, mention: Reference) -> Problem | None:
-    last = past.last_change(page.path)
-    later = past.since(source, last) if last else []
-    if not later:
+def _changed(
+    past: Past, page: File, source: File, mentions: Sequence[Reference], needs_evidence: bool
+) -> Problem | None:
+    """Each use of a name is judged from when its line was written, and the citation from when its paragraph was."""
+    between = cache(partial(_difference, past))
+
+    def difference(start: Version | None) -> Difference | None:
+        later = _edits_since(past, source.path, start) if start else []
+        return between(later[-1].edit.old_blob, later[0].edit.blob) if later else None
+
+    cited = _last_thought(past, page, mentions)
+    names = words_in(source.data) | words_in("\n".join(one.removed if (one := difference(cited)) else ()).encode())
+    found: list[tuple[Evidence, Version]] = []
+    for name, spans in page.facts(IDENTIFIERS).items():
+        for span in spans if name.encode() in names else ():
+            is_beside = any(span.line == mention.line for mention in mentions)
+            if needs_evidence and not (is_beside or may_be_untrue(page, name, span)):
+                continue
+            written = past.first_holding(page.path, page.lines[span.line - 1].strip())
+            if written and (since := difference(written)) and (seen := since.about(page, name, span, is_beside)):
+                found.append((seen, written))
+    # That a name merely stands on a changed line is too little to outlast a rewrite of the citation.
+    found = [(seen, written) for seen, written in found if seen.weight <= Weight.REDEFINED or difference(cited)]
+    found.sort(key=lambda pair: (pair[0].weight, pair[0].page_line))
+    evidence = [
+        next(seen for seen, _ in found if seen.name == name) for name in dict.fromkeys(seen.name for seen, _ in found)
+    ]
+    start = found[0][1] if found else cited
+    if not (start and (whole := difference(start))):
         return None
-    old_blob, new_blob = later[-1].edit.old_blob, later[0].edit.blob
-    if not (past.text(old_blob) and past.text(new_blob)):
-        return None  # it is newer than the page, or git lacks a version
-    difference = Difference(past.lines(old_blob), past.lines(new_blob))
-    if not (difference.removed or difference.added):
-        return None
-    evidence = difference.evidence_for(page)
-    size = f"+{difference.added.total()} -{difference.removed.total()} lines"
+    size = f"+{whole.added.total()} -{whole.removed.total()} lines"
+    lines = "this page's last change" if start == past.last_change(page.path) else "this page's lines about it did"
     return Problem(
         page.path,
-        mention.line,
-        f"{source} changed ({size}) after this page's last change, {last}",
-        source,
-        _commits(later),
-        mention,
+        mentions[0].line,
+        f"{source.path} changed ({size}) after {lines}, {start}",
+        hint=_commits(_edits_since(past, source.path, start)),
+        reference=mentions[0],
         evidence=tuple(_shown(evidence)),
         rank=evidence[0].weight if evidence else Weight.UNNAMED,
+    )
+
+
+def _last_thought(past: Past, page: File, mentions: Sequence[Reference]) -> Version | None:
+    """The last edit to the paragraphs that cite a source. A path with no words round it speaks for the whole page."""
+    numbers = {mention.line for mention in mentions}
+    for block in page.facts(PROSE).blocks:
+        if any(block.line <= mention.line <= block.last_line for mention in mentions):
+            if not re.search(r"\w\W*\s\W*\w", block.text):
+                return past.last_change(page.path)
+            numbers.update(range(block.line, block.last_line + 1))
+    written = [past.first_holding(page.path, page.lines[number - 1].strip()) for number in numbers]
+    return None if None in written else min(filter(None, written), key=lambda version: version.position)
+
+
+def _edits_since(past: Past, source: str, start: Version) -> list[Version]:
+    return [version for version in past.since(source, start) if version.edit.old_blob]
+
+
+def _difference(past: Past, old_blob: str | None, new_blob: str | None) -> Difference | None:
+    """None if it is only of white space, or if git lacks a version."""
+    difference = Difference(past.lines(old_blob), past.lines(new_blob))
+    return (
+        difference if past.text(old_blob) and past.text(new_blob) and (difference.removed or difference.added) else None
     )
 
 

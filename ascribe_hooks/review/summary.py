@@ -1,11 +1,12 @@
 """The top of a review: which questions are asked, and what each collection holds."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ascribe_hooks.core.collection import Collection
 from ascribe_hooks.core.rule import Rule
+from ascribe_hooks.core.state import State
 from ascribe_hooks.layouts.memo_index.memos import MemoIndex
 from ascribe_hooks.model.findings import LEVELS, Finding
 from ascribe_hooks.model.review import Action, CollectionSummary, Question
@@ -55,12 +56,30 @@ def summarise(collection: Collection, pages: Sequence[str], findings: Sequence[F
     )
 
 
-def actions(findings: Sequence[Finding], rules: Mapping[str, Rule[Any]]) -> list[Action]:
+def _cause(state: State, finding: Finding) -> Hashable:
+    """One dead target, one lost name, or else the very same words."""
+    problem = finding.problem
+    if problem.group:
+        return problem.group
+    if problem.target and problem.target.path and problem.reference:
+        is_there = state.snapshot.exists(problem.target.path)
+        return problem.target.path, problem.reference.text.rpartition("#")[2].casefold() if is_there else ""
+    return problem.subject if problem.reference and problem.subject else (finding.message, finding.hints)
+
+
+def _items(state: State, findings: Sequence[Finding]) -> list[list[Finding]]:
+    by_cause = defaultdict(list)
+    for finding in findings:
+        by_cause[_cause(state, finding)].append(finding)
+    return list(by_cause.values())
+
+
+def actions(state: State, findings: Sequence[Finding], rules: Mapping[str, Rule[Any]]) -> list[Action]:
     """The most pressing first: by level, then by each rule's rank. Those only about copies and the past go last."""
     groups = defaultdict(list)
     for finding in findings:
         groups[finding.level, finding.rule].append(finding)
-    found = [Action(rule, level, rules[rule].summary, group) for (level, rule), group in groups.items()]
+    found = [Action(rule, level, rules[rule].summary, _items(state, group)) for (level, rule), group in groups.items()]
     names = list(rules)
     return sorted(
         found, key=lambda one: (one.can_wait, -LEVELS.index(one.level), rules[one.rule].rank, names.index(one.rule))

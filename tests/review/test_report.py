@@ -136,3 +136,12 @@ def test_without_history_it_says_what_was_skipped(neglected, folder):
 
 def test_a_date_that_could_be_misread(repo):
     assert repo.run("review", "--today", "01/02/2026").code == 2
+
+
+def test_one_cause_is_one_item_with_its_places(repo):
+    links = "[a](gone.md#x) [b](b.md#one)\n\n[c](b.md#two)\n"
+    repo.commit({"a.md": links, "b.md": "# B\n\n[a](gone.md)\n", "c/d.md": "[a](../gone.md) [b](../b.md#one)\n"})
+    lines = repo.run("review").out.splitlines()
+    items = [line.partition(": ")[0] for line in lines if line.startswith(("a.md", "b.md", "c/", "  also"))]
+    assert items == ["a.md:1:5", "  also at b.md:3, c/d.md:1", "a.md:1:20", "  also at c/d.md:1", "a.md:3:5"]
+    assert len(repo.findings(command="review")) == 6

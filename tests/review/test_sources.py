@@ -24,7 +24,11 @@ def evidence(finding):
             "= 5",
             ["line 1 gives the old value of `MAX_RETRIES`:", "  - MAX_RETRIES = 3", "  + MAX_RETRIES = 5"],
         ),
-        ("See `WAIT`", "= 1", "= 2", ["line 1 uses `WAIT`:", "  - WAIT = 1", "  + WAIT = 2"]),
+        ("See `WAIT`", "= 1", "= 2", None),
+        ("1. See `WAIT`", "= 1", "= 2", None),
+        ("`WAIT` went from 1 to 2", "= 1", "= 2", None),
+        ("See `WAIT`", "WAIT = 1\n", "", ["line 1 uses `WAIT`:", "  - WAIT = 1"]),
+        ("See `charge_card`", "(amount):", "(cents, key):", None),
         (
             "Call `charge_card(amount)`",
             "(amount):",
@@ -50,6 +54,33 @@ def test_an_agent_file_needs_a_changed_definition(repo, text, old, new, expected
     assert [*map(evidence, changed(repo))] == ([expected] if expected else [])
 
 
+@pytest.mark.parametrize("value", ['`"fast"`', "`fast`", "'fast'"])
+def test_an_old_value_may_be_a_string(repo, value):
+    repo.commit({SOURCE: 'MODE = "fast"\n', "README.md": f"`MODE` is {value}, in `{SOURCE}`.\n"})
+    repo.commit({SOURCE: 'MODE = "safe"\n'})
+    assert [evidence(finding)[0] for finding in changed(repo)] == ["line 1 gives the old value of `MODE`:"]
+
+
+@pytest.mark.parametrize(
+    ("text", "old", "new", "stands"),
+    [
+        ("Pay with\n`src/pay.py` daily.\n\n`WAIT` is 1.\n\nBye.\n", "Bye", "So long", True),
+        ("Pay with\n`src/pay.py` daily.\n\n`WAIT` is 1.\n", "daily", "weekly", True),
+        ("Pay with `src/pay.py`, where `WAIT` is 1.\n", "is 1", "is 2", False),
+        ("Pay with\n`src/pay.py` daily.\n\nBye.\n", "Bye", "So long", True),
+        ("Pay with\n`src/pay.py` daily.\n\nBye.\n", "Pay with", "Bill with", False),
+        ("We pay.\n\n## Files\n\n- `src/pay.py`\n", "We pay", "We bill", False),
+    ],
+)
+def test_a_finding_stands_until_its_own_lines_change(repo, text, old, new, stands):
+    repo.commit({SOURCE: CODE, **WIKI, "kb/a.md": text})
+    repo.edit(SOURCE, "= 1", "= 2").commit()
+    assert len(changed(repo)) == 1
+    uncommitted = changed(repo.edit("kb/a.md", old, new))
+    repo.commit()
+    assert len(uncommitted) == len(changed(repo)) == stands
+
+
 @pytest.mark.parametrize("settings", [WIKI, TURNED_ON])
 def test_findings_with_evidence_come_first(repo, settings):
     pages = {"a": "Payments", "b": "`MAX_RETRIES`", "c": "`WAIT`", "d": "`WAIT` is 1"}
@@ -60,7 +91,7 @@ def test_findings_with_evidence_come_first(repo, settings):
 
 def test_a_secret_in_a_changed_line_is_not_shown(repo):
     token = "ghp_" + "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7bC0eF3hJ6"
-    repo.commit({SOURCE: "API_KEY = None\n", "AGENTS.md": f"`API_KEY` is in `{SOURCE}`."})
+    repo.commit({SOURCE: "API_KEY = 0\n", "AGENTS.md": f"`API_KEY` is 0 in `{SOURCE}`."})
     repo.commit({SOURCE: f"API_KEY = {'first or ' * 10}'{token}'\n"})
     (finding,) = changed(repo)
     assert token[:10] not in finding["hint"]
