@@ -31,10 +31,17 @@ class Generator(NamedTuple):
     model: str  # its module and class
     marks: Sequence[Mark]
     word: str = ""  # where other tools name their settings alike: what its own hold, or their path does
+    replaces: Sequence[str] = ()  # later generators, whose files it shares or whose place it has taken
 
 
 _GENERATORS = {
-    "mkdocs": Generator("mkdocs:MkDocs", [Mark("/mkdocs.y", r"mkdocs\.ya?ml")]),
+    "mkdocs": Generator(
+        "mkdocs:MkDocs", [Mark("/properdocs.y", r"properdocs\.ya?ml"), Mark("/mkdocs.y", r"mkdocs\.ya?ml")]
+    ),
+    "mystmd": Generator("mystmd:MystMd", [Mark("/myst.yml", r"myst\.yml")], "project|site", ["jupyter-book", "jekyll"]),
+    "jupyter-book": Generator(
+        "jupyter_book:JupyterBook", [Mark("/_config.", r"_config\.yml", ("_toc.yml",))], replaces=["jekyll", "myst"]
+    ),
     "docusaurus": Generator("docusaurus:Docusaurus", [Mark("/docusaurus.config.", rf"docusaurus\.config{_SCRIPT}")]),
     "vitepress": Generator(
         "vitepress:VitePress",
@@ -57,7 +64,7 @@ _GENERATORS = {
 }
 GENERATORS = tuple(_GENERATORS)
 
-# Mintlify, GitBook, a GitHub wiki, Docsify, VuePress, Zola, Hexo, Jupyter Book, and Astro without Starlight.
+# Mintlify, GitBook, a GitHub wiki, Docsify, VuePress, Zola, Hexo, and Astro without Starlight.
 _OTHER_MARKS = (
     Mark("/mint.json", r"mint\.json"),
     Mark("/docs.json", r"docs\.json", ("index.mdx", "introduction.mdx", "quickstart.mdx", "snippets")),
@@ -147,11 +154,12 @@ class _Sites:
         self.all = list(dict.fromkeys([*kept, *filter(None, self._own.values())]))
 
     def _recognise(self) -> Iterator["Site"]:
-        state, roots = self._state, set[str]()
+        state, roots, replaced = self._state, set[str](), set[tuple[str, str]]()
         for name, generator in _GENERATORS.items():
             for root, path in _marked(state, generator.marks).items():
-                if site := self._read(name, root, path):
+                if (name, root) not in replaced and (site := self._read(name, root, path)):
                     roots.add(root)
+                    replaced.update((other, root) for other in generator.replaces)
                     yield site
         for root in _marked(state, _OTHER_MARKS).keys() - roots:
             yield _cautious(state, root)
@@ -229,5 +237,7 @@ class _Sites:
         if setting is None or setting.slugs or setting.generator:
             return (setting and setting.slugs) or "github"
         # `site = false` turns off routes, and leaves the ids.
-        is_mkdocs = any(site.generator == "mkdocs" and site.files.claim(page) is not None for site in self._recognised)
+        is_mkdocs = any(
+            site.generator in ("mkdocs", "zensical") and site.files.claim(page) is not None for site in self._recognised
+        )
         return "python-markdown" if is_mkdocs else "github"

@@ -14,6 +14,7 @@ SIDEBAR = (
 )
 VITEPRESS = {".vitepress/config.js": "export default {}\n"}
 MKDOCS = "site_name: Tides\n{}\n".format
+BOOK = "project:\n  toc:\n  - file: p.md\n  - file: {}\n".format
 MOVE = {"docs/g.md": None, "docs/h.md": GUIDE}
 
 
@@ -58,6 +59,36 @@ FOLLOWED = {
             "Node.js.md": GUIDE,
         },
         {"Node.js.md": None, "Deno.js.md": GUIDE},
+    ),
+    "a card and a button": (
+        {
+            "docs/conf.py": "extensions = ['myst_parser']",
+            "docs/g.md": GUIDE,
+            "docs/p.md": "```{card}\n:link: «g|h»\n:link-type: doc\n```\n```{button-ref} «g|h»\n```\n"
+            "```{card}\n:link: «g|h».html\n```\n",
+        },
+        MOVE,
+    ),
+    "Jupyter Book 1's contents, and ids from its settings": (
+        {
+            "docs/_config.yml": "parse: {myst_heading_anchors: 2}",
+            "docs/_toc.yml": "root: p\nparts:\n- chapters:\n  - file: «g|h»\n",
+            "docs/g.md": GUIDE,
+            "docs/p.md": "[a](«g.md#setup|h.md#read--write»)",
+        },
+        {"docs/g.md": None, "docs/h.md": REWORDED},
+    ),
+    "Jupyter Book 2's contents and routes": (
+        {
+            "myst.yml": BOOK("docs/«g|h».md"),
+            "docs/g.md": GUIDE,
+            "p.md": "[a](/«g|h»#setup) [b](docs/«g|h») [c](#setup)",
+        },
+        MOVE,
+    ),
+    "Jupyter Book 2's heading on another page": (
+        {"myst.yml": BOOK("g.md"), "g.md": GUIDE, "p.md": "[a](#«setup|read-write») [b](g.md#«setup|read-write»)"},
+        {"g.md": REWORDED},
     ),
     "an include of a part": (
         {"book.toml": "", "src/p.md": "{{#include ../«a|b».rs:run}}", "a.rs": "// ANCHOR: run\n" + GUIDE},
@@ -110,6 +141,11 @@ CHANGES = {
         {"docusaurus.config.js": DOCUSAURUS(""), "sidebars.js": SIDEBAR("Sea"), "docs/p.md": "[a](/docs/category/sea)"},
         {"sidebars.js": SIDEBAR("Air")},
         ["docs/p.md:1 link-broken"],
+    ),
+    "a label that another page names goes": (
+        {"myst.yml": BOOK("g.md"), "g.md": "(tide)=\nText.\n", "p.md": "[a](#tide) [b](#a-cell)"},
+        {"g.md": "Text.\n"},
+        ["p.md:1 anchor-broken"],
     ),
     "code comes to choose the latest version": (
         {"docusaurus.config.js": DOCUSAURUS("lastVersion: 'current'"), **VERSIONED, "src/pages/p.md": "[a](/docs/g)"},

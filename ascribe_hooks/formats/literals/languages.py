@@ -24,11 +24,11 @@ if TYPE_CHECKING:
 
 _MAX_BYTES = 1024 * 1024
 _MOST_LEVELS = 64
-# Comments and other strings are matched only to be passed over.
+# Comments, the names of tables, long strings and keys are matched only to be passed over.
 _TOML_STRING = re.compile(
-    rb'''#[^\n]*+|(?:=[ \t]*+)?(?:"""(?:\\.|[^"\\]|"(?!""))*+"{3,5}|\'\'\'(?:[^']|'(?!''))*+'{3,5})'''
-    rb"""|(=[ \t]*+)?("(?:\\.|[^"\\\n])*+"|'[^'\n]*+')""",
-    re.DOTALL,
+    rb'''#[^\n]*+|^[ \t]*+\[[^\n=,#]*+(?=#|$)|"""(?:\\.|[^"\\]|"(?!""))*+"{3,5}|\'\'\'(?:[^']|'(?!''))*+'{3,5}'''
+    rb"""|("(?:\\.|[^"\\\n])*+"|'[^'\n]*+')([ \t]*+[=.])?""",
+    re.DOTALL | re.MULTILINE,
 )
 _SPAN_MARK = "\U0010fff3"
 _RST_LABEL = re.compile(rb"^[ \t]*+(?:\.\. _|:name: )([^:\r\n]++):?[ \t\r]*+$", re.MULTILINE)
@@ -94,11 +94,11 @@ def _yaml(data: bytes) -> Literals:
 def _toml(data: bytes) -> Literals:
     import tomllib
 
-    # tomllib gives no positions, so each string after a `=` is made to carry its own through the parser.
+    # tomllib gives no positions, so each string is made to carry its own through the parser.
     def with_span(found: re.Match[bytes]) -> bytes:
-        if not found[1]:
+        if not found[1] or found[2]:
             return found[0]
-        return found[0][:-1] + f"{_SPAN_MARK}{found.start(2)} {found.end(2)}".encode() + found[0][-1:]
+        return found[0][:-1] + f"{_SPAN_MARK}{found.start()} {found.end()}".encode() + found[0][-1:]
 
     def value_of(parsed: Any) -> Value:
         if isinstance(parsed, dict):

@@ -34,6 +34,7 @@ SNIPPET = "snippet"
 VITEPRESS_INCLUDE = "vitepress-include"  # also <<<
 MDBOOK_INCLUDE = "mdbook-include"  # also rustdoc_include and playground
 LIQUID_INCLUDE = "liquid-include"
+INCLUDE_MARKDOWN = "include-markdown"  # its links are read from the included file
 INCLUDE_RELATIVE = "include-relative"
 MYST_INCLUDE = "myst-include"  # also literalinclude, and both in reStructuredText
 TOCTREE = "toctree"

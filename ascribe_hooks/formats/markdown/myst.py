@@ -17,6 +17,12 @@ _OPTION = re.compile(rb"\n[ \t>]*+:?(?P<key>[\w-]++):[ \t]*+(?P<value>[^\r\n]*+)
 _ENTRY = re.compile(rb"\n[ \t>]*+(?![`~:]{3})([^\r\n]++)")
 _LABEL = re.compile(rb"\(([^()\n]++)\)=\s*+")
 _ROLE = re.compile(rb"\{(?<!\\\{)(?:std:)?(?P<name>doc|ref|numref|any|download)\}(?P<code>`)(?P<content>[^`]++)`")
+_LINK_TYPES = {
+    "doc": forms.DOC_ROLE,
+    "ref": forms.REF_ROLE,
+    "url": forms.HTML_HREF,
+    **dict.fromkeys(("any", "myst"), forms.MARKDOWN),
+}
 
 _HOLDING_MARKDOWN = {
     *("admonition", "attention", "caution", "danger", "error", "hint", "important", "note", "seealso", "tip", "todo"),
@@ -95,7 +101,24 @@ def _read_directive(draft: Draft, directive: re.Match[bytes]) -> int:
         draft.include(Place(start, end, "include", forms.MYST_INCLUDE), directive.start(), part, as_code)
     elif name not in _HOLDING_MARKDOWN and name not in _HOLDING_NO_MARKDOWN:
         draft.unseen.append(Unseen("directive", name))
+    _read_card(draft, directive, block, options)
     return block.end()
+
+
+def _read_card(draft: Draft, directive: re.Match[bytes], block: re.Match[bytes], options: dict[str, str]) -> None:
+    """What sphinx-design's cards and buttons name."""
+    if directive["name"] == b"button-ref" and (form := _LINK_TYPES.get(options.get("ref-type", "any"))) is not None:
+        draft.refer(Place(*_target(draft.original, *directive.span("argument")), "link", form))
+    if directive["name"] not in (b"card", b"grid-item-card"):
+        return
+    option_forms = dict.fromkeys((b"img-top", b"img-bottom", b"img-background"), forms.IMAGE_DIRECTIVE)
+    if (form := _LINK_TYPES.get(options.get("link-type", "url"))) is not None:
+        option_forms[b"link"] = form
+    for option in _OPTION.finditer(draft.original, *block.span()):
+        if option["key"] in option_forms:
+            value = option["value"].rstrip().strip(b"\"'")
+            start = option.start("value") + option["value"].index(value)
+            draft.refer(Place(start, start + len(value), "link", option_forms[option["key"]]))
 
 
 def read_line(draft: Draft, start: int, end: int) -> None:

@@ -26,7 +26,12 @@ _URL_FILTER = re.compile(
     rb"""(?:relative_url|absolute_url|url|prepend:\s*+site\.baseurl)\s*+-?\}\}(?![\w/{.-])"""
 )
 _LIQUID_LINKS = {"link": forms.LIQUID_LINK, "post_url": forms.POST_URL}
-_LIQUID_INCLUDES = {"include": forms.LIQUID_INCLUDE, "include_relative": forms.INCLUDE_RELATIVE}
+_LIQUID_INCLUDES = {
+    "include": forms.LIQUID_INCLUDE,
+    "include_relative": forms.INCLUDE_RELATIVE,
+    "include-markdown": forms.INCLUDE_MARKDOWN,
+}
+_CUTTING_OPTIONS = {b"start": "start-after", b"end": "end-before"}  # include-markdown's, as MyST calls them
 _LIQUID_ENDS = {
     name: re.compile(rb"\{%-?\s*+end" + name.encode() + rb"\s*+-?%\}") for name in ("raw", "comment", "highlight")
 }
@@ -119,11 +124,21 @@ def _read_liquid_tag(draft: Draft, name: str, tag: re.Match[bytes]) -> None:
             draft.places += _fragment_after(tag)
         return
     if first and name in _LIQUID_INCLUDES:
-        draft.include(_value(first, "include", _LIQUID_INCLUDES[name]), tag.start())
-        if name == "include_relative" and is_local(first[0].decode()):
+        _read_include(draft, _value(first, "include", _LIQUID_INCLUDES[name]), tag)
+        if name != "include" and is_local(first[0].decode()):
             return
     if name not in _LIQUID_WITHOUT_IDS and not name.startswith("end"):
         draft.unseen.append(Unseen("template", name))
+
+
+def _read_include(draft: Draft, place: Place, tag: re.Match[bytes]) -> None:
+    arguments = _ARGUMENT.finditer(draft.original, *tag.span("arguments")) if place.quoting else ()
+    options = {argument["key"]: argument[argument.lastgroup or 0].decode() for argument in arguments}
+    if options.get(b"rewrite-relative-urls") == "false":
+        place = place._replace(form=forms.LIQUID_INCLUDE)
+    # A text with an escape in it isn't written as it is in the file.
+    cuts = (f"{name}: {options[key]}" for key, name in _CUTTING_OPTIONS.items() if "\\" not in options.get(key, "\\"))
+    draft.include(place, tag.start(), "\n".join(cuts))
 
 
 def rewrite_shortcodes(draft: Draft) -> None:
