@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from ascribe_hooks.formats.table import is_page
+from ascribe_hooks.formats.table import is_markdown
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.snapshot import Snapshot
 
@@ -65,7 +65,7 @@ def is_agent_file(snapshot: Snapshot, path: str) -> bool:
     """The file need not exist."""
     if paths.name(path) in _NAMES:
         return True
-    if not is_page(path):
+    if not is_markdown(path):
         return False
     is_in_a_tools_folder = "/" in path and any(map(f"/{path}".__contains__, _FOLDERS))
     # A skill at the root doesn't make every page of the repository its own.

@@ -10,13 +10,14 @@ from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
-from ascribe_hooks.formats.table import is_page
+from ascribe_hooks.formats.table import authored, format_by_name, is_page
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.snapshot import Snapshot
 from ascribe_hooks.text.similarity import Shingles, overlap, shingles
 from ascribe_hooks.text.source import is_text
 
 ALIKE = 0.5
+PLAIN_TEXT_SUFFIXES = ("", ".txt")
 _ALIKE_WITH_SAME_NAME = 0.2  # or the same title
 _NEARLY_ALL = 0.8
 _MOST_RIVALS = 20  # a word pair in more new files than this finds none of them
@@ -27,7 +28,6 @@ _SHARED_PART = 0.1  # of a file's word pairs; less is chance
 _FEWEST_OWN_PAIRS = 5  # filling in a template's fields can give two files a few in common
 
 _OPENING_COMMENT = re.compile(r"\A\s*+<!--.*?-->", re.DOTALL)
-_TITLE = re.compile(r"^(?:# |title:)(.*)", re.MULTILINE)
 _COPY = re.compile(r"(?:~|\.(?:bak|backup|orig|old|rej|save|sw[op]|tmp)|\.(?:bak|orig)\.\w+)\Z", re.IGNORECASE)
 _TRASH = re.compile(r"(?:\A|/)(?:\.trash(?:es|-[0-9]+)?|\$recycle\.bin)/", re.IGNORECASE)
 
@@ -39,12 +39,18 @@ def is_discarded(path: str) -> bool:
 
 def plain_name(path: str) -> str:
     """A page is the same page in another format."""
-    return paths.stem(path) if is_page(path) else paths.name(path)
+    return paths.stem(path) if _is_prose(path) else paths.name(path)
+
+
+def _without_padding(path: str, data: bytes) -> bytes:
+    """A notebook that was run again has other outputs, and is the same page."""
+    own = authored(path, data)
+    return data if own is data or not own else b"\n".join(filter(None, map(bytes.strip, own.splitlines())))
 
 
 class Text:
     def __init__(self, path: str, data: bytes) -> None:
-        self.path, self.data = path, data[:_MOST_TEXT_BYTES]
+        self.path, self.data = path, _without_padding(path, data)[:_MOST_TEXT_BYTES]
 
     @cached_property
     def _body(self) -> str:
@@ -53,7 +59,7 @@ class Text:
 
     @cached_property
     def title(self) -> str:
-        found = _TITLE.search(self._body[:4000]) if is_page(self.path) else None
+        found = re.search(format_by_name(self.path).title, self._body[:4000]) if is_page(self.path) else None
         return found[1].strip() if found else ""
 
     @cached_property
@@ -82,7 +88,12 @@ def _read(snapshot: Snapshot, names: Iterable[str]) -> Iterator[Text]:
 
 
 def _kind(path: str) -> str:
-    return ".md" if is_page(path) else paths.suffix(path)
+    return format_by_name(path).language if is_page(path) else paths.suffix(path)
+
+
+def _is_prose(path: str) -> bool:
+    """A text such as `INSTALL` or `notes.txt` may become a page, and code may not."""
+    return is_page(path) or paths.suffix(path) in PLAIN_TEXT_SUFFIXES
 
 
 class Likeness:
@@ -117,7 +128,7 @@ class Likeness:
             groups = (holders.get(words, ()) for words in old.pairs)
             shared = Counter(chain.from_iterable(group for group in groups if len(group) <= _MOST_RIVALS))
             for path in sorted(shared, key=lambda path: (-shared[path], path))[:_MOST_RIVALS]:
-                if path != old.path and is_page(path) == is_page(old.path):
+                if path != old.path and _is_prose(path) == _is_prose(old.path):
                     yield Pair(old.path, path)
 
     def _score(self, pair: Pair, common: Shingles) -> float:

@@ -9,7 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import cached_property
 
-from ascribe_hooks.core.likeness import ALIKE, Likeness, Pair, is_discarded, plain_name
+from ascribe_hooks.core.likeness import ALIKE, PLAIN_TEXT_SUFFIXES, Likeness, Pair, is_discarded, plain_name
 from ascribe_hooks.core.overwrites import by_blob, maybe_overwritten, without_numbers
 from ascribe_hooks.formats.table import is_page
 from ascribe_hooks.repo import paths
@@ -232,10 +232,12 @@ class Moves:
         return {old: new for old, new in _mutual_best(scores, _MARGIN).items() if scores[Pair(old, new)] >= ALIKE}
 
     def _in_another_format(self) -> dict[str, str]:
-        """`g.md` to `g.mdx` is as much the same page as any edit of `g.md`."""
+        """`g.md` to `g.mdx` is as much the same page as any edit of `g.md`, and so is `NEWS` to `NEWS.rst`."""
 
         def without_suffix(path: str) -> str:
             return path.removesuffix(paths.suffix(path))
 
-        olds, news = (filter(is_page, side - self._replaced) for side in (self._left, self._arrived))
+        left = (path for path in self._left - self._replaced if self._before.is_file(path))
+        olds = (path for path in left if is_page(path) or paths.suffix(path) in PLAIN_TEXT_SUFFIXES)
+        news = filter(is_page, self._arrived - self._replaced)
         return {old[0]: new[0] for old, new in _grouped(olds, news, without_suffix) if len(old) == len(new) == 1}

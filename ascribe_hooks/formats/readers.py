@@ -23,7 +23,12 @@ class Format(NamedTuple):
     prose: Reader[Prose]
     comment: str = "<!-- {} -->"
     title: str = r"(?m)^(?:# |title:)(.*)"  # a pattern that finds a page's title well enough to pair moved files
-    authored: Callable[[bytes], bytes] = bytes  # the file, with blanks for what a program put in it
+    # A pattern for the lines that can add, drop or rename an anchor.
+    shaping_line: bytes = (
+        rb"^(?:[ \t>*+0-9.)-]*+(?:[#@]|```|~~~|<).*|.*+\n[ \t>]*+[=-]++[ \t\r]*+$"
+        rb"|.*(?:\b(?:id|name)[ ]*=|\{:? ?#|\^|\)=|:name:).*)"
+    )
+    authored: Callable[[bytes], bytes] = lambda data: data  # the file, with blanks for what a program put in it
 
 
 MARKDOWN = Format("markdown", GLANCE, PAGE, PROSE)
@@ -59,11 +64,14 @@ def _only_sources(data: bytes) -> bytes:
 @cache
 def notebook_in(dialect: Dialect) -> Format:
     notebook = _read_by("notebook", "ascribe_hooks.formats.notebook", dialect.name)
-    return notebook._replace(title=r'"# ([^"\\]*)', authored=_only_sources)
+    shaping_line = rb'^[ \t]*+".*?(?:#|(?:id|name) *=|\)=|===|---).*'
+    return notebook._replace(title=r'"# ([^"\\]*)', shaping_line=shaping_line, authored=_only_sources)
 
 
 MDX = format_of(Dialect(mdx=True, containers=True, attribute_lists=True))
 NOTEBOOK = notebook_in(Dialect())
 RST = _read_by("rst", "ascribe_hooks.formats.rst.readers")._replace(
-    comment=".. {}", title=r"(?m)^(.*\w.*)\n([=*#~^-])\2\2"
+    comment=".. {}",
+    title=r"(?m)^(.*\w.*)\n([=*#~^-])\2\2",
+    shaping_line=rb"^(?:.*+\n[!-/:-@\[-`{-~]++[ \t\r]*+$|.*(?:\.\. |_`|`_|:name:).*)",
 )

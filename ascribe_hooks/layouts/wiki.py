@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ascribe_hooks.core.collection import Collection
 from ascribe_hooks.core.layout import Layout
 from ascribe_hooks.core.state import State
-from ascribe_hooks.formats.table import is_page
+from ascribe_hooks.formats.table import is_markdown
 from ascribe_hooks.layouts.knowledge import KnowledgeBase
 from ascribe_hooks.layouts.wiki_rules import WIKI_RULES
 from ascribe_hooks.model.fixes import Doubt
@@ -31,7 +31,7 @@ class Wiki(KnowledgeBase):
             if paths.child(paths.parent(log), "index.md") in snapshot:
                 roots.add(paths.parent(log))
         for folder in filter(None, map(paths.parent, snapshot.named("MEMORY.md"))):
-            if sum(is_page(path) and paths.parent(path) == folder for path in snapshot.under(folder)) > 1:
+            if sum(is_markdown(path) and paths.parent(path) == folder for path in snapshot.under(folder)) > 1:
                 roots.add(folder)
         return roots
 
@@ -70,7 +70,7 @@ def _unread_wikilinks(collection: Collection) -> Iterator[_Unread]:
             for resolution in (wikilinks.resolve(page, wikilink) for wikilink in found):
                 if resolution.doubt is Doubt.MAY_BE_NO_REFERENCE:
                     target = resolution.target.path
-                    yield _Unread(page, target if resolution.found and is_page(target) and target != page else "")
+                    yield _Unread(page, target if resolution.found and is_markdown(target) and target != page else "")
 
 
 LAYOUT = Layout(Wiki, (VaultLinks, Wikilinks, Labels, *COMMON_SYNTAXES), WIKI_RULES)

@@ -8,7 +8,7 @@ from ascribe_hooks.core.collection import Collection
 from ascribe_hooks.core.reach import reach_of
 from ascribe_hooks.core.rule import Context, Rule, rule
 from ascribe_hooks.core.syntax import Role
-from ascribe_hooks.formats.table import is_page
+from ascribe_hooks.formats.table import is_markdown
 from ascribe_hooks.layouts.common import COMMON_RULES
 from ascribe_hooks.layouts.knowledge import KnowledgeBase, secret_stored
 from ascribe_hooks.layouts.link_rules import about_link, links_in, shown
@@ -94,7 +94,7 @@ def _pages_at(wiki: KnowledgeBase, target: str) -> set[str]:
     if target in wiki.snapshot:
         return {target}
     inside = {paths.child(target, name) for name in wiki.snapshot.by_folder.get(target, [])}
-    return {path for path in inside if is_page(path) and paths.is_index(path)} or inside
+    return {path for path in inside if is_markdown(path) and paths.is_index(path)} or inside
 
 
 def _may_strand_pages(change: Change) -> bool:

@@ -110,7 +110,7 @@ class Trail:
         if not (edit.blob and edit.old_blob and is_page(edit.path)):
             return True
         old, new = self._git.blobs([edit.old_blob, edit.blob])
-        return may_reshape(old or b"", new or b"")
+        return may_reshape(edit.path, old or b"", new or b"")
 
     def _may_break(self, edit: Edit, link: Link) -> bool:
         if not self._reshapes(edit):

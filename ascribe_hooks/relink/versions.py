@@ -6,15 +6,12 @@ A changelog has a version for each release, and parsing them all for one mistype
 import re
 from bisect import bisect_left
 
-# Lines that can add, drop or rename an anchor.
-_SHAPING_LINE = re.compile(
-    rb"^(?:[ \t>*+0-9.)-]*+(?:[#@]|```|~~~|<).*|.*+\n[ \t>]*+[=-]++[ \t\r]*+$|.*(?:\b(?:id|name)[ ]*=|\{:? ?#|\^).*)",
-    re.MULTILINE,
-)
+from ascribe_hooks.formats.table import format_by_name
+
 # These can hide or reveal a heading that is far from the edit.
 _OPENS_OR_CLOSES = re.compile(rb"```|~~~|<|-->|\$\$|^---|^\+\+\+|\{[%/]", re.MULTILINE)
 # With an entity, a variable, an include, an emoji or a letter to transliterate, an id needn't be in the text.
-_MAY_SPELL_ANYTHING = re.compile(rb"&|\{[^#:]|@include|--8<--|:\w++:|[\x80-\xff]")
+_MAY_SPELL_ANYTHING = re.compile(rb"&|\{[^#:]|@include|include::|--8<--|:\w++:|[\x80-\xff]")
 _NOT_ALPHANUMERIC = bytes(byte for byte in range(256) if not bytes([byte]).isalnum())
 _UNSEEN = re.compile(rb"\]\([^()]*+\)|\]\[[^][]*+\]|<[^<>]*+>")  # these may stand inside a word of a title
 _HEADING = re.compile(rb"^[ \t>]*+#.*", re.MULTILINE)
@@ -22,9 +19,10 @@ _HEADING = re.compile(rb"^[ \t>]*+#.*", re.MULTILINE)
 _ADDED = re.compile(r"\A(?:user-content-|section\b)|[-_][0-9]+\Z")
 
 
-def may_reshape(old: bytes, new: bytes) -> bool:
+def may_reshape(page: str, old: bytes, new: bytes) -> bool:
+    shaping_line = re.compile(format_by_name(page).shaping_line, re.MULTILINE)
     before, after = _edited_blocks(old, new)
-    return _SHAPING_LINE.findall(before) != _SHAPING_LINE.findall(after)
+    return shaping_line.findall(before) != shaping_line.findall(after)
 
 
 def may_drop_anchor(old: bytes, new: bytes, fragment: str) -> bool:

@@ -6,7 +6,7 @@ from datetime import date
 
 from ascribe_hooks.core.collection import Collection
 from ascribe_hooks.core.rule import Context, Need, rule
-from ascribe_hooks.formats.readers import PROSE
+from ascribe_hooks.formats.table import prose_of
 from ascribe_hooks.layouts.hermes.pages import Hermes
 from ascribe_hooks.layouts.hermes.records import DECAY_DAYS
 from ascribe_hooks.layouts.slate.pages import Slate
@@ -47,7 +47,7 @@ def _past_its_window(hermes: Hermes, file: File, context: Context) -> Iterator[P
 
 
 def _old_verifications(file: File, context: Context) -> Iterator[Problem]:
-    for block in file.facts(PROSE).blocks:
+    for block in prose_of(file).blocks:
         if block.kind == "code":
             continue
         for footnote in _VERIFIED.finditer(block.text):
@@ -82,7 +82,7 @@ def _markers(collection: Collection, file: File) -> Iterator[tuple[int, str]]:
     """Each with its line. Most pages have none, and aren't parsed."""
     if not (re.search(_MARKER_WORD, file.text) and is_kept_current(collection, file.path)):
         return
-    for block in file.facts(PROSE).blocks:
+    for block in prose_of(file).blocks:
         if block.quoted and block.kind != "code":
             for number in range(block.line, block.last_line + 1):
                 if marker := _MARKER.match(file.lines[number - 1].strip()):

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from ascribe_hooks.core.collection import Collection
 from ascribe_hooks.core.rule import Context
-from ascribe_hooks.formats.readers import PROSE
+from ascribe_hooks.formats.table import prose_of
 from ascribe_hooks.layouts.upkeep import is_kept_current
 from ascribe_hooks.model.review import Question, Region
 from ascribe_hooks.repo.facts import File
@@ -108,7 +108,7 @@ def _subject_words(*texts: str) -> frozenset[str]:
 def _sentences(file: File) -> Iterator[_Sentence]:
     above: dict[int, str] = {}
     subject = _subject_words(file.path)
-    for block in file.facts(PROSE).blocks:
+    for block in prose_of(file).blocks:
         if block.kind == "heading":
             above = {level: title for level, title in above.items() if level < block.level} | {block.level: block.text}
             subject = _subject_words(file.path, *above.values())

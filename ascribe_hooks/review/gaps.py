@@ -9,7 +9,7 @@ from ascribe_hooks.core.agent_files import is_agent_file
 from ascribe_hooks.core.collection import Collection
 from ascribe_hooks.core.rule import Context, rule
 from ascribe_hooks.formats.markdown.prose import Block
-from ascribe_hooks.formats.readers import PROSE
+from ascribe_hooks.formats.table import prose_of
 from ascribe_hooks.layouts.ascribe.project import Project
 from ascribe_hooks.layouts.mem.pages import Mem
 from ascribe_hooks.layouts.upkeep import is_kept_current
@@ -87,7 +87,7 @@ def _names(collection: Collection, files: Sequence[File]) -> Iterator[_Name]:
     if isinstance(collection, Project):
         yield from (_name(heading.title, target.path) for target, heading in collection.content.terms())
     for file in files:
-        headings = [block for block in file.facts(PROSE).blocks if block.kind == "heading"]
+        headings = [block for block in prose_of(file).blocks if block.kind == "heading"]
         if isinstance(collection, Mem) and collection.area(file.path) == "glossary":
             yield from (_name(term, file.path) for term in _terms(file, headings))
         elif headings and headings[0].level == 1:
@@ -115,7 +115,7 @@ def _unlinked_names(
 ) -> Iterator[tuple[_Name, int]]:
     """For each page that the file names and doesn't link, the first name and its line."""
     settled = {file.path, *collection.linked_paths(file.path)}
-    for block in file.facts(PROSE).blocks:
+    for block in prose_of(file).blocks:
         for name in _names_in(block, by_first_word):
             if name.page in settled or (paths.is_index(name.page) and paths.parent(name.page) in settled):
                 continue

@@ -8,7 +8,7 @@ from ascribe_hooks.core.collection import Collection
 from ascribe_hooks.core.past import Past, Version
 from ascribe_hooks.core.rule import Context, Need, rule
 from ascribe_hooks.formats.identifiers import IDENTIFIERS, words_in
-from ascribe_hooks.formats.readers import PROSE
+from ascribe_hooks.formats.table import prose_of
 from ascribe_hooks.layouts.upkeep import cited_sources, is_kept_current
 from ascribe_hooks.model.findings import Problem
 from ascribe_hooks.model.references import Reference
@@ -94,7 +94,7 @@ def _changed(
 def _last_thought(past: Past, page: File, mentions: Sequence[Reference]) -> Version | None:
     """The last edit to the paragraphs that cite a source. A path with no words round it speaks for the whole page."""
     numbers = {mention.line for mention in mentions}
-    for block in page.facts(PROSE).blocks:
+    for block in prose_of(page).blocks:
         if any(block.line <= mention.line <= block.last_line for mention in mentions):
             if not re.search(r"\w\W*\s\W*\w", block.text):
                 return past.last_change(page.path)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from ascribe_hooks.formats.table import is_page
+from ascribe_hooks.formats.table import is_markdown
 from ascribe_hooks.model.references import Heading
 from ascribe_hooks.repo import paths
 from ascribe_hooks.text.destinations import fold
@@ -27,7 +27,7 @@ class Names:
         """Groups of files whose own name fits the last segment, the best group first."""
         last = fold(paths.name(name))
         same_stem = [Fit(path, path.removesuffix(paths.suffix(path))) for path in self._by_stem.get(last, ())]
-        yield [fit for fit in same_stem if is_page(fit.path)]
+        yield [fit for fit in same_stem if is_markdown(fit.path)]
         yield [Fit(path, path) for path in self._by_stem.get(paths.stem(last), ()) if fold(paths.name(path)) == last]
         yield same_stem
 

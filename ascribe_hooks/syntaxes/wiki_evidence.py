@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from ascribe_hooks.formats.table import is_page
+from ascribe_hooks.formats.table import is_markdown
 from ascribe_hooks.model.references import Status
 from ascribe_hooks.repo import paths
 from ascribe_hooks.syntaxes.vault import Vault
@@ -87,7 +87,7 @@ class Evidence:
 
     def _count(self, folder: str) -> Tally:
         # By a hash of the path, so that the sample is spread out, and is the same and cached from commit to commit.
-        pages = filter(is_page, self._snapshot.under(folder))
+        pages = filter(is_markdown, self._snapshot.under(folder))
         sampled = heapq.nsmallest(_PAGES_SAMPLED, pages, key=lambda page: zlib.crc32(os.fsencode(page)))
         own = list(filter(self._collection.has_page, sampled))
         self._state.prepare_linking_pages(own)
@@ -98,6 +98,6 @@ class Evidence:
                 found = self.vault_of(page).find(page, name)
                 if found.status is Status.NO_FILE:
                     misses += 1
-                elif is_page(found.target.path) and found.target.path != page:
+                elif is_markdown(found.target.path) and found.target.path != page:
                     hits.append(Hit(page, found.target.path))
         return Tally(hits, misses)

@@ -104,7 +104,14 @@ BLOCKS = [
     *("- {hanging}", "1. {hanging3}\n2. {hanging3}", "Term\n   {hanging3}", ":Field: {hanging3}", "| {hanging}"),
     *(".. note:: {hanging3}", ".. note::\n\n   {body}", ".. note::\n   {hanging3}", "- Item\n\n  {body2}"),
     *(".. code-block:: rst\n\n   {code}", ".. A comment\n\n   {code}", "..\n   {code}", "..\n\n   {body}"),
-    *(".. _ebb:", ".. _`a: b`:", ".. _chart: chart.html", ".. _alias: `Low water`_", ".. __: d.html", "__ e.html"),
+    *(
+        ".. _ebb:",
+        ".. _`a: b`:",
+        ".. _chart{number}: chart.html",
+        ".. _alias: `Low water`_",
+        ".. __: d.html",
+        "__ e.html",
+    ),
     *(".. image:: a.png\n   :target: b.html", ".. figure:: a.*\n\n   {hanging3}", ".. |x| image:: x.png"),
     *(".. toctree::\n   :maxdepth: 1\n\n   tides\n   The sea <sea/index>", ".. [1] {hanging3}"),
     *(".. parsed-literal::\n\n   - {hanging3}", ".. list-table::\n\n   * - :doc:`a`\n     - ebb_"),
@@ -128,6 +135,7 @@ def made_up(chance, depth=0):
     blocks = [
         chance.choice(BLOCKS if depth else BLOCKS + TITLES).format(
             text=text(),
+            number=chance.randrange(10**6),
             code=hanging(text(), 3),
             hanging=hanging(text(), 2),
             hanging3=hanging(text(), 3),

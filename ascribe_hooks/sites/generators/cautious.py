@@ -6,7 +6,7 @@ from functools import cached_property
 from ascribe_hooks.core.state import State
 from ascribe_hooks.formats.markdown import forms
 from ascribe_hooks.formats.markdown.dialect import Dialect
-from ascribe_hooks.formats.table import is_page
+from ascribe_hooks.formats.table import is_markdown
 from ascribe_hooks.model.fixes import Doubt
 from ascribe_hooks.repo import paths
 from ascribe_hooks.sites import routes
@@ -67,7 +67,7 @@ class Cautious(Site):
         if form in (forms.IMPORT, forms.REQUIRE) and name.startswith("."):
             return [ModuleWay(self, "page", folder)]
         if not name.startswith("/"):
-            if is_page(name) or routes.is_asset(name):
+            if is_markdown(name) or routes.is_asset(name):
                 from_route = FileWay(self, "page as a folder", routes.without_suffix(path)).as_fallback()
                 dotted = FileWay(self, "page with a dot in its name", folder, endings=PAGE_ENDINGS)  # `Node.js`
                 return [FileWay(self, "page", folder), dotted, from_route]

@@ -8,7 +8,7 @@ from ascribe_hooks.formats.literals.value import SCRIPT_SUFFIXES, Value
 from ascribe_hooks.formats.markdown import forms
 from ascribe_hooks.formats.markdown.dialect import Dialect
 from ascribe_hooks.formats.markdown.page import Title
-from ascribe_hooks.formats.table import is_page
+from ascribe_hooks.formats.table import is_markdown
 from ascribe_hooks.model.references import Resolution, Target
 from ascribe_hooks.repo import paths
 from ascribe_hooks.sites import routes
@@ -96,7 +96,7 @@ class Docusaurus(Site):
     def files(self) -> Files:
         def is_plain(path: str) -> bool:
             content = self._content_of(path)
-            return content is None or not (is_page(path) or content.kind == PAGES)
+            return content is None or not (is_markdown(path) or content.kind == PAGES)
 
         folders = [content.folder for content in self._contents] or [self.inside("docs")]
         static = [Served(self.inside(name)) for name in self.settings.at("staticDirectories").texts() or ["static"]]
@@ -136,7 +136,7 @@ class Docusaurus(Site):
         content = self._content_of(source)
         if content is None or "/_" in f"/{paths.below(source, content.folder)}":
             return None
-        slug = self.page_settings(source).text("slug") if is_page(source) else ""
+        slug = self.page_settings(source).text("slug") if is_markdown(source) else ""
         if content.kind == DOCS:
             slug = self._doc_slug(content, source, slug)
         elif not slug:
@@ -260,11 +260,11 @@ class Docusaurus(Site):
             urls[0].doubt = None  # wherever the rest of the site is published
         if form not in (forms.MARKDOWN, forms.IMAGE):
             return [way.doubting() for way in urls] if form == forms.JSX_SRC else urls
-        if not (is_page(name) or routes.is_asset(name)):
+        if not (is_markdown(name) or routes.is_asset(name)):
             return urls
         prefix = "/" if name.startswith("/") else ""
         nearby = [] if prefix else self._from_page(path, FileWay)
-        if not is_page(name) or name.startswith(("./", "../")) or content is None:
+        if not is_markdown(name) or name.startswith(("./", "../")) or content is None:
             return [*nearby, *urls]
         original = FileWay(self, "original", content.original or content.folder, prefix).as_fallback()
         roots = [FileWay(self, "content", content.folder, prefix), original, FileWay(self, "site", self.root, prefix)]

@@ -7,7 +7,7 @@ from functools import cached_property
 from ascribe_hooks.formats.literals.value import CALL, CALLS, Value
 from ascribe_hooks.formats.markdown import forms
 from ascribe_hooks.formats.markdown.dialect import Dialect
-from ascribe_hooks.formats.table import is_page
+from ascribe_hooks.formats.table import is_markdown
 from ascribe_hooks.repo import paths
 from ascribe_hooks.sites import routes
 from ascribe_hooks.sites.files import Files, Served
@@ -137,7 +137,7 @@ class Eleventy(Site):
         if form not in (forms.MARKDOWN, forms.IMAGE, forms.HTML_HREF, forms.HTML_SRC):
             return []
         urls = page_ways(self, path, name)
-        if not (is_page(name) or routes.is_asset(name) or self.is_read_on_github(path)):
+        if not (is_markdown(name) or routes.is_asset(name) or self.is_read_on_github(path)):
             return urls
         # Plugins take the path of a page or an image.
         nearby = [] if prefix else [FileWay(self, "page", folder, folders=self.is_read_on_github(path))]

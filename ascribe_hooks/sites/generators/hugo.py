@@ -9,7 +9,7 @@ from ascribe_hooks.formats.literals.value import ABSENT, MAP, Value, merged
 from ascribe_hooks.formats.markdown import forms
 from ascribe_hooks.formats.markdown.dialect import Dialect
 from ascribe_hooks.formats.page_settings import UNREAD
-from ascribe_hooks.formats.table import is_page
+from ascribe_hooks.formats.table import is_markdown
 from ascribe_hooks.repo import paths
 from ascribe_hooks.sites import routes
 from ascribe_hooks.sites.files import Files, Served
@@ -275,7 +275,7 @@ class Hugo(Site):
         urls = page_ways(self, path, name)
         if form in (forms.HTML_HREF, forms.HTML_SRC) or not (self._may_have_link_hook or form == forms.SHORTCODE_SRC):
             return urls
-        if is_page(name):
+        if is_markdown(name):
             return [*self._refs.ways(path, name), *urls]
         if self._has_own_link_hook and name.isalnum():
             urls = [way.doubting() for way in urls]  # the hook may give a word a meaning of its own

@@ -8,7 +8,7 @@ from ascribe_hooks.formats.literals.value import TEXT, Value
 from ascribe_hooks.formats.markdown import forms
 from ascribe_hooks.formats.markdown.dialect import Dialect
 from ascribe_hooks.formats.page_settings import UNREAD
-from ascribe_hooks.formats.table import is_page
+from ascribe_hooks.formats.table import is_markdown
 from ascribe_hooks.model.references import Resolution, Target
 from ascribe_hooks.repo import paths
 from ascribe_hooks.sites import routes
@@ -272,7 +272,7 @@ class Jekyll(Site):
             return urls
         # jekyll-relative-links, which GitHub Pages always runs, takes a link as the path of a file.
         as_file = FileWay(self, "file", folder, prefix)
-        return [as_file, *urls] if is_page(name) else [*urls, as_file.as_fallback()]
+        return [as_file, *urls] if is_markdown(name) else [*urls, as_file.as_fallback()]
 
     @cached_property
     def navigation(self) -> Navigation:

@@ -6,7 +6,7 @@ from functools import cached_property
 from ascribe_hooks.formats.literals.value import CALL, LIST, NOTHING, TEXT, Value
 from ascribe_hooks.formats.markdown import forms
 from ascribe_hooks.formats.markdown.dialect import Dialect
-from ascribe_hooks.formats.table import is_page
+from ascribe_hooks.formats.table import is_markdown
 from ascribe_hooks.model.references import Target
 from ascribe_hooks.repo import paths
 from ascribe_hooks.sites import routes
@@ -190,7 +190,7 @@ class Starlight(Site):
         as_file = FileWay(self, "site", self.root, "/") if name[0] == "/" else FileWay(self, "page", paths.parent(path))
         if form == forms.IMAGE:
             return [*urls, as_file] if name.startswith("/") else [as_file, *urls]
-        if is_page(name):
+        if is_markdown(name):
             # Astro leaves such a link as it is, and so dead, unless a plugin rewrites it.
             has_plugins = self.routing.may_generate or self.settings.at("markdown").is_set
             return [as_file, *urls] if has_plugins and not name.startswith("/") else urls

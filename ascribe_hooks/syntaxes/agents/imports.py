@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from ascribe_hooks.core.agent_files import agent_files, project_folder, skill_folder, tool_folder
 from ascribe_hooks.core.change import Change
 from ascribe_hooks.core.syntax import Search
-from ascribe_hooks.formats.table import is_page
+from ascribe_hooks.formats.table import is_markdown
 from ascribe_hooks.model.references import UNVERIFIABLE, Reference, Resolution, Status
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import File, Reader
@@ -107,7 +107,7 @@ class Memories(Unglanced):
     def from_destination(self, reference: Reference, destination: str) -> Iterator[str]:
         name = destinations.read(destination)
         if not name.startswith("../"):
-            yield name if is_page(reference.text) else name.removesuffix(".md")
+            yield name if is_markdown(reference.text) else name.removesuffix(".md")
 
     def resolve(self, path: str, reference: Reference) -> Resolution:
         return super().resolve(path, reference).unproven()
