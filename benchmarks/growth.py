@@ -40,6 +40,14 @@ def rules_with_globs(folder, size):
     return Job(folder, HOOK, partial(git, folder, "checkout", ".claude"), exits=(1,))
 
 
+def wildcard_redirects(folder, size):
+    """Each page's folder once had another name, and each page links to the next by that."""
+    pages = {f"docs/new{n}/page.md": f"# Page {n}\n\n[next](/old{(n + 1) % size}/page/)\n" for n in range(size)}
+    rules = "".join(f"/old{n}/* /new{n}/:splat 301\n" for n in range(size))
+    import_commits(folder, [pages | {"mkdocs.yml": "site_url: https://tides.example/\n", "docs/_redirects": rules}])
+    return Job(folder, CHECK)
+
+
 def long_link(folder, size):
     import_commits(folder, [{"README.md": f"[a]({'a/' * (size // 2)}b.md)\n", ".gitignore": "*.log\nbuild/\n"}])
     return Job(folder, CHECK, exits=(1,))
@@ -85,6 +93,7 @@ ROWS = dict(
         _row("packages", "1,000 moved empty `__init__.py`", 1000, moved_packages),
         _row("headings", "5,000 reworded headings", 5000, reworded_headings),
         _row("globs", "500 agent rules with globs, whose files move", 500, rules_with_globs),
+        _row("wildcards", "1,200 wildcard rules in `_redirects`, and as many pages", 1200, wildcard_redirects),
         _row("long-link", "a 10 KB link `a/a/…`", 10_000, long_link),
         _row("unclosed", "a 30 KB unclosed `{#`", 30_000, unclosed_id),
         _row("typo-check", f"{_MISTYPED}: `check --staged`", 1000, partial(mistyped_anchor, f"{CHECK} --staged", 1)),

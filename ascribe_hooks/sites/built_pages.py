@@ -19,7 +19,7 @@ from ascribe_hooks.text.destinations import fold
 from ascribe_hooks.text.typos import is_typo
 
 _MOST_INCLUDES = 500  # in one page, at any depth
-_TEMPLATE_SUFFIXES = (".vue", ".astro", ".jsx", ".tsx", ".js", ".html")
+COMPONENT_SUFFIXES = (".vue", ".astro", ".jsx", ".tsx", ".js", ".html")
 # An id, a heading, another component, or content from elsewhere.
 _MAY_MAKE_IDS = (
     r"\b(?:id|name)=|<h[1-6]|<[A-Z]|(?m:^#+ )|v-html|set:html|InnerHTML|partial|readFile|GetPage|resources\.|\.Content"
@@ -143,14 +143,16 @@ class BuiltPage:
         return self.site.ids.is_known and is_typo(fold(fragment), self.targets)
 
     def _may_make(self, unseen: Unseen, name: str) -> bool:
-        """A component or a shortcode whose source is here, and plainly has no id and no heading, makes none."""
         if not self.site.ids.may_make(unseen, name):
             return False
-        if unseen.kind not in ("component", "shortcode"):
-            return True
-        named = (path for suffix in _TEMPLATE_SUFFIXES for path in self._state.snapshot.named(unseen.name + suffix))
-        sources = [self._state.file(path).text for path in named]
-        return not sources or any(re.search(_MAY_MAKE_IDS, source) for source in sources)
+        return unseen.kind not in ("component", "shortcode") or may_make_ids(self._state, unseen.name)
+
+
+def may_make_ids(state: State, component: str) -> bool:
+    """A component or a shortcode whose source is here, and plainly has no id and no heading, makes none."""
+    named = (path for suffix in COMPONENT_SUFFIXES for path in state.snapshot.named(component + suffix))
+    sources = [state.file(path).text for path in named]
+    return not sources or any(re.search(_MAY_MAKE_IDS, source) for source in sources)
 
 
 def _letters(name: str) -> str:

@@ -63,17 +63,31 @@ def match(pattern: str, route: str) -> dict[str, str] | None:
     return None if any(given[len(wanted) :]) else values
 
 
+def _plain_parts(pattern: str) -> dict[int, str]:
+    """By position, the segments that any route which it matches has."""
+    found = {}
+    for at, part in enumerate(pattern.rstrip("/").split("/")):
+        if part.endswith(("*", "+")) or part.startswith("[..."):
+            break
+        if not is_pattern(part):
+            found[at] = part
+    return found
+
+
 class Redirects:
     def __init__(self, redirects: Iterable[Redirect], file_at: Callable[[str], str | None]) -> None:
         self.all, self._file_at = list(redirects), file_at
         plain = [redirect for redirect in reversed(self.all) if not is_pattern(redirect.source)]
         self._plain = {routes.key(redirect.source): redirect.destination for redirect in plain}
-        # A rule that sends everything to one page is that site's way of saying "not found".
-        self._patterns = [
-            redirect
-            for redirect in self.all
-            if is_pattern(redirect.source) and (redirect.source != "/*" or is_pattern(redirect.destination))
-        ]
+        # Patterns by where their plain segments stand, and then by those, so that a route is tried against few.
+        self._patterns: dict[tuple[int, ...], dict[tuple[str, ...], list[int]]] = {}
+        for number, (source, destination) in enumerate(self.all):
+            # A rule that sends everything to one page is that site's way of saying "not found".
+            if is_pattern(source) and (source != "/*" or is_pattern(destination)):
+                plain_parts = _plain_parts(source)
+                self._patterns.setdefault(tuple(plain_parts), {}).setdefault(tuple(plain_parts.values()), []).append(
+                    number
+                )
 
     def end_of(self, route: str) -> str | None:
         """Where a route with no page is sent: a route, perhaps with a fragment, or a URL."""
@@ -103,7 +117,10 @@ class Redirects:
     def destination_of(self, route: str) -> str | None:
         if (destination := self._plain.get(routes.key(route))) is not None:
             return destination
-        for source, destination in self._patterns:
+        parts = route.split("/")
+        shapes = ((places, rules) for places, rules in self._patterns.items() if max(places, default=0) < len(parts))
+        fitting = (number for places, rules in shapes for number in rules.get(tuple(parts[at] for at in places), ()))
+        for source, destination in (self.all[number] for number in sorted(fitting)):
             if (values := match(source, route)) is not None:
                 return filled(destination, values)
         return None

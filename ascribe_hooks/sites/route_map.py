@@ -1,7 +1,7 @@
 """From a file to its route, and back."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -26,6 +26,7 @@ class Routing(NamedTuple):
     checks_links: bool = False  # its build fails on a link to a route that it doesn't make
     may_generate: bool = False  # a plugin may add folders of pages
     generates: Callable[[str], bool] = never  # whether it may well make a page with no file there: a list of tags, say
+    scripts: Sequence[str] = ()  # code that the build runs, and whose text tells what that may make
     is_draft: Callable[[str], bool] = never  # of a page that the settings keep from the public
     is_spelling: Callable[[str, str], bool] = routes.is_spelling
     keeps_final_slash: bool = False  # a link is written with it, whatever its author's style

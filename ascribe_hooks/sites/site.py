@@ -163,12 +163,19 @@ class Site(SiteSettings, ABC):
         return (Entry(end, HOST_ENTRY, is_sure=False) for end in ends)
 
     def words_for(self, path: str) -> set[str]:
-        """Folded words, of which any route to the file holds one. `NAMELESS` stands for links such as `../`."""
+        """Folded words, of which any URL of the file holds one. `NAMELESS` stands for links such as `../`."""
         if (route := self.routes.route_of(path)) is None:
             return set()
-        found = [route, *self.redirects.sources_of(route)]
-        plain = ([part for part in routes.key(one).split("/") if not is_pattern(part)] for one in found)
-        return {fold(segments[-1]) for segments in plain if segments[-1]} | {NAMELESS}
+        words = {NAMELESS}
+        for one in (route, *self.redirects.sources_of(route)):
+            key = routes.key(one)
+            # All that names the front page is the base, or a locale.
+            is_front = key == self.routing.original_prefix or not key
+            words.update((paths.name(routes.key(self.address.base or "")), *self.routing.locales) if is_front else ())
+            words.add(next(part for part in reversed(key.split("/")) if not is_pattern(part)))
+            if self.routing.is_spelling(f"{key}/index.html", one):
+                words.add("index")
+        return set(map(fold, words)) - {""}
 
     # Former names, which the loose syntaxes still use
 

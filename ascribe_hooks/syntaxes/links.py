@@ -12,7 +12,7 @@ from ascribe_hooks.formats.table import is_page
 from ascribe_hooks.model.references import UNVERIFIABLE, Link, Reference, Resolution, Status, Target
 from ascribe_hooks.repo.facts import File
 from ascribe_hooks.sites import resolver_in
-from ascribe_hooks.sites.changes import search_in_sites
+from ascribe_hooks.sites.narrowing import has_built_pages, may_hold_headings, search_in_sites
 from ascribe_hooks.sites.outlines import PageOutlines
 from ascribe_hooks.sites.recognition import site_of, sites_of
 from ascribe_hooks.syntaxes.file_links import FileLinks, Start
@@ -136,12 +136,12 @@ class Links(FileLinks):
         )
 
     def words_for(self, path: str) -> set[str] | None:
-        sites = sites_of(self.state)
-        hosts = self.state.shared(PageOutlines).built.hosts(path) if sites and is_page(path) else ()
+        may_be_included = may_hold_headings(path) and has_built_pages(self.state)
+        hosts = self.state.shared(PageOutlines).built.hosts(path) if may_be_included else ()
         words = set[str]()
         for file in (path, *hosts):
             words.update(super().words_for(file) or ())
-            for site in sites:
+            for site in sites_of(self.state):
                 words.update(site.words_for(file), site.linking.labels_in(file))
         return words
 

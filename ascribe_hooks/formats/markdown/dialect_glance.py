@@ -2,6 +2,7 @@
 
 import re
 
+from ascribe_hooks.formats.markdown import forms
 from ascribe_hooks.formats.markdown.dialect import Dialect
 from ascribe_hooks.formats.markdown.glance import glance_at
 from ascribe_hooks.formats.markdown.page import Glance
@@ -36,7 +37,10 @@ def glance(data: bytes, features: str) -> Glance:
 
         places += [place for _, place in roles(text)]
     names = [text[place.start : place.end].decode() for place in places]
-    names += [draft.written(place.start, place.end) for place in draft.places + draft.places_unless_code]
+    for place in draft.places + draft.places_unless_code:
+        # The fragment after a tag is part of the same destination.
+        path = names.pop() if place.form == forms.TAG_FRAGMENT else ""
+        names.append(path + draft.written(place.start, place.end))
     patterns = list(_MDX_NAMES) if dialect.mdx else []
     if dialect.vitepress:
         patterns.append(_CODE_INCLUDE)

@@ -160,6 +160,7 @@ class MkDocs(Site):
             is_known=self._is_all_seen and not is_computed and not _LINK_PLUGINS & self._plugins.keys(),
             may_generate=self.settings.at("hooks").is_set or not self._plugins.keys() <= _PLAIN_PLUGINS,
             generates=self._generates,
+            scripts=self._scripts,
             is_draft=self._is_draft,
         )
 
