@@ -14,6 +14,9 @@ inputs:
   fail-on:
     description: The lowest level that fails the job (error, warning or advice). By default, the repository's setting.
     default: ""
+  likely:
+    description: In relink mode, `true` makes the likely fixes too, and not only the sure ones.
+    default: "false"
   path:
     description: Where the repository is checked out.
     default: "."
@@ -129,13 +132,26 @@ runs:
       env:
         PROGRAM: ${{ steps.install.outputs.program }}
         BASE: ${{ steps.base.outputs.commit }}
+        LIKELY: ${{ inputs.likely }}
       run: |
+        case $LIKELY in
+          true) relink() { "$PROGRAM" relink --likely "$@"; } ;;
+          false | "") relink() { "$PROGRAM" relink "$@"; } ;;
+          *) echo "::error title=ascribe-hooks::\`likely\` must be true or false."; exit 2 ;;
+        esac
         report="$RUNNER_TEMP/ascribe-hooks.txt" patch="$RUNNER_TEMP/ascribe-hooks.patch"
         # The first run also sees references that the change silently re-aimed. The second follows older renames,
         # as when one pull request rewords a heading and the next adds a memo on its old name.
-        { [ -z "$BASE" ] || "$PROGRAM" relink "--since=$BASE"; "$PROGRAM" relink; } | awk '!/^Nothing to relink/' | tee "$report"
+        { [ -z "$BASE" ] || relink "--since=$BASE"; relink; } | awk '!/^Nothing to relink/' | tee "$report"
         git diff --no-ext-diff --no-color --binary > "$patch"
         if [ -s "$patch" ]; then changed=true; else changed=false; fi
         [ -s "$report" ] || echo "Nothing to relink." | tee "$report"
-        { printf '## ascribe-hooks relink\n\n'; sed -n '1,1000s/^/    /p' "$report"; } >> "$GITHUB_STEP_SUMMARY"
+        {
+          printf '## ascribe-hooks relink\n\n'
+          sed -n '1,1000s/^/    /p' "$report"
+          # A summary holds 1 MiB. In an indented block, nothing in the patch can act as markup.
+          if [ "$(wc -c < "$patch")" -gt 500000 ]; then printf '\nThe patch is too long to show here; it is the output `patch`.\n'
+          elif [ -s "$patch" ]; then printf '\nThe patch, for `git apply`:\n\n'; tr -d '\r' < "$patch" | sed 's/^/    /'
+          fi
+        } >> "$GITHUB_STEP_SUMMARY"
         printf 'changed=%s\npatch=%s\n' "$changed" "$patch" >> "$GITHUB_OUTPUT"

@@ -43,6 +43,17 @@ def _check(parser: Parser) -> None:
 
 def _relink(parser: Parser) -> None:
     _change(parser)
+    unsure = parser.add_mutually_exclusive_group()
+    unsure.add_argument("--likely", action="store_true", help="make the likely fixes too")
+    unsure.add_argument("--interactive", action="store_true", help="ask about whatever has no sure fix")
+    parser.add_argument(
+        "--moved",
+        nargs=2,
+        action="append",
+        default=[],
+        metavar=("OLD", "NEW"),
+        help="say where a file, a folder or a page#id went; NEW may be an https: URL",
+    )
     parser.add_argument(
         "--dry-run", action="store_true", help="print a diff, write nothing, and exit 1 if there is one"
     )
@@ -92,7 +103,9 @@ COMMANDS: dict[str, tuple[str, str, Callable[[Parser], None] | None, dict[str, s
         "rewrite references whose target git shows was renamed or moved",
         _relink,
         {
-            "": "repair all that git can explain",
+            "": "make every sure fix",
+            "--likely": "and the likely ones",
+            "--moved a.md b.md": "follow a page that was written anew",
             "--dry-run": "only show the diff",
             "--since main": "only what this branch broke",
         },

@@ -38,10 +38,10 @@ def judge(
     baselines = workspace.at(state, bases)
     narrowed_to = workspace.narrowing(paths, [state, *baselines])
     report = engine.report(filter(keep, engine.check(state, baselines, wanted)), narrowed_to, only_new=bool(baselines))
-    if report.findings and workspace.repository.has_git:
+    if report.findings:
         from ascribe_hooks.relink.hints import with_hints
 
-        report = report._replace(findings=with_hints(workspace, state, report.findings))
+        report = report._replace(findings=with_hints(workspace, state, report.findings, bases))
     return report
 
 

@@ -46,7 +46,7 @@ def loose_mentions(state: State) -> Iterator[Mention]:
     """A loose reference is one only while it names something."""
     for file in read_texts(state, files_with_loose_references(state)):
         owner = state.owner(file.path)
-        yield from (Mention(owner, file, *link) for link in owner.references.loose_links(file) if link.resolution.found)
+        yield from (Mention(owner, file, *link) for link in owner.references.loose_links_that_hold(file))
 
 
 def as_about(workspace: Workspace, state: State, argument: str) -> list[Resolution]:

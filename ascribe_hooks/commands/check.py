@@ -32,13 +32,24 @@ def run(arguments: Namespace, workspace: Workspace) -> int:
     else:
         repository = workspace.repository
         state = workspace.state(repository.index if arguments.staged else repository.work_tree)
-        report = judge(workspace, state, _bases(arguments, workspace, state), wanted, arguments.paths)
+        bases = _bases(arguments, workspace, state)
+        report = judge(workspace, state, bases, wanted, arguments.paths)
+        if report.findings and repository.has_git:
+            report = _with_next_steps(workspace, report, bases)
         if not arguments.staged:
             _note_missing_roots(state)
         for note in (*recognition.notes(state), *([] if report.only_new else wiki.notes(state))):
             _note(note)
     sys.stdout.write(render(report, arguments.format))
     return int(report.fails(arguments.fail_on or state.settings.fail_on))
+
+
+def _with_next_steps(workspace: Workspace, report: Report, bases: Sequence[str]) -> Report:
+    from ascribe_hooks.hooks.frameworks import our_program
+    from ascribe_hooks.relink.next_steps import Relink, next_steps
+
+    relink = Relink.since(our_program(), bases)
+    return report._replace(next_steps=list(next_steps(workspace.repository, relink, report.findings)))
 
 
 def _note(text: str) -> None:

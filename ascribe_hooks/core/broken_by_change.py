@@ -6,9 +6,11 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ascribe_hooks.core.change import Change
+from ascribe_hooks.core.collection import Collection
 from ascribe_hooks.core.reach import may_take_names_away
 from ascribe_hooks.core.state import State
-from ascribe_hooks.core.syntax import Treatment
+from ascribe_hooks.core.syntax import Role
+from ascribe_hooks.model.fixes import Doubts
 from ascribe_hooks.model.references import Link, Reference, Resolution, Status, Target
 from ascribe_hooks.repo.facts import File
 from ascribe_hooks.text.destinations import fold
@@ -22,7 +24,8 @@ class Broken(NamedTuple):
     path: str
     link: Link
     was: Resolution
-    treatment: Treatment
+    doubts: Doubts  # that it meant what it named
+    is_redirected: bool  # so it still works
     commit: str | None = None  # the one that did it, unless that is the change at hand
 
 
@@ -34,20 +37,25 @@ def broken_by_change(change: Change) -> list[Broken]:
     words = {word for syntax in syntaxes for word in syntax.lost_words(change)}
     if not words:
         return []
-    state, found = change.after, list[Broken]()
-    holds_word = re.compile("|".join(map(re.escape, sorted(words)))).search
-    hits = (
-        files_with_loose_references(state) if len(words) > _MOST_WORDS_SEARCHED else state.snapshot.files_holding(words)
-    )
     # A file that moved may have cited its neighbours.
     moved = set(change.moves.origins) if change.removed and change.added else set()
-    for file in read_texts(state, {*hits, *moved}):
-        references = state.owner(file.path).references
-        for reference in references.find_loose(file, None if file.path in moved else holds_word):
-            if file.path in moved or holds_word(fold(reference.text)):
-                old_path = change.old_path(file.path)
-                found += filter(None, [broken_since(change.before, old_path, state, file, reference)])
-    return found
+    found = (
+        broken_since(change.before, change.old_path(file.path), change.after, file, reference)
+        for file, reference in loose_references_holding(change.after, words, moved)
+    )
+    return list(filter(None, found))
+
+
+def loose_references_holding(state: State, words: set[str], whole_files: set[str]) -> Iterator[tuple[File, Reference]]:
+    """Those that hold one of the folded words, and all that stand in `whole_files`."""
+    holds_word = re.compile("|".join(map(re.escape, sorted(words)))).search
+    is_many = len(words) > _MOST_WORDS_SEARCHED
+    hits = files_with_loose_references(state) if is_many else state.snapshot.files_holding(words)
+    for file in read_texts(state, {*hits, *whole_files}):
+        is_whole = file.path in whole_files
+        for reference in state.owner(file.path).references.find_loose(file, None if is_whole else holds_word):
+            if is_whole or holds_word(fold(reference.text)):
+                yield file, reference
 
 
 def files_with_loose_references(state: State) -> set[str]:
@@ -78,7 +86,20 @@ def broken_since(before: State, old_path: str | None, state: State, file: File, 
     if not (now.dangling or is_only_guessed_now):
         return None
     old_file = before.file(home) if before.snapshot.is_file(home) and old_path else None
-    treatment = syntax.treatment(file, Link(reference, now), old_file, was)
+    if (
+        doubts := doubts_of_loose(before.owner(home), state.owner(file.path), old_file, file, Link(reference, was))
+    ) is None:
+        return None
+    is_redirected = now.found and not now.doubt and syntax.role is Role.LINK
     if is_only_guessed_now and now.status is not Status.NO_ANCHOR:
         now = Resolution(Status.NO_FILE, Target(was.target.path), now.fragment).unproven()
-    return treatment and Broken(file.path, Link(reference, now), was, treatment)
+    return Broken(file.path, Link(reference, now), was, doubts, is_redirected)
+
+
+def doubts_of_loose(
+    old_owner: Collection, owner: Collection, old_file: File | None, file: File, meant: Link
+) -> Doubts | None:
+    """None for a text that was no reference, though it named something in the state of `old_owner`."""
+    old_syntax, syntax = (one.references.loose_syntaxes[meant.reference.kind] for one in (old_owner, owner))
+    doubts = syntax.doubts_since(old_file, file, meant)
+    return doubts if doubts is not None and old_syntax.is_reference(file, meant) else None

@@ -130,7 +130,7 @@ class Collection:
     def all_links(self, path: str) -> list[Link]:
         """With the loose references that name something."""
         if path not in self._all_links:
-            loose = [link for link in self.references.loose_links(self.state.file(path)) if link.resolution.found]
+            loose = self.references.loose_links_that_hold(self.state.file(path))
             self._all_links[path] = sorted([*self.links(path), *loose], key=lambda link: link.reference.start)
         return self._all_links[path]
 

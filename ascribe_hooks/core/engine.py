@@ -1,6 +1,5 @@
 """The one runner of rules. It owns what they don't: levels, suppression, baselines and order."""
 
-from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from collections.abc import Collection as Some
 from typing import Any
@@ -122,23 +121,7 @@ def report(findings: Iterable[Finding], narrowed_to: Sequence[str] = (), only_ne
     chosen.sort(key=lambda found: (found.path, found.line, found.column, found.rule, found.message))
     shown = [finding for finding in chosen if not finding.suppressed]
     suppressed = len(chosen) - len(shown)
-    if not (only_new or narrowed_to):
-        shown = _one_for_each_group(shown)
-    return Report(list(map(_as_shown, shown)), suppressed, only_new)
-
-
-def _one_for_each_group(findings: Sequence[Finding]) -> list[Finding]:
-    counts = Counter(finding.problem.group for finding in findings if finding.problem.group_hint)
-    kept = []
-    for finding in findings:
-        problem = finding.problem
-        if not problem.group_hint:
-            kept.append(finding)
-        elif count := counts.pop(problem.group, 0):
-            message = f"{problem.group}: {count:,} of them, which `check` lists when given the folder"
-            summary = Problem(problem.path, problem.line, message, problem.group, problem.group_hint)
-            kept.append(finding._replace(problem=summary))
-    return kept
+    return Report(list(map(_as_shown, shown)), suppressed, only_new, bool(narrowed_to))
 
 
 def _as_shown(finding: Finding) -> Finding:

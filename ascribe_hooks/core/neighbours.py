@@ -97,10 +97,11 @@ class _Neighbours:
             return fixtures[-1]  # each may be a tiny site of its own, so no count would tell
         if (kind := _failing_kind(link)) is None:
             return None
+        is_exact = self._state.owner(page).references.syntax(link.reference).is_read_exactly(page, link.reference)
         for folder in paths.ancestors(page):
             tally = self._tallies(folder).get(kind, _Tally(0, 0, is_widespread=False))
             most_dangle = 2 * tally.dangling > tally.links
-            if most_dangle and (roles.holds_samples(folder) or tally.is_widespread):
+            if most_dangle and (roles.holds_samples(folder) or (tally.is_widespread and not is_exact)):
                 return folder
             if tally.links >= _ENOUGH_LINKS and not most_dangle:
                 break

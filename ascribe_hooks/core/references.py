@@ -100,6 +100,10 @@ class References:
             self._loose_links[file.path] = [Link(one, self.resolve(file.path, one)) for one in found]
         return self._loose_links[file.path]
 
+    def loose_links_that_hold(self, file: File) -> list[Link]:
+        found = (link for link in self.loose_links(file) if link.resolution.found)
+        return [link for link in found if self.loose_syntaxes[link.reference.kind].is_reference(file, link)]
+
 
 def _found_by(syntaxes: Iterable[Syntax], file: File) -> list[Reference]:
     found = [reference for syntax in syntaxes if syntax.reads(file.path) for reference in syntax.find(file)]

@@ -2,6 +2,10 @@
 
 import re
 
+from ascribe_hooks.formats.table import is_page
+from ascribe_hooks.repo.facts import File
+from ascribe_hooks.repo.snapshot import Snapshot
+
 _CODE_SUFFIX = (
     r"(?i)\.(?:c|cc|clj|cpp|cs|css|dart|erl|exs?|fs|go|h|hpp|hs|java|jsx?|kt|lua|m|mjs|ml|php|pl|proto|ps1|py|r|rb|rs"
     r"|scala|sh|sql|svelte|swift|tf|tsx?|vb|vue|zig)\Z"
@@ -24,6 +28,15 @@ _WRITTEN_BY_A_TOOL = (
     r"(?:[.-]lock|-lock\.(?:json|ya?ml)|/go\.sum|shrinkwrap\.json|\.(?:patch|diff|snap|map|log|golden|min\.js|svg))\Z"
     r"|/\.(?:obsidian|yarn)/"
 )
+_SEALED = (
+    r"(?i)\.(?:pdf|har|snap|ambr|golden|sig|asc|eml)\Z|\.(?:approved|verified)\.\w+\Z|/__(?:\w*snapshots|recordings)__/"
+)
+# A page in one of these folders is more likely to be about such things.
+_SEALED_UNLESS_A_PAGE = (
+    r"(?i)/(?:\w*cassettes|recordings|snapshots|golden|migrations?|migrate|alembic|flyway|liquibase|db/changelog)/"
+    r"|/[vur][\d._]*__[^/]*\.sql\Z|\.(?:up|down)\.sql\Z"
+)
+_SEAL = rb"\A%PDF-|\n(?:-----BEGIN PGP SIGNATURE-----|# SIG # Begin signature block|recorded_with:|http_interactions:)"
 
 
 def is_in_trash(path: str) -> bool:
@@ -67,3 +80,13 @@ def holds_test_data(folder: str) -> bool:
 def is_written_by_a_tool(path: str) -> bool:
     """A lock file, a patch or the like, which an edit of ours would only corrupt."""
     return re.search(_WRITTEN_BY_A_TOOL, f"/{path}") is not None
+
+
+def is_sealed(snapshot: Snapshot, file: File) -> bool:
+    """A file that any edit spoils: a recording, a snapshot, a PDF, a database migration, signed text."""
+    path = f"/{file.path}"
+    if any(file.path + suffix in snapshot for suffix in (".sig", ".asc", ".minisig")) or re.search(_SEALED, path):
+        return True
+    if is_page(path):  # it may only show a signature
+        return file.data.lstrip(b"\xef\xbb\xbf").startswith(b"-----BEGIN PGP SIGNED MESSAGE-----")
+    return bool(re.search(_SEALED_UNLESS_A_PAGE, path) or re.search(_SEAL, file.data))

@@ -80,10 +80,12 @@ class Rule(Generic[Checked]):
         needs: Sequence[Need],
         hook: str | None,
         repairable: bool,
+        offers_fixes: bool,
         rank: int,
     ) -> None:
         self.name, self.level, self.check, self.options = name, level, check, options
         self.needs, self.hook, self.repairable, self.rank = needs, hook, repairable, rank
+        self.offers_fixes = offers_fixes
 
     def can_run(self, context: Context) -> bool:
         return not self.needs or any(map(context.has, self.needs))
@@ -105,6 +107,7 @@ def rule(
     needs: Sequence[Need] = (),
     hook: str | None = STRUCTURE_HOOK,
     repairable: bool = False,
+    offers_fixes: bool = False,
     rank: int = _ORDINARY_RANK,
     **options: int,
 ) -> Callable[[Callable[[Checked, Context], Iterator[Problem]]], Rule[Checked]]:
@@ -113,7 +116,8 @@ def rule(
     needs: it runs only where it has one of these.
     hook: the id of the narrowest hook that runs it; None if only `review` does.
     repairable: relink may fix its findings, so a hint is worth looking for.
+    offers_fixes: its problems may carry a `fix` of their own, so relink runs it too.
     rank: within a level, a review puts the lowest first.
     options: its numeric settings, with their defaults.
     """
-    return lambda check: Rule(name, level, check, options, needs, hook, repairable, rank)
+    return lambda check: Rule(name, level, check, options, needs, hook, repairable, offers_fixes, rank)

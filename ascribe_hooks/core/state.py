@@ -1,5 +1,6 @@
 """One state of the repository: a snapshot with its settings and its collections."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
@@ -7,7 +8,7 @@ from itertools import filterfalse
 from operator import attrgetter
 from typing import Any, TypeVar
 
-from ascribe_hooks.core import settings
+from ascribe_hooks.core import pre_commit_settings, settings
 from ascribe_hooks.core.collection import Collection
 from ascribe_hooks.core.layout import Catalog
 from ascribe_hooks.core.settings import CollectionSetting, Settings
@@ -61,8 +62,17 @@ class State:
     def _excluded(self) -> Ignores:
         return Ignores.of(self.settings.exclude)
 
+    @cached_property
+    def excluded_by_pre_commit(self) -> str:
+        if self.present:
+            return self.present.excluded_by_pre_commit
+        has_settings = self.snapshot.is_file(pre_commit_settings.SETTINGS_FILE)
+        return pre_commit_settings.exclude_in(self.file(pre_commit_settings.SETTINGS_FILE)) if has_settings else ""
+
     def is_excluded(self, path: str, is_folder: bool = False) -> bool:
         if self.settings.exclude and self._excluded.covers(path, is_folder):
+            return True
+        if not is_folder and self.excluded_by_pre_commit and re.search(self.excluded_by_pre_commit, path):
             return True
         return not is_folder and self.shared(Vendored).covers(path)
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, ClassVar, NamedTuple
 from ascribe_hooks.core import glance_search, roles
 from ascribe_hooks.core.outlines import Outlines
 from ascribe_hooks.formats.table import is_page
+from ascribe_hooks.model.fixes import NO_DOUBT, Doubts
 from ascribe_hooks.model.references import Link, Reference, Resolution, Target
 from ascribe_hooks.repo.facts import File
 
@@ -44,6 +45,7 @@ class Syntax(ABC):
     kind: ClassVar[str]  # the `kind` of its references; no two in a layout share one
     role: ClassVar[Role] = Role.LINK
     is_rewritten: ClassVar[bool] = True  # False: another tool writes these
+    leads_to_sections: ClassVar[bool] = False  # one to a whole page may be pointed at a section instead
 
     def __init__(self, collection: "Collection") -> None:
         self.collection, self.state, self.snapshot = collection, collection.state, collection.snapshot
@@ -79,6 +81,10 @@ class Syntax(ABC):
     def resolve(self, path: str, reference: Reference) -> Resolution:
         """What a reference means if it stands in the file at `path`, which need not exist."""
 
+    def is_read_exactly(self, path: str, reference: Reference) -> bool:
+        """Whether we can't be misreading it, however many references like it dangle."""
+        return False
+
     @property
     def outlines(self) -> Outlines:
         """What the headings of its targets are positions in."""
@@ -93,6 +99,18 @@ class Syntax(ABC):
     def written(self, file: File, reference: Reference, text: str) -> str:
         """What replaces the reference's span so that it reads as `text`."""
         return text
+
+    def takes_url(self, reference: Reference) -> bool:
+        """Whether a web address can stand in its place."""
+        return False
+
+    def doubts_about(self, file: File, reference: Reference) -> Doubts:
+        """Those that any fix of the reference has."""
+        return NO_DOUBT
+
+    def probable_files(self, path: str, link: Link) -> Iterable[str]:
+        """Files that a reference with no file may have meant, other than those whose path is nearly the missing one."""
+        return ()
 
     # Searching
 
@@ -132,15 +150,6 @@ class ParsedSyntax(Syntax):
         return self.state.written_references(file, self.kind)
 
 
-class Treatment(NamedTuple):
-    """What is done about a reference that has lost its target."""
-
-    rule: str  # the one that reports it, if any
-    is_rewritten: bool  # if the target has a successor
-    only_advice: bool = False
-    hint: str | None = None
-
-
 class LooseSyntax(Syntax):
     """One whose references may stand in any text, and often name nothing of ours: a cited path, a URL.
 
@@ -159,14 +168,25 @@ class LooseSyntax(Syntax):
     def lost_words(self, change: "Change") -> set[str]:
         """Folded texts, of which any reference that the change can have broken holds one. Asked of the older state."""
 
-    def is_only_mentioned(self, reference: Reference) -> bool:
-        """Whether it is too unsure for anything but a mention at the commit, and so not worth a search of history."""
-        return False
+    def is_reference(self, file: File, link: Link) -> bool:
+        """For a text that names something: False where it only looks like a reference. This may read the whole file."""
+        from ascribe_hooks.formats.paths_in_text import is_joined_to_more
+
+        if roles.is_sealed(self.snapshot, file):
+            return False
+        return is_page(file.path) or not is_joined_to_more(file.data, link.reference)
+
+    def is_worth_tracing(self, reference: Reference) -> bool:
+        """False if history could at most give it a likely fix, so that only a run which makes those need look."""
+        return True
 
     def named_paths(self, path: str, reference: Reference) -> set[str] | None:
         """For a quick look at history: the paths that it may have named, and after a `/` their endings."""
         return None
 
     @abstractmethod
-    def treatment(self, file: File, link: Link, old_file: File | None, was: Resolution) -> Treatment | None:
-        """`old_file` is the file from when the reference meant `was`. None: say nothing, and change nothing."""
+    def doubts_since(self, old_file: File | None, file: File, link: Link) -> Doubts | None:
+        """How far to trust that the text meant what `link` resolved to, when its file was `old_file`.
+
+        None if it didn't: then nothing is said, and nothing is changed.
+        """

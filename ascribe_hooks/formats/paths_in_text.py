@@ -23,8 +23,13 @@ VARIABLES = ("CLAUDE_SKILL_DIR", "CLAUDE_PROJECT_DIR", "CLAUDE_PLUGIN_ROOT")  # 
 _LONGEST = 500
 _MOST_WORDS = 20_000
 # Accented and Cyrillic letters belong to a word. Chinese doesn't, since it stands right beside one.
-_WORD = rb"(?:[\w./@+~%-]|[\xc3-\xdf][\x80-\xbf])++"
+_LETTER = rb"[\w./@+~%-]|[\xc3-\xdf][\x80-\xbf]"
+# File-based routers name folders and files `[id]`, `[[...rest]]`, `(group)` and `$name`.
+_ROUTER_NAME = rb"(?<=/)(?:\[{1,2}[\w.=-]++\]{1,2}(?![(\[:])|\([\w.-]++\)(?=/)|\$(?=[a-z]))"
+_WORD = rb"(?:" + _LETTER + rb"|" + _ROUTER_NAME + rb")++"
 _URL = rb"""://(?:[^\s<>"'`()\[\]{}|\\^\x80-\xff]|[\xc3-\xdf][\x80-\xbf]|\([\w-]*+\))++"""
+# Between quotes or brackets it is clear where a URL ends, so there it may go on in any script.
+_ENCLOSED_URL = rb"""(?<=["'`(<])[Hh][Tt][Tt][Pp][Ss]?://[^\s<>"'`()\[\]{}|\\^]++(?=["'`)>])"""
 _FRAGMENT = rb"#(?![Ll][0-9])(?:[\w.%-]|[\xc3-\xdf][\x80-\xbf])++"
 _WIDE_CODE_SPAN = rb"(?<=`)(?=[!-_a-~]{0,200}+[\xe0-\xf4])[^\s`]{1,500}+(?=`)"
 _CANDIDATE = (
@@ -56,9 +61,38 @@ def urls_in(data: bytes) -> Sequence[Reference]:
     """Web addresses, without the punctuation of the sentence round them."""
     if not is_readable_text(data):
         return []
-    urls = re.finditer(rb"(?<![\w./])[Hh][Tt][Tt][Pp][Ss]?" + _URL, data)
+    urls = re.finditer(_ENCLOSED_URL + rb"|(?<![\w./])[Hh][Tt][Tt][Pp][Ss]?" + _URL, data)
     spans = ((url.start(), url.start() + len(url[0].rstrip(b".,;:!?*_~")), "") for url in urls)
-    return _references(URL, data, spans)
+    return _references(URL, data, (span for span in spans if not _has_a_blank_to_fill(data, span[1])))
+
+
+def _has_a_blank_to_fill(data: bytes, end: int) -> bool:
+    """As in `/rules/{code}`, `/rules/<code>` and `/rules/*.html`."""
+    is_open_ended = data[end - 1] in b"/#-=$"
+    return (
+        re.match(rb"\{|_[{$<]|<(?!br\b)\w|\[|\*[./]|\\\(" if is_open_ended else rb"_?\{", data[end : end + 4])
+        is not None
+    )
+
+
+def is_joined_to_more(data: bytes, reference: Reference) -> bool:
+    """Whether it is the start or the end of a string to which code adds something other than further words."""
+    before, after = data[max(0, reference.start - 40) : reference.start], data[reference.end : reference.end + 80]
+    if re.match(
+        rb"""["'`](?:\s*+(?:\+|\.concat\()|\s++(?:\.\.?|~|<>|\|\|)[ \t])(?!\s*+["'`](?:[ ,;)]|\\n|\.[ "'`]))""", after
+    ):
+        return True
+    is_url = "://" in reference.text
+    return not is_url and re.search(rb"""[\w)\]/]["'`]?\s*+(?:\+|\s\.\.?\s|\s~)\s*+["'`]\Z""", before) is not None
+
+
+def runs_into_a_word(data: bytes, reference: Reference) -> bool:
+    """Whether a letter of a script without blanks touches it, so that it may be a piece of a longer name."""
+    before = data[max(0, reference.start - 4) : reference.start].decode(errors="ignore")[-1:]
+    after = data[reference.end : reference.end + 4].decode(errors="ignore")[:1]
+    if "://" in reference.text:
+        return after.isalnum()
+    return before.isalnum() or (after.isalnum() and reference.text.endswith("/"))
 
 
 @_remembered
@@ -125,6 +159,8 @@ def _is_whole_word(data: bytes, start: int, end: int) -> bool:
     """Not `v1.0:docs/a.md`, `$HOME/a`, `a\\b.md`, or a piece of `docs/guide*.md`."""
     before, after = data[max(0, start - 2) : start], data[end : end + 2]
     is_emphasis = before.endswith(b"*") and after.startswith(b"*")
+    if data.startswith(b"/", start) and before.endswith(b"]"):
+        return False
     if re.search(rb"(?:\w:|[$\\]|[\w/]\*|\w>)\Z", before) or (before.endswith(b"*") and not is_emphasis):
         return False
     return is_emphasis or data[end - 1 : end] == b"/" or not re.match(rb"[*{$]|<\w|\[\w|\?\w|\\_", after)

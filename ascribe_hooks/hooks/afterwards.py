@@ -12,6 +12,7 @@ from ascribe_hooks.output import screen
 from ascribe_hooks.output.terminal import safe
 from ascribe_hooks.relink import repairs as repairing
 from ascribe_hooks.relink import saved_files, scopes
+from ascribe_hooks.relink.next_steps import Relink, next_steps
 from ascribe_hooks.relink.outcome import Outcome
 from ascribe_hooks.relink.repairs import Repairs
 from ascribe_hooks.relink.staging import Staging, amount, commit_lines
@@ -42,6 +43,9 @@ def run(workspace: Workspace, hook: str, stage: str | None, arguments: Sequence[
     repairs = repairing.carry_out(repository, outcomes, write, frameworks.set_aside(git) | autostashed)
     for line in _what_happened(repairs, is_by_hand=bool(resumed)):
         print(line)
+    relink = Relink.since(frameworks.program_like_the_hook(state), operation.bases or [git.head or "HEAD"])
+    for line in next_steps(repository, relink, repairs.left, after_others=bool(repairs.planned)):
+        print(line)
     if repairs.planned and not operation.is_switch:
         saved_files.write(git, _LAST_OPERATION, json.dumps([git.head, *operation]).encode())
     if repairs.waiting:
@@ -70,7 +74,7 @@ def _plan(workspace: Workspace, state: State, operation: Operation) -> list[Outc
     personal = scopes.plan_personal_since(workspace, operation.bases, with_history=not operation.is_switch)
     if operation.is_switch:
         # Every switch to a branch that lacks a memo's page would say so again.
-        return [one for one in personal if one.new and one.file.path not in state.snapshot]
+        return [one for one in personal if one.is_chosen and one.file.path not in state.snapshot]
     if operation.only_personal:
         return personal
     return scopes.planner_for(workspace, state, operation.bases, ["HEAD"]).plan() + personal

@@ -3,12 +3,14 @@
 import os
 from collections.abc import Iterator, Sequence
 
+from ascribe_hooks.core.state import State
 from ascribe_hooks.hooks import frameworks
 from ascribe_hooks.model.findings import LEVELS, Report
 from ascribe_hooks.output import screen
 from ascribe_hooks.output.findings import closing_line, finding_blocks
 from ascribe_hooks.output.rewrites import candidates_note
 from ascribe_hooks.relink import repairs as repairing
+from ascribe_hooks.relink.next_steps import Relink, next_steps
 from ascribe_hooks.relink.outcome import Outcome
 from ascribe_hooks.relink.repairs import Repairs
 from ascribe_hooks.relink.staging import Staging, amount
@@ -16,8 +18,18 @@ from ascribe_hooks.repo.repository import Repository
 from ascribe_hooks.text.secrets import without_secrets
 
 
+def relink_since(state: State, bases: Sequence[str]) -> Relink:
+    return Relink.since(frameworks.program_like_the_hook(state), bases)
+
+
 def tell(
-    repository: Repository, hook: str, repairs: Repairs | None, report: Report, fails: bool, is_committing: bool
+    repository: Repository,
+    hook: str,
+    repairs: Repairs | None,
+    report: Report,
+    fails: bool,
+    is_committing: bool,
+    relink: Relink,
 ) -> None:
     """`fails`: the findings alone would stop the commit."""
     repairs = repairs or Repairs(is_written=True)
@@ -28,7 +40,10 @@ def tell(
         # Outside a commit the reader is often a CI log, which can't be asked for the rest.
         room = 2 * screen.HALF - len(lines) - len(rewritten) if is_committing else None
         lines += _finding_lines(report, room)
-    for line in (*lines, *rewritten, *_next_steps(repository, hook, repairs, fails, is_committing)):
+    if repairs.edits:
+        rewritten.append(f"Rewrote {amount(repairs)}, and staged none.")
+    steps = next_steps(repository, relink, [*report.findings, *left], after_others=bool(repairs.planned))
+    for line in (*lines, *rewritten, *steps, *_staging_steps(repository, hook, repairs, fails, is_committing)):
         print(line)
     repairs.raise_failure()
 
@@ -39,12 +54,16 @@ def _with_reasons(report: Report, left: Sequence[Outcome]) -> tuple[Report, list
     findings = []
     for finding in report.findings:
         hints = list(finding.hints)
-        if finding.problem.reference and (outcome := untold.pop((finding.path, finding.problem.reference), None)):
+        outcome = untold.pop((finding.path, finding.problem.reference), None) if finding.problem.reference else None
+        if outcome and not outcome.fix:
             hints.append(without_secrets(f"not relinked: {outcome.reason}"))
             if outcome.candidates:
                 hints.append(without_secrets(candidates_note(outcome.candidates)))
         findings.append(finding._replace(hints=tuple(hints)))
-    return report._replace(findings=findings), list(untold.values())
+    told = {tuple(finding.fix.edits) for finding in findings if finding.fix}
+    return report._replace(findings=findings), [
+        one for one in untold.values() if not (one.fix and tuple(one.fix.edits) in told)
+    ]
 
 
 def _finding_lines(report: Report, room: int | None) -> Iterator[str]:
@@ -62,11 +81,11 @@ def _finding_lines(report: Report, room: int | None) -> Iterator[str]:
     yield closing_line(report, program)
 
 
-def _next_steps(repository: Repository, hook: str, repairs: Repairs, fails: bool, is_committing: bool) -> Iterator[str]:
+def _staging_steps(
+    repository: Repository, hook: str, repairs: Repairs, fails: bool, is_committing: bool
+) -> Iterator[str]:
     if not repairs.planned:
         return
-    if repairs.edits:
-        yield f"Rewrote {amount(repairs)}, and staged none."
     # For `git commit PATH`, git gives the hook an index of this name, which it throws away.
     if os.path.basename(os.environ.get("GIT_INDEX_FILE", "")).startswith("next-index-"):
         yield "A commit that names its paths leaves the repairs out: `git add` those paths, and commit with none named."

@@ -31,7 +31,7 @@ def run(workspace: Workspace, hook: str, relinks: bool, rules: Wanted | None, is
     repository = workspace.repository
     asked = None if is_committing else _asked_range(workspace)
     outcomes = _plan(workspace, asked) if relinks else []
-    rewrites = [outcome for outcome in outcomes if outcome.new is not None]
+    rewrites = [outcome for outcome in outcomes if outcome.is_chosen]
 
     repairs = None
     if outcomes:
@@ -41,7 +41,7 @@ def run(workspace: Workspace, hook: str, relinks: bool, rules: Wanted | None, is
 
         repairs = carry_out(repository, outcomes, write=True, set_aside=frameworks.set_aside(repository.git))
 
-    report, fails = Report([]), False
+    report, fails, bases = Report([]), False, [asked.base] if asked else repository.git.parents_to_be()
     try:
         if rules:
             # A run by hand that has repairs to stage fails anyway, so it needn't bury them under every old finding.
@@ -54,7 +54,8 @@ def run(workspace: Workspace, hook: str, relinks: bool, rules: Wanted | None, is
         if repairs or report.findings:
             from ascribe_hooks.hooks import commit_report
 
-            commit_report.tell(repository, hook, repairs, report, fails, is_committing)
+            relink = commit_report.relink_since(workspace.state(repository.index), bases)
+            commit_report.tell(repository, hook, repairs, report, fails, is_committing, relink)
     # Whatever became of a rewrite, the index doesn't have it.
     return int(fails or bool(rewrites))
 

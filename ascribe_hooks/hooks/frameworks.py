@@ -7,6 +7,7 @@ import sys
 import time
 from collections.abc import Sequence
 
+from ascribe_hooks.core.state import State
 from ascribe_hooks.output.screen import short_list
 from ascribe_hooks.output.terminal import safe
 from ascribe_hooks.repo.git import Git
@@ -54,6 +55,11 @@ def our_program() -> str:
     if framework and os.path.realpath(found).startswith(_home(framework) + os.sep):
         return safe(shlex.quote(found))
     return "ascribe-hooks"
+
+
+def program_like_the_hook(state: State) -> str:
+    """`our_program`, leaving the files that pre-commit keeps from the hook."""
+    return f"env PRE_COMMIT=1 {our_program()}" if state.excluded_by_pre_commit else our_program()
 
 
 def run_by_hand(hook: str, stage: str | None = None) -> str:

@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from ascribe_hooks.core.broken_by_change import Broken
 from ascribe_hooks.core.change import Change
 from ascribe_hooks.core.collection import Collection
+from ascribe_hooks.core.roles import is_contributors_guide
 from ascribe_hooks.core.rule import Context, Need, rule
 from ascribe_hooks.core.syntax import Role
+from ascribe_hooks.formats.table import is_page
 from ascribe_hooks.layouts.link_rules import about_broken_link, about_link, broken
 from ascribe_hooks.model.findings import Problem
 from ascribe_hooks.model.references import Status
@@ -26,26 +28,33 @@ def source_missing(collection: Collection, context: Context) -> Iterator[Problem
     for path, link in broken(collection, context, Status.NO_FILE, Role.CITATION):
         yield about_broken_link(collection, path, link, f"the source `{link.reference.text}` doesn't exist")
     for one in context.broken_loose:
-        if one.treatment.rule == "source-missing":
+        if _is_a_source(collection, one):
             problem = about_link(one.path, one.link, f"the source `{one.link.reference.text}` doesn't exist")
-            yield problem._replace(hint=_fate(one, context.change), only_advice=one.treatment.only_advice)
+            is_guide = not collection.keeps_knowledge(one.path)
+            yield problem._replace(hint=_fate(one, context.change), only_advice=is_guide)
+
+
+def _is_a_source(collection: Collection, one: Broken) -> bool:
+    if one.doubts or collection.references.syntax(one.link.reference).role is not Role.CITATION:
+        return False
+    is_about_us = collection.keeps_knowledge(one.path) or is_contributors_guide(one.path)
+    return is_page(one.path) and is_about_us and not is_page(one.was.target.path)
 
 
 @rule("path-mentioned", "advice", needs=[Need.BASELINE], repairable=True)
 def path_mentioned(collection: Collection, context: Context) -> Iterator[Problem]:
     """Text still names what a change moved or deleted.
 
-    Relink rewrites a cited path only when it is sure what the text means. These are the rest: a bare name,
-    a link's text, a short path in a page that may be describing the reader's own project. So is the path of a
-    page that was deleted. Reported only against a baseline, and grouped by the old place.
+    This is for a cited path, and for a URL that is only probably this repository's. Where the text may mean
+    something else, such as a bare name or a file in the reader's own project, its fix is only likely.
+    Reported only against a baseline, and grouped by the old place.
     """
     for one in context.broken_loose:
-        if one.treatment.rule == "path-mentioned":
+        is_citation = collection.references.syntax(one.link.reference).role is Role.CITATION
+        if (is_citation or one.doubts) and not (one.is_redirected or _is_a_source(collection, one)):
             fate = _fate(one, context.change)
             problem = about_link(one.path, one.link, f"`{one.link.reference.text}` is still mentioned, and {fate}")
-            yield problem._replace(
-                group=f"{fate}, and is still mentioned", hint=one.treatment.hint, by_hand=not one.treatment.is_rewritten
-            )
+            yield problem._replace(group=f"{fate}, and is still mentioned", doubts=one.doubts)
 
 
 def _fate(broken_loose: Broken, change: Change | None) -> str:

@@ -28,8 +28,12 @@ def broken(collection: Collection, context: Context, status: Status, role: Role)
             yield path, link
 
 
-def broken_urls(context: Context, rule: str) -> Iterator[tuple[str, Link]]:
-    return ((one.path, one.link) for one in context.broken_loose if one.treatment.rule == rule)
+def broken_urls(collection: Collection, context: Context, status: Status) -> Iterator[tuple[str, Link]]:
+    """Those with a doubt are only worth a mention."""
+    for one in context.broken_loose:
+        is_link = collection.references.syntax(one.link.reference).role is Role.LINK
+        if is_link and one.link.resolution.status is status and not (one.doubts or one.is_redirected):
+            yield one.path, one.link
 
 
 def shown(collection: Collection, link: Link) -> str:
@@ -38,7 +42,8 @@ def shown(collection: Collection, link: Link) -> str:
 
 def about_link(path: str, link: Link, message: str) -> Problem:
     reference = link.reference
-    return Problem(path, reference.line, message, reference.text, reference=reference, target=link.resolution.target)
+    problem = Problem(path, reference.line, message, reference.text, reference=reference)
+    return problem._replace(target=link.resolution.target, resolution=link.resolution)
 
 
 def about_broken_link(collection: Collection, path: str, link: Link, message: str) -> Problem:
@@ -57,7 +62,10 @@ def link_broken(collection: Collection, context: Context) -> Iterator[Problem]:
 
     Fails: `[setup](setpu.md)`. Passes: `[setup](setup.md)`.
     """
-    for path, link in (*broken(collection, context, Status.NO_FILE, Role.LINK), *broken_urls(context, "link-broken")):
+    for path, link in (
+        *broken(collection, context, Status.NO_FILE, Role.LINK),
+        *broken_urls(collection, context, Status.NO_FILE),
+    ):
         if not collection.is_temporary(link.resolution.target.path):
             yield about_broken_link(collection, path, link, f"`{shown(collection, link)}` leads to nothing")
 
@@ -72,7 +80,7 @@ def anchor_broken(collection: Collection, context: Context) -> Iterator[Problem]
     """
     for path, link in (
         *broken(collection, context, Status.NO_ANCHOR, Role.LINK),
-        *broken_urls(context, "anchor-broken"),
+        *broken_urls(collection, context, Status.NO_ANCHOR),
     ):
         page, fragment = link.resolution.target.path, link.resolution.fragment
         thing = "block" if fragment.startswith("^") else "heading or anchor"

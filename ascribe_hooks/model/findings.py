@@ -1,9 +1,10 @@
 """What rules yield, and what the engine makes of it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from ascribe_hooks.model.references import Reference, Target
+from ascribe_hooks.model.fixes import NO_DOUBT, Doubts, Fix, Span
+from ascribe_hooks.model.references import Lost, Reference, Resolution, Target
 
 LEVELS = ("advice", "warning", "error")
 
@@ -24,11 +25,13 @@ class Problem(NamedTuple):
     hint: str | Callable[[], str | None] | None = None
     reference: Reference | None = None
     target: Target | None = None  # what the reference was looking for
+    resolution: Resolution | None = None
+    doubts: Doubts = NO_DOUBT  # that the reference meant what it named
     only_advice: bool = False
-    by_hand: bool = False  # relink won't touch it, so no hint of that is looked for
+    fix: Callable[[], Fix | None] | None = None  # for a rule that `offers_fixes`; relink finds a reference's own
     also_about: tuple[str, ...] = ()  # other files in which an edit could fix it
     group: str = ""  # the text report lists the problems that share one under it, as a heading
-    group_hint: str = ""  # if it has one, a report on everything gives the whole group as one finding
+    group_hint: str = ""  # if it has one, the text report on everything gives the whole group as one finding
     evidence: tuple[str, ...] = ()  # lines that are shown above the hint
     rank: int = 0  # among its rule's problems, a review puts the lowest first
 
@@ -40,6 +43,9 @@ class Finding(NamedTuple):
     suppressed: bool = False
     hints: tuple[str, ...] = ()
     repairable: bool = False  # its rule is one whose findings relink may fix
+    fix: Fix | None = None
+    spans: Sequence[Span] = ()  # the edits of its fix
+    lost: Lost | None = None  # if it has no fix, and a person could say where its target went
 
     @property
     def path(self) -> str:
@@ -70,6 +76,8 @@ class Report(NamedTuple):
     findings: list[Finding]
     suppressed: int = 0
     only_new: bool = False  # there was a baseline, so older findings are left out
+    is_narrowed: bool = False  # to some paths
+    next_steps: Sequence[str] = ()  # the commands that finish the job
 
     def summary(self) -> dict[str, int]:
         counts = {level: sum(finding.level == level for finding in self.findings) for level in reversed(LEVELS)}

@@ -42,6 +42,17 @@ class Edit(NamedTuple):
     text: str
 
 
+class Span(NamedTuple):
+    """An edit as an editor counts: from 1, in characters, and up to its end."""
+
+    path: str
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+    text: str
+
+
 class Fix(NamedTuple):
     """Its edits are made together, or not at all."""
 

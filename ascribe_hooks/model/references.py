@@ -75,6 +75,14 @@ class Link(NamedTuple):
     resolution: Resolution
 
 
+class Lost(NamedTuple):
+    """A target for which git shows no successor."""
+
+    path: str
+    fragment: str
+    is_whole_file: bool  # False: only what the fragment names is gone
+
+
 class Heading(NamedTuple):
     """A heading as one syntax sees it."""
 

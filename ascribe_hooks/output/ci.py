@@ -2,8 +2,9 @@
 
 import hashlib
 import json
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
+from typing import Any
 from urllib.parse import quote
 
 from ascribe_hooks import __version__
@@ -41,7 +42,7 @@ def as_github(report: Report) -> str:
             f"file={_escaped(path, chr(10) + '%:,')},line={finding.line},col={finding.column},title={finding.rule}"
         )
         lines.append(f"::{_GITHUB_LEVELS[finding.level]} {properties}::{_escaped(_full_text(finding), chr(10) + '%')}")
-    return "\n".join([*lines, totals(report)]) + "\n"
+    return "\n".join([*lines, totals(report), *report.next_steps]) + "\n"
 
 
 def _sarif_text(text: str) -> str:
@@ -49,6 +50,29 @@ def _sarif_text(text: str) -> str:
     for special, escaped in (("\\", "\\\\"), ("[", "\\["), ("]", "\\]"), ("{", "{{"), ("}", "}}")):
         text = text.replace(special, escaped)
     return text
+
+
+def _artifact(path: str) -> dict[str, str]:
+    return {"uri": quote(path, errors="surrogateescape"), "uriBaseId": "%SRCROOT%"}
+
+
+def _sarif_fixes(finding: Finding) -> dict[str, Any]:
+    if not (fix := finding.fix):
+        return {}
+    replacements = defaultdict(list)
+    for span in finding.spans:
+        region = {
+            "startLine": span.line,
+            "startColumn": span.column,
+            "endLine": span.end_line,
+            "endColumn": span.end_column,
+        }
+        replacements[span.path].append({"deletedRegion": region, "insertedContent": {"text": span.text}})
+    changes = [{"artifactLocation": _artifact(path), "replacements": some} for path, some in replacements.items()]
+    description = {"text": _sarif_text(safe(f"A {fix.certainty} fix: {fix.reason}"))}
+    return {
+        "fixes": [{"description": description, "artifactChanges": changes, "properties": {"certainty": fix.certainty}}]
+    }
 
 
 def as_sarif(report: Report, manuals: Mapping[str, tuple[str, str]]) -> str:
@@ -73,16 +97,14 @@ def as_sarif(report: Report, manuals: Mapping[str, tuple[str, str]]) -> str:
             "locations": [
                 {
                     "physicalLocation": {
-                        "artifactLocation": {
-                            "uri": quote(finding.path, errors="surrogateescape"),
-                            "uriBaseId": "%SRCROOT%",
-                        },
+                        "artifactLocation": _artifact(finding.path),
                         "region": {"startLine": finding.line, "startColumn": finding.column},
                     }
                 }
             ],
             "partialFingerprints": {"ascribeHooks/v1": fingerprint},
         }
+        | _sarif_fixes(finding)
         for finding, fingerprint in _fingerprinted(report)
     ]
     tool = {"driver": {"name": "ascribe-hooks", "version": __version__, "rules": rules}}

@@ -1,10 +1,11 @@
 """A check's findings as text and as JSON."""
 
 import json
+from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import Any
 
-from ascribe_hooks.model.findings import LEVELS, Finding, Report
+from ascribe_hooks.model.findings import LEVELS, Finding, Problem, Report
 from ascribe_hooks.output.screen import Block, short_list, whole
 from ascribe_hooks.output.terminal import count, paint, safe
 
@@ -55,12 +56,32 @@ def closing_line(report: Report, program: str = "ascribe-hooks") -> str:
     return totals(report)
 
 
+def folded(findings: Sequence[Finding]) -> list[Finding]:
+    """The findings of a folder that we may be misreading, as one."""
+    counts = Counter(finding.problem.group for finding in findings if finding.problem.group_hint)
+    kept = []
+    for finding in findings:
+        problem = finding.problem
+        if not problem.group_hint:
+            kept.append(finding)
+        elif number := counts.pop(problem.group, 0):
+            message = f"{problem.group}: {number:,} of them, which `check` lists when given the folder"
+            summary = Problem(problem.path, problem.line, message, problem.group)
+            kept.append(Finding(finding.rule, finding.level, summary, hints=(problem.group_hint,)))
+    return kept
+
+
 def as_text(report: Report) -> str:
-    return "\n".join([*whole(finding_blocks(report.findings)), closing_line(report)]) + "\n"
+    findings = report.findings if report.only_new or report.is_narrowed else folded(report.findings)
+    return "\n".join([*whole(finding_blocks(findings)), closing_line(report), *report.next_steps]) + "\n"
 
 
 def finding_keys(finding: Finding) -> dict[str, Any]:
-    return {key: getattr(finding, key) for key in ("rule", "level", "path", "line", "column", "message", "hint")}
+    keys = {key: getattr(finding, key) for key in ("rule", "level", "path", "line", "column", "message", "hint")}
+    if not (fix := finding.fix):
+        return keys | {"fix": None}
+    edits = [span._asdict() for span in finding.spans]
+    return keys | {"fix": {"certainty": fix.certainty, "reason": fix.reason, "doubts": fix.why_unsure, "edits": edits}}
 
 
 def as_json(report: Report) -> str:

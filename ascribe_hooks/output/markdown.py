@@ -39,9 +39,15 @@ def _finding_items(findings: Sequence[Finding], most: int, with_rule: bool) -> I
         yield f"- and {len(findings) - most:,} more, which the JSON report lists"
 
 
+def _steps(report: Report) -> Iterator[str]:
+    for step in report.next_steps:
+        words, _, command = step.partition(": ")
+        yield from ("", f"{inert(words)}: {_code(command)}")
+
+
 def check_summary(report: Report) -> str:
     items = _finding_items(report.findings, _MOST_IN_A_CHECK, with_rule=True)
-    return "\n".join(["## ascribe-hooks", "", totals(report), "", *items]).rstrip() + "\n"
+    return "\n".join(["## ascribe-hooks", "", totals(report), "", *items, *_steps(report)]).rstrip() + "\n"
 
 
 def _graph(summary: CollectionSummary) -> Iterator[str]:
@@ -75,6 +81,7 @@ def _review_lines(review: Review) -> Iterator[str]:
     for action in review.actions:
         yield from ("", f"## {action.rule} ({action.level}, {len(action.findings):,})", "")
         yield from _finding_items(action.findings, _MOST_OF_A_RULE, with_rule=False)
+    yield from _steps(review.report)
     if review.questions:
         yield from ("", "## Questions", "")
         yield from (f"- **{question.kind}**: {inert(question.question)}" for question in review.questions)

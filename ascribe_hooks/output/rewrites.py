@@ -18,6 +18,8 @@ class Rewrite(NamedTuple):
     commit: str | None
     reason: str
     decline: str | None  # for a re-aim: the comment that declines it
+    certainty: str
+    doubts: Sequence[str]
 
 
 class Left(NamedTuple):
@@ -27,6 +29,8 @@ class Left(NamedTuple):
     reason: str
     candidates: Sequence[str]
     commit: str | None
+    likely: str | None  # the new text of its likely fix
+    doubts: Sequence[str]
 
 
 def _heading(label: str, style: str, reason: str, commit: str | None) -> str:
@@ -38,6 +42,12 @@ def _place(reference: Rewrite | Left) -> str:
     return paint(f"{safe(reference.path)}:{reference.line}:", "strong")
 
 
+def _change(reference: Rewrite | Left, new: str) -> str:
+    if not reference.old:
+        return f"{_place(reference)} add {paint(safe(' '.join(new.split())), 'new')}"
+    return f"{_place(reference)} {paint(safe(reference.old), 'old')} -> {paint(safe(new) or 'nothing', 'new')}"
+
+
 def rewrite_blocks(label: str, rewrites: Iterable[Rewrite]) -> list[Block]:
     """One block for each cause. Re-aims come first, since the user may want to decline them; then the largest."""
     blocks: dict[Hashable, Block] = {}
@@ -47,17 +57,20 @@ def rewrite_blocks(label: str, rewrites: Iterable[Rewrite]) -> list[Block]:
             notes.append(f"the old text still resolves, but elsewhere; to keep it, add `{one.decline}` to its line")
         empty = Block(_heading(label, "strong", one.reason, one.commit), [], notes)
         block = blocks.setdefault((one.reason, one.commit, one.decline), empty)
-        block.items.append(f"{_place(one)} {paint(safe(one.old), 'old')} -> {paint(safe(one.new), 'new')}")
+        block.items.append(_change(one, one.new))
     return sorted(blocks.values(), key=lambda block: (not block.notes, -len(block.items)))
 
 
 def left_blocks(left: Iterable[Left]) -> list[Block]:
     blocks: dict[Hashable, Block] = {}
     for one in left:
-        notes = [safe(candidates_note(one.candidates))] if one.candidates else []
-        empty = Block(_heading("Left", "warning", one.reason, one.commit), [], notes)
-        block = blocks.setdefault((one.reason, one.commit, *one.candidates), empty)
-        block.items.append(f"{_place(one)} {safe(one.old)}")
+        if one.likely is None:
+            label, notes = "Left", [safe(candidates_note(one.candidates))] if one.candidates else []
+        else:
+            label, notes = "Likely", [f"not sure, since {' and '.join(one.doubts)}"]
+        empty = Block(_heading(label, "warning", one.reason, one.commit), [], notes)
+        block = blocks.setdefault((one.reason, one.commit, *notes), empty)
+        block.items.append(f"{_place(one)} {safe(one.old)}" if one.likely is None else _change(one, one.likely))
     return list(blocks.values())
 
 

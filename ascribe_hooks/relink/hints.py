@@ -1,8 +1,8 @@
-"""Hints that look further than a check may: at what relink would do, and at the work tree."""
+"""What looks further than a check may: each finding's fix, and whether the work tree has it already."""
 
 import contextlib
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 
 from ascribe_hooks.core import engine
 from ascribe_hooks.core.rule import Context
@@ -11,55 +11,112 @@ from ascribe_hooks.core.syntax import Role
 from ascribe_hooks.core.workspace import Workspace
 from ascribe_hooks.model.errors import CannotRun
 from ascribe_hooks.model.findings import Finding
+from ascribe_hooks.model.fixes import Doubt, Fix, Span
+from ascribe_hooks.model.references import Link
 from ascribe_hooks.output import shell
+from ascribe_hooks.relink.outcome import Outcome
+from ascribe_hooks.relink.rule_fixes import fix_of
 from ascribe_hooks.repo import paths
 from ascribe_hooks.text.secrets import without_secrets
+from ascribe_hooks.text.source import Locator, with_line_feeds
 
 # A hint must not make a check slow: history is searched for few findings, and not far back.
 _MOST_TRACED = 25
 _MOST_COMMITS = 300
 
 
-def with_hints(workspace: Workspace, state: State, findings: Sequence[Finding]) -> list[Finding]:
-    hints: dict[int, str] = {}
+def with_hints(
+    workspace: Workspace, state: State, findings: Sequence[Finding], bases: Sequence[str] = ()
+) -> list[Finding]:
+    """`bases` are the commits that the findings are new since."""
+    found = [_with_fix(state, one, fix) if one.problem.fix and (fix := fix_of(state, one)) else one for one in findings]
     # Whatever stops a hint, such as a half-edited ascribe.toml on disk, must not stop the check.
     with contextlib.suppress(CannotRun):
-        hints |= _relink_hints(workspace, state, findings)
+        for at, outcome in _outcomes(workspace, state, found, bases):
+            found[at] = _with_outcome(state, found[at], outcome)
     with contextlib.suppress(CannotRun):
-        if state.snapshot.is_index and any(found.level != "advice" for found in findings):
-            hints |= _staging_hints(workspace, state, findings)
-    return [
-        found._replace(hints=(*found.hints, hints[at])) if at in hints else found for at, found in enumerate(findings)
-    ]
+        if state.snapshot.is_index and any(one.level != "advice" for one in found):
+            for at, hint in _staging_hints(workspace, state, found).items():
+                found[at] = found[at]._replace(hints=(*found[at].hints, hint), fix=None, spans=(), lost=None)
+    return found
 
 
-def _relink_hints(workspace: Workspace, state: State, findings: Sequence[Finding]) -> dict[int, str]:
-    subjects = {
-        at: (found.path, found.problem.reference)
+def _with_outcome(state: State, finding: Finding, outcome: Outcome) -> Finding:
+    if not (fix := outcome.fix):
+        return finding._replace(lost=outcome.lost)
+    hint = f"`ascribe-hooks relink` would point it at {outcome.new}"
+    if Doubt.NEVER_HELD in fix.doubts:
+        hint = f"did you mean `{outcome.new}`? {fix.reason}"
+    elif not fix.is_sure:
+        hint = f"`ascribe-hooks relink --likely` would point it at {outcome.new}, though {' and '.join(fix.why_unsure)}"
+    # The rule's own hint is a guess, and this is the answer.
+    hints = tuple(map(without_secrets, (*finding.problem.evidence, hint)))
+    return _with_fix(state, finding._replace(hints=hints), fix)
+
+
+def _with_fix(state: State, finding: Finding, fix: Fix) -> Finding:
+    if any(without_secrets(text) != text for text in (fix.reason, *(edit.text for edit in fix.edits))):
+        return finding  # a report may be published
+    spans = []
+    for edit in fix.edits:
+        places = state.shared(_Locators)[edit.path]
+        spans.append(Span(edit.path, *places.at(edit.start), *places.at(edit.end), edit.text))
+    return finding._replace(fix=fix, spans=spans)
+
+
+class _Locators(dict[str, Locator]):
+    """One for each file, since findings come in order and it then reads the file once."""
+
+    def __init__(self, state: State) -> None:
+        self._state = state
+
+    def __missing__(self, path: str) -> Locator:
+        return self.setdefault(path, Locator(with_line_feeds(self._state.file(path).data)))
+
+
+def _outcomes(
+    workspace: Workspace, state: State, findings: Sequence[Finding], bases: Sequence[str]
+) -> Iterator[tuple[int, Outcome]]:
+    """By the finding's position: what relink would make of its reference."""
+    references = {
+        at: found.problem.reference
         for at, found in enumerate(findings)
-        if found.repairable and found.problem.reference and state.is_checked(found.path) and not found.problem.by_hand
+        if found.repairable and found.problem.reference and not found.fix and state.is_checked(found.path)
     }
-    # Memos come first: many broken links don't cost them their hints.
-    memos = {at for at, (path, one) in subjects.items() if state.owner(path).references.syntax(one).role is Role.ABOUT}
-    traced = next((group for group in (subjects.keys(), memos) if len(group) <= _MOST_TRACED), set[int]())
-    repository = workspace.repository
-    if not repository.git.head or not (traced or (subjects and state.snapshot.differing(repository.head))):
-        return {}
+    if not references:
+        return
     from ascribe_hooks.relink.planner import Planner
     from ascribe_hooks.relink.scopes import trail_of
 
-    # As plain `relink` would see it.
-    head = workspace.at(state, [repository.git.head])
-    trail = trail_of(repository, state, repository.git.parents_to_be(), f"--max-count={_MOST_COMMITS}")
-    planner, tracer = Planner(state, head), Planner(state, head, trail, repairs_old=True)
-    hints = {}
-    for at, (path, reference) in subjects.items():
-        owner = state.owner(path)
-        link = owner.references.resolved(path, reference)
-        for outcome in (tracer if at in traced else planner).plan_file(owner, state.file(path), [link]):
-            if outcome.new is not None:
-                hints[at] = f"`ascribe-hooks relink` would point it at {without_secrets(outcome.new)}"
-    return hints
+    # Memos come first: many broken links don't cost them their history.
+    memos = {
+        at for at, one in references.items() if state.owner(findings[at].path).references.syntax(one).role is Role.ABOUT
+    }
+    traced = next((group for group in (references.keys(), memos) if len(group) <= _MOST_TRACED), set[int]())
+    repository = workspace.repository
+    head = [repository.git.head] if repository.has_git and repository.git.head else []
+    baselines = workspace.at(state, bases or head)
+    trail = (
+        trail_of(repository, state, repository.git.parents_to_be(), f"--max-count={_MOST_COMMITS}") if head else None
+    )
+    planners = {
+        is_traced: Planner(state, baselines, trail if is_traced else None, repairs_old=True)
+        for is_traced in (False, True)
+    }
+    groups = defaultdict(list)
+    for at, reference in references.items():
+        groups[findings[at].path, at in traced].append((at, reference))
+    for (path, is_traced), group in groups.items():
+        owner, problems = state.owner(path), {reference: findings[at].problem for at, reference in group}
+        links = [
+            Link(reference, problem.resolution) if problem.resolution else owner.references.resolved(path, reference)
+            for reference, problem in problems.items()
+        ]
+        doubts = {reference: problem.doubts for reference, problem in problems.items()}
+        planned = {
+            one.reference: one for one in planners[is_traced].plan_file(owner, state.file(path), links, doubts=doubts)
+        }
+        yield from ((at, planned[reference]) for at, reference in group if reference in planned)
 
 
 def _staging_hints(workspace: Workspace, staged: State, findings: Sequence[Finding]) -> dict[int, str]:

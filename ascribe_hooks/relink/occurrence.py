@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from ascribe_hooks.core.collection import Collection
+from ascribe_hooks.core.outlines import Outlines
 from ascribe_hooks.core.syntax import Role, Syntax
-from ascribe_hooks.model.fixes import Doubt
+from ascribe_hooks.model.fixes import NO_DOUBT, Doubt, Doubts
 from ascribe_hooks.model.references import Link, Reference, Resolution, Status
 from ascribe_hooks.relink.outcome import Outcome
 from ascribe_hooks.relink.step import Step, Successor
@@ -21,6 +22,7 @@ class Occurrence(NamedTuple):
     now: Resolution
     # For a file outside git, which has no old version: whether a reference was written before the change.
     is_older: Callable[[Link], bool] | None = None
+    doubts: Doubts = NO_DOUBT  # that it is a reference at all
 
     @property
     def link(self) -> Link:
@@ -45,8 +47,11 @@ class Occurrence(NamedTuple):
             return self.now.status is not Status.NO_ANCHOR and self.syntax.role is not Role.ABOUT
         return was.found
 
-    def left(self, reason: str, candidates: Sequence[str] = (), commit: str | None = None) -> Outcome:
-        return Outcome(self.owner, self.file, self.reference, None, reason, candidates, commit)
+    def left(
+        self, reason: str, candidates: Sequence[str] = (), commit: str | None = None, was: Resolution | None = None
+    ) -> Outcome:
+        """With `was`, a person can say where that went."""
+        return Outcome(self.owner, self.file, self.reference, reason, candidates=candidates, commit=commit, was=was)
 
 
 class Explanation(NamedTuple):
@@ -55,6 +60,7 @@ class Explanation(NamedTuple):
     was: Resolution
     successor: Successor  # its reason is empty when neither the target nor the reference moved
     commit: str | None = None  # None: the cause isn't committed, or isn't known
+    old_view: Outlines | None = None  # in which `was` has its heading
 
     @property
     def held(self) -> bool:

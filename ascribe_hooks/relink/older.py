@@ -3,8 +3,11 @@
 from enum import Enum
 from typing import TYPE_CHECKING
 
+from ascribe_hooks.core.change import Change
+from ascribe_hooks.model.fixes import Doubt
 from ascribe_hooks.relink.occurrence import Explanation, Occurrence
 from ascribe_hooks.relink.recent import Recent
+from ascribe_hooks.sites.changes import alters_sites
 
 if TYPE_CHECKING:
     from ascribe_hooks.relink.trail import Trail
@@ -28,7 +31,7 @@ def use_of_history(recent: Recent, repairs_old: bool) -> HistoryUse:
 
 def is_settled(recent: Explanation, held_in_history: bool) -> bool:
     """Whether the change's own account stands. History beats it only by knowing when the whole reference held."""
-    return recent.has_successor and (recent.held or not held_in_history)
+    return recent.has_successor and not recent.successor.doubts and (recent.held or not held_in_history)
 
 
 def with_history(
@@ -43,5 +46,10 @@ def with_history(
     successor = trail.follow(occurrence.syntax, origin, occurrence.quote)
     if recent and not successor.target:
         return recent._replace(commit=commit)
-    reason = successor.reason or f"the reference was written in {origin.source}"
-    return Explanation(origin.was, successor._replace(reason=reason), commit)
+    before = trail.state_at(origin.commit.parents[0])
+    if not successor.reason and origin.source != occurrence.file.path:
+        successor = successor._replace(reason=f"the reference was written in {origin.source}")
+    elif not successor.reason and alters_sites(Change(before, trail.state_at(commit))):
+        successor = successor._replace(doubts=successor.doubts | {Doubt.READING_CHANGED})
+    old_syntax = before.owner(origin.source).references.of_kind(occurrence.reference.kind)
+    return Explanation(origin.was, successor, commit, old_syntax.outlines if old_syntax else None)

@@ -39,7 +39,7 @@ def remember(git: Git, rewrites: Iterable["Outcome"]) -> None:
     new = [
         OwnRewrite(one.original.commit, one.file.path, one.original.text, one.new)
         for one in rewrites
-        if one.new and one.original and one.original.commit == git.head
+        if one.original and one.original.commit == git.head
     ]
     if new:
         noted = list(dict.fromkeys([*recall(git, git.head), *new]))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from ascribe_hooks.model.fixes import Doubt
 from ascribe_hooks.relink.occurrence import Explanation, Occurrence
 from ascribe_hooks.relink.recent import explain
 from ascribe_hooks.relink.step import Step, Views
@@ -28,7 +29,7 @@ def _leads_there(occurrence: Occurrence, explanation: Explanation) -> bool:
 
 def _is_astray(step: Step, occurrence: Occurrence, explanation: Explanation) -> bool:
     now, successor = occurrence.now.target, explanation.successor.target
-    if successor is None:
+    if successor is None or (Doubt.JUDGEMENT in explanation.successor.doubts and not occurrence.now.indirect):
         return _leads_to_something_older(step, occurrence, explanation)
     # An anchor that the author left behind is as good as the old target.
     is_stand_in = now.path == successor.path and bool(now.anchor or successor.anchor)

@@ -3,9 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from ascribe_hooks.model.fixes import Doubt
 from ascribe_hooks.model.references import Status
 from ascribe_hooks.relink.occurrence import Explanation, Occurrence
 from ascribe_hooks.relink.step import Step, Successor, Views
+from ascribe_hooks.sites.changes import alters_sites
 
 
 class Recent(NamedTuple):
@@ -30,13 +32,13 @@ def explain(step: Step, occurrence: Occurrence) -> Explanation | None:
     """What the reference meant before a step, and what the step made of that."""
     if not step.change.paths:
         return None
-    path = occurrence.file.path
+    path, old_view = occurrence.file.path, None
     for home in _old_homes(step, occurrence):
         old_references = step.change.before.owner(home).references
         was = old_references.resolve(home, occurrence.reference)
         if occurrence.had_a_target(was):
             views = Views(old_references.syntax(occurrence.reference).outlines, occurrence.syntax.outlines)
-            successor = step.follow(views, was.target, occurrence.quote)
+            old_view, successor = views.old, step.follow(views, was.target, occurrence.quote)
         elif was.status is Status.UNVERIFIABLE and (moved := step.follow_into_submodule(was.target)):
             successor = moved
         elif was.status is Status.UNVERIFIABLE and was.target.path and home != path and occurrence.now.dangling:
@@ -45,7 +47,9 @@ def explain(step: Step, occurrence: Occurrence) -> Explanation | None:
             continue
         if home != path and not successor.reason:
             successor = successor._replace(reason=f"the reference was written in {home}")
-        return Explanation(was, successor)
+        elif not successor.reason and alters_sites(step.change):
+            successor = successor._replace(doubts=successor.doubts | {Doubt.READING_CHANGED})
+        return Explanation(was, successor, old_view=old_view)
     return None
 
 

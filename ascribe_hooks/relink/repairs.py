@@ -8,7 +8,7 @@ from ascribe_hooks.output import rewrites as output
 from ascribe_hooks.output import screen
 from ascribe_hooks.output.progress import tracked
 from ascribe_hooks.relink import own_rewrites
-from ascribe_hooks.relink.editing import FileEdit, leave, prepare_edits, repaired
+from ascribe_hooks.relink.editing import FileEdit, prepare_edits, repaired
 from ascribe_hooks.relink.outcome import NO_RECORD, TOO_SHALLOW, Outcome
 from ascribe_hooks.repo import disk
 from ascribe_hooks.repo.repository import Repository
@@ -19,7 +19,7 @@ _MOST_UNTRACED_NAMED = 10
 @dataclass
 class Repairs:
     is_written: bool  # False for a dry run
-    planned: dict[str, list[Outcome]] = field(default_factory=dict)  # by path, the outcomes that have a new text
+    planned: dict[str, list[Outcome]] = field(default_factory=dict)  # by path, the outcomes whose fix is to be made
     edits: list[FileEdit] = field(default_factory=list)
     left: list[Outcome] = field(default_factory=list)
     # Files that needed no writing, because an edit that isn't staged has already changed the references.
@@ -48,27 +48,29 @@ def carry_out(
     """
     repairs = Repairs(write)
     for outcome in outcomes:
-        if outcome.new is None:
-            repairs.left.append(outcome)
-        else:
+        if outcome.is_chosen:
             repairs.planned.setdefault(outcome.file.path, []).append(outcome)
+        else:
+            repairs.left.append(outcome)
     obstacles = repository.why_not_rewritable([path for path in repairs.planned if repository.is_on_disk(path)])
-    writable = []
+    writable, blocked = {}, []
     for path, rewrites in sorted(repairs.planned.items()):
         if path in obstacles:
-            repairs.left += leave(rewrites, obstacles[path])
+            repairs.left += (one.left(obstacles[path]) for one in rewrites)
+            blocked += rewrites
         elif not set_aside or path not in set_aside:
-            writable += rewrites
+            writable[path] = rewrites
         elif _would_give(repository, rewrites, set_aside[path]):
             repairs.unstaged.append(path)
             repairs.repaired_aside.add(path)
         else:
             repairs.waiting.append(path)
-    prepared = prepare_edits(repository.root, writable)
+            blocked += rewrites
+    prepared = prepare_edits(repository.root, writable, blocked)
     repairs.left = sorted([*repairs.left, *prepared.left], key=lambda one: (one.file.path, one.reference.start))
     # A rewrite that is neither made nor left has been made, or declined, by an edit on disk.
     settled = {edit.path for edit in prepared.files} | {one.file.path for one in prepared.left}
-    repairs.unstaged += sorted(({one.file.path for one in writable} - settled).union(prepared.unstaged))
+    repairs.unstaged += sorted((writable.keys() - settled).union(prepared.unstaged))
     if write:
         _write(repository, prepared.files, repairs)
         own_rewrites.remember(repository.git, repairs.rewrites)
@@ -88,7 +90,9 @@ def _write(repository: Repository, edits: Sequence[FileEdit], repairs: Repairs) 
             if disk.replace(repository.git, edit.path, edit.old, edit.new):
                 repairs.edits.append(edit)
             else:
-                repairs.left += leave(edit.rewrites, "the file was edited while relink ran; run it again")
+                repairs.left += (
+                    one.left("the file was edited while relink ran; run it again") for one in edit.rewrites
+                )
         except CannotRun as failure:
             repairs.failure = failure
             return
@@ -97,17 +101,24 @@ def _write(repository: Repository, edits: Sequence[FileEdit], repairs: Repairs) 
 def _rewrite_records(outcomes: Iterable[Outcome]) -> list[output.Rewrite]:
     return [
         output.Rewrite(
-            one.file.path, one.reference.line, one.reference.text, one.new or "", one.commit, one.reason, one.decline
+            *_place_of(one), one.new, one.commit, one.reason, one.decline, one.fix.certainty, one.fix.why_unsure
         )
         for one in outcomes
+        if one.fix
     ]
 
 
 def _left_records(outcomes: Iterable[Outcome]) -> list[output.Left]:
     return [
-        output.Left(one.file.path, one.reference.line, one.reference.text, one.reason, one.candidates, one.commit)
+        output.Left(*_place_of(one), one.reason, [one.new], one.commit, one.new, one.fix.why_unsure)
+        if one.fix
+        else output.Left(*_place_of(one), one.reason, one.candidates, one.commit, None, [])
         for one in outcomes
     ]
+
+
+def _place_of(outcome: Outcome) -> tuple[str, int, str]:
+    return outcome.file.path, outcome.reference.line, outcome.reference.text
 
 
 def as_json(repairs: Repairs) -> str:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from ascribe_hooks.core.state import State
 from ascribe_hooks.core.workspace import Workspace
+from ascribe_hooks.relink.fixing import without_overlaps
 from ascribe_hooks.relink.outcome import Outcome
 from ascribe_hooks.relink.personal import personal_files, plan_personal
 from ascribe_hooks.relink.planner import Planner
@@ -13,6 +14,8 @@ from ascribe_hooks.repo.repository import Repository
 
 if TYPE_CHECKING:
     from ascribe_hooks.relink.trail import Trail
+
+_LATE_COMMITS = 16
 
 
 def trail_of(repository: Repository, state: State, tips: Sequence[str], *limits: str) -> "Callable[[], Trail]":
@@ -27,8 +30,13 @@ def trail_of(repository: Repository, state: State, tips: Sequence[str], *limits:
     return trail
 
 
-def planner_for(workspace: Workspace, state: State, bases: Sequence[str], tips: Sequence[str]) -> Planner:
-    """For one change: from the bases, through the commits that lead to the tips, to the state."""
+def planner_for(
+    workspace: Workspace, state: State, bases: Sequence[str], tips: Sequence[str], looks_further: bool = False
+) -> Planner:
+    """For one change: from the bases, through the commits that lead to the tips, to the state.
+
+    `looks_further`: a reference that the change added may be mended from the history before it.
+    """
     git = workspace.repository.git
 
     @cache
@@ -36,7 +44,8 @@ def planner_for(workspace: Workspace, state: State, bases: Sequence[str], tips: 
         shared = git.ask("merge-base", "--octopus", *bases, *tips).split()
         return trail_of(workspace.repository, state, tips, "--not", *shared)()
 
-    return Planner(state, workspace.at(state, bases), trail if tips else None)
+    older_trail = trail_of(workspace.repository, state, tips) if looks_further else None
+    return Planner(state, workspace.at(state, bases), trail if tips else None, older_trail=older_trail)
 
 
 def plan_staged(workspace: Workspace) -> list[Outcome]:
@@ -50,7 +59,9 @@ def plan_staged(workspace: Workspace) -> list[Outcome]:
 
 def plan_since(workspace: Workspace, base: str) -> list[Outcome]:
     state = workspace.state(workspace.repository.work_tree)
-    return planner_for(workspace, state, [base], ["HEAD"]).plan() + plan_personal_since(workspace, [base])
+    return planner_for(workspace, state, [base], ["HEAD"], looks_further=True).plan() + plan_personal_since(
+        workspace, [base]
+    )
 
 
 def plan_personal_since(workspace: Workspace, bases: Sequence[str], with_history: bool = True) -> list[Outcome]:
@@ -63,13 +74,24 @@ def plan_personal_since(workspace: Workspace, bases: Sequence[str], with_history
     )
 
 
-def plan_everything(workspace: Workspace) -> list[Outcome]:
+def plan_everything(workspace: Workspace, for_likely: bool) -> list[Outcome]:
     """Uncommitted work is the change at hand, and history explains the rest."""
     repository = workspace.repository
     state, parents = workspace.state(repository.work_tree), repository.git.parents_to_be()
     if not parents:
         return Planner(state, [state.earlier(repository.index)], repairs_old=True).plan()
     baselines = workspace.at(state, [parents[0], *repository.git.brought_in()])
-    outcomes = Planner(state, baselines, trail_of(repository, state, parents), repairs_old=True).plan()
+    outcomes = Planner(state, baselines, trail_of(repository, state, parents), repairs_old=True).plan(for_likely)
+    if for_likely:
+        outcomes = without_overlaps(outcomes + _link_texts_of_late(workspace, state))
     for_personal = Planner(baselines[0], [], trail_of(repository, baselines[0], parents[:1]), repairs_old=True)
     return outcomes + plan_personal(repository, baselines[0], for_personal)
+
+
+def _link_texts_of_late(workspace: Workspace, state: State) -> list[Outcome]:
+    """A link whose destination was mended in one of the last few commits still has its old text."""
+    commits = workspace.repository.git.ask(
+        "rev-list", "--first-parent", f"--max-count={_LATE_COMMITS + 1}", "HEAD"
+    ).split()
+    bases = dict.fromkeys(commits[min(back, len(commits) - 1)] for back in (1, 2, 4, 8, _LATE_COMMITS))
+    return [one for base in workspace.at(state, list(bases)) for one in Planner(state, [base]).plan_link_texts()]

@@ -19,7 +19,7 @@ _TEXT, _TITLE, _PLACE, _PAGE = 1.2, 0.5, 0.3, 0.25
 _ENOUGH, _MARGIN, _WORTH_NAMING = 0.9, 0.1, 0.5
 # Of text likeness: a trace of the old text, next to none of it, and nearly all of it.
 _TRACE, _GONE, _WHOLE = 0.1, 0.25, 0.7
-_SAME_TITLE, _BETTER_TITLE = 0.9, 0.3
+_SAME_TITLE, _HALF_A_TITLE, _BETTER_TITLE = 0.9, 0.5, 0.3
 _MOST_RIVALS = 30
 
 Pair = tuple[Section, Section]
@@ -29,6 +29,11 @@ Namesakes = tuple[list[Section], list[Section]]
 class Matching(NamedTuple):
     successors: dict[Section, Section]
     candidates: dict[Section, list[Section]]  # for those without one, the best first
+
+    def is_plausible(self, old: Section, new: Section) -> bool:
+        """For a candidate: whether it has more of the old section than its place, and no other has a claim on it."""
+        has_rival = any(new in candidates for other, candidates in self.candidates.items() if other is not old)
+        return not has_rival and (text_evidence(old, new) >= _GONE or title_likeness(old, new) >= _HALF_A_TITLE)
 
 
 def match_sections(old: Sequence[Section], new: Sequence[Section], moved: Mapping[str, str]) -> Matching:

@@ -1,43 +1,72 @@
-"""The new text of a reference. A syntax only proposes spellings; each is resolved again before it is taken."""
+"""The fix for one reference. A syntax only proposes spellings; each is resolved again before it is taken."""
 
-from ascribe_hooks.model.fixes import Doubt
-from ascribe_hooks.model.references import Resolution, Target
+from collections.abc import Iterator
+
+from ascribe_hooks.core import roles
+from ascribe_hooks.formats.drawn_tables import fitted
+from ascribe_hooks.formats.table import is_page
+from ascribe_hooks.model.fixes import Doubt, Doubts, Edit, Fix, doubts_of
+from ascribe_hooks.model.references import Link, Resolution, Status, Target
 from ascribe_hooks.relink.occurrence import Explanation, Occurrence
 from ascribe_hooks.relink.outcome import Outcome
+from ascribe_hooks.relink.style import example_for
 
 _STAYED = "its target is where it was, but can no longer be named this way"
+_SAFE_ANYWHERE = frozenset("._/-")
 
 
 def pointed_at(occurrence: Occurrence, explanation: Explanation, target: Target) -> Outcome | None:
     """The rewrite, or why there can be none. None if the reference is best as it is."""
-    was, reason, commit = explanation.was, explanation.successor.reason, explanation.commit
+    was, successor, syntax = explanation.was, explanation.successor, occurrence.syntax
     for page in (was.target.path, target.path):
         if occurrence.owner.snapshot.is_in_conflict(page):
             return occurrence.left(f"{page} has a conflict; resolve it and `git add` it first")
-    text = _spelling(occurrence, was, target)
-    if text == occurrence.reference.text or (text is None and occurrence.now.found):
+    if not (was.fragment or syntax.leads_to_sections or was.target.heading is not None):
+        target = target._replace(heading=None)
+    text, now = next(_spellings(occurrence, explanation, target), (None, None))
+    if text == occurrence.reference.text or (text is None and occurrence.now.found and not successor.is_told):
         return None
-    if text is None:
-        reason = f"{reason}; no link from this page can reach it" if reason else _STAYED
-        return occurrence.left(reason, [occurrence.syntax.outlines.describe(target)], commit)
-    return Outcome(occurrence.owner, occurrence.file, occurrence.reference, text, reason or _STAYED, commit=commit)
+    if text is None or now is None:
+        reason = f"{successor.reason}; no link from this page can reach it" if successor.reason else _STAYED
+        return occurrence.left(reason, [syntax.outlines.describe(target)], explanation.commit, was)
+    is_guessed_id = now.fragment != was.fragment and not syntax.outlines.is_id_certain(now.target)
+    is_unseen = is_guessed_id or (now.found and now.doubt is Doubt.UNSEEN)
+    doubts = successor.doubts | doubts_of(was.doubt if was.found else None, Doubt.UNSEEN if is_unseen else None)
+    outcome = rewritten_as(occurrence, text, successor.reason or _STAYED, doubts)
+    return outcome._replace(commit=explanation.commit, was=was)
 
 
-def _spelling(occurrence: Occurrence, was: Resolution, target: Target) -> str | None:
-    syntax, path, reference = occurrence.syntax, occurrence.file.path, occurrence.reference
-    for text in syntax.spellings(path, reference, was, target):
-        proposed = syntax.resolve(path, reference._replace(text=text))
-        is_guessed_id = proposed.fragment != was.fragment and not syntax.outlines.is_id_certain(target)
-        is_doubted = is_guessed_id or (proposed.found and proposed.doubt is Doubt.UNSEEN)
-        if _is_as_good(proposed, was, target) and (text == reference.text or not is_doubted):
-            return text
-    return None
+def rewritten_as(occurrence: Occurrence, text: str, reason: str, doubts: Doubts) -> Outcome:
+    """With the doubts that its place adds; or left, if the text can't stand there."""
+    owner, file, reference, syntax = occurrence.owner, occurrence.file, occurrence.reference, occurrence.syntax
+    if roles.is_sealed(owner.snapshot, file):
+        return occurrence.left("any edit would spoil this file", [text])
+    written = Edit(file.path, reference.start, reference.end, syntax.written(file, reference, text))
+    if not (edit := fitted(file.data, written, has_underlines=file.path.endswith(".rst"))):
+        return occurrence.left("the new text is too long for its cell or its underline", [text])
+    doubts |= occurrence.doubts | syntax.doubts_about(file, reference)
+    is_in_any_text = not is_page(file.path) and owner.references.are_any_loose([reference])
+    if is_in_any_text and not all(sign.isalnum() for sign in set(text) - set(reference.text) - _SAFE_ANYWHERE):
+        doubts |= {Doubt.MAY_NOT_FIT}
+    return Outcome(owner, file, reference, reason, Fix([edit], reason, doubts), edit, text)
+
+
+def _spellings(occurrence: Occurrence, explanation: Explanation, target: Target) -> Iterator[tuple[str, Resolution]]:
+    syntax, path, reference, was = occurrence.syntax, occurrence.file.path, occurrence.reference, explanation.was
+    if explanation.successor.drops_fragment:
+        reference = reference._replace(text=reference.text.partition("#")[0])
+        was = was._replace(status=Status.FOUND, fragment="", target=Target(was.target.path))
+    own = Link(reference, was)
+    for like, as_it_led in filter(None, [example_for(occurrence, own, target), own]):
+        for text in syntax.spellings(path, like, as_it_led, target):
+            if _is_as_good(proposed := syntax.resolve(path, reference._replace(text=text)), was, target):
+                yield text, proposed
 
 
 def _is_as_good(proposed: Resolution, was: Resolution, target: Target) -> bool:
     if proposed.target.path != target.path or (proposed.indirect and not was.indirect):
         return False
-    if not was.found:
+    if not was.found and target.heading is None:
         return proposed.found or proposed.status is was.status
     # An anchor and a heading with the same id stand for each other.
     is_same_id = bool(proposed.fragment and (proposed.target.anchor or target.anchor))

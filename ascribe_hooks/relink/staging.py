@@ -1,15 +1,16 @@
 """The commands that stage or drop relink's rewrites, and touch none of the user's other edits."""
 
-import os
+import hashlib
 import re
-import shlex
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 from ascribe_hooks.output import shell
 from ascribe_hooks.output.screen import short_list
 from ascribe_hooks.output.terminal import count, safe
 from ascribe_hooks.relink import saved_files
 from ascribe_hooks.relink.editing import repaired
+from ascribe_hooks.relink.next_steps import users_folder
 from ascribe_hooks.relink.outcome import Outcome
 from ascribe_hooks.relink.repairs import Repairs
 from ascribe_hooks.repo import paths
@@ -17,6 +18,7 @@ from ascribe_hooks.repo.disk import read_plain_file
 from ascribe_hooks.repo.repository import Repository
 
 _LONGEST_COMMAND = 200  # beyond this, the names go in a file
+_ONLY_REPAIRED = "only-repaired"  # a digest of each file whose only unstaged edits were ours
 
 
 def _same_text(one: bytes | None, other: bytes | None) -> bool:
@@ -26,7 +28,7 @@ def _same_text(one: bytes | None, other: bytes | None) -> bool:
 
 def _has_the_new_texts(data: bytes, rewrites: Sequence[Outcome]) -> bool:
     """If not, the user has edited a reference in a way of their own, and our repair must not be staged over it."""
-    return all((one.new or "").encode(errors="surrogateescape") in data for one in rewrites)
+    return all(one.new.strip().encode(errors="surrogateescape") in data.replace(b"\r\n", b"\n") for one in rewrites)
 
 
 def _lines(data: bytes) -> list[bytes]:
@@ -47,9 +49,7 @@ class Staging:
     def __init__(self, repository: Repository, repairs: Repairs, planned_on_disk: bool = False) -> None:
         """`planned_on_disk`: the plan was made from the work tree, and not from the index or HEAD."""
         self._repository, self._repairs = repository, repairs
-        # Git runs a hook at the root, and says in GIT_PREFIX where the user is.
-        prefix = os.environ.get("GIT_PREFIX") if repository.path_of(".") == "" else None
-        self._here = prefix.rstrip("/") if prefix else repository.path_of(".") or ""
+        self._here = users_folder(repository)
         self.whole: list[str] = []  # the repairs are their only unstaged edits
         self.patched: dict[str, bytes] = {}  # they have other edits too; each with what should be staged
         self.by_hand: list[str] = []  # only the user can tell which edits belong in the commit
@@ -59,13 +59,33 @@ class Staging:
             self._sort_by_earlier_edits()
         else:
             self._sort_by_what_is_on_disk(absent - self.outside_checkout)
+        if self.whole:
+            saved_files.write(repository.git, _ONLY_REPAIRED, " ".join(map(self._digest_on_disk, self.whole)).encode())
 
     def _sort_by_earlier_edits(self) -> None:
-        index = self._repository.index
-        for edit in self._repairs.edits:
+        """An earlier run's repairs that are still unstaged go with these."""
+        repository, edits = self._repository, {edit.path: edit for edit in self._repairs.edits}
+        for path, edit in edits.items():
             if not edit.rewrites[0].is_personal:
-                was_clean = index.is_file(edit.path) and _same_text(edit.old, index.read_or_empty(edit.path))
-                (self.whole if was_clean else self.by_hand).append(edit.path)
+                was_clean = repository.index.is_file(path) and _same_text(
+                    edit.old, repository.index.read_or_empty(path)
+                )
+                is_ours = was_clean or self._digest(path, edit.old) in self._noted
+                (self.whole if is_ours else self.by_hand).append(path)
+        earlier = (path for path in repository.work_tree.differing(repository.index) if edits and path not in edits)
+        self.whole += (path for path in earlier if self._digest_on_disk(path) in self._noted)
+
+    @cached_property
+    def _noted(self) -> set[str]:
+        return set((saved_files.read(self._repository.git, _ONLY_REPAIRED) or "").split())
+
+    def _digest(self, path: str, data: bytes) -> str:
+        """Of a file as the index has it, and as it is on disk."""
+        index = self._repository.index
+        return hashlib.sha256(repr((path, index.is_file(path) and index.blob_id(path), data)).encode()).hexdigest()
+
+    def _digest_on_disk(self, path: str) -> str:
+        return self._digest(path, read_plain_file(self._repository.root, path) or b"")
 
     def _sort_by_what_is_on_disk(self, deleted: set[str]) -> None:
         repairs = self._repairs
@@ -120,7 +140,7 @@ class Staging:
 
     def _on_files(self, start: str, files: Sequence[str], note_name: str) -> str:
         command = shell.command(start, (paths.relative(path, self._here) for path in files))
-        if len(command) > _LONGEST_COMMAND:
+        if len(command) > _LONGEST_COMMAND or not all(map(shell.is_plain, files)):
             listing = b"".join(shell.git_quoted(f":(top,literal){path}") + b"\n" for path in files)
             if note := saved_files.write(self._repository.git, note_name, listing):
                 command = f"{start} --pathspec-from-file={self._note_name(note, self._here)}"
@@ -132,7 +152,7 @@ class Staging:
     def _note_name(self, note: str, folder: str) -> str:
         """As it is typed in a folder of the work tree."""
         path = self._repository.path_of(note)
-        return shlex.quote(note if path is None else paths.relative(path, folder))
+        return shell.word(note if path is None else paths.relative(path, folder))
 
 
 def amount(repairs: Repairs) -> str:

@@ -7,12 +7,12 @@ from ascribe_hooks.core.state import State
 from ascribe_hooks.relink.trail import Trail
 
 
-def broken_in_history(state: State, trail: Trail) -> Iterator[Broken]:
+def broken_in_history(state: State, trail: Trail, for_likely: bool = False) -> Iterator[Broken]:
     for file in read_texts(state, files_with_loose_references(state)):
         references = state.owner(file.path).references
         for link in references.loose_links(file):
             syntax = references.loose_syntaxes[link.reference.kind]
-            if not link.resolution.dangling or syntax.is_only_mentioned(link.reference):
+            if not link.resolution.dangling or not (for_likely or syntax.is_worth_tracing(link.reference)):
                 continue
             if origin := trail.origin(syntax, file.path, link):
                 before = trail.state_at(origin.commit.parents[0])

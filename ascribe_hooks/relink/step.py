@@ -7,15 +7,18 @@ from typing import NamedTuple
 from ascribe_hooks.core.change import Change
 from ascribe_hooks.core.outlines import Outlines
 from ascribe_hooks.formats.table import is_page
-from ascribe_hooks.model.fixes import NO_DOUBT, Doubts
+from ascribe_hooks.model.fixes import NO_DOUBT, Doubt, Doubts, doubts_of
 from ascribe_hooks.model.references import Target
 from ascribe_hooks.relink.authored import Authored
 from ascribe_hooks.relink.section_tree import Section, sections_of
 from ascribe_hooks.relink.sections import Matching, match_sections, plainly_kept
+from ascribe_hooks.relink.whole_pages import WholePages
 from ascribe_hooks.repo import paths
+from ascribe_hooks.sites.changes import alters_sites
 from ascribe_hooks.text.destinations import fold
 
 _MOST_CANDIDATES = 5
+_JUDGEMENT = doubts_of(Doubt.JUDGEMENT)
 
 
 class Successor(NamedTuple):
@@ -23,6 +26,9 @@ class Successor(NamedTuple):
     reason: str = ""  # what happened, or why there is none
     candidates: Sequence[str] = ()
     doubts: Doubts = NO_DOUBT
+    is_page_lost: bool = False  # there is none, not even for the page round a section
+    is_told: bool = False  # a person named it
+    drops_fragment: bool = False  # a section has become a whole page
 
 
 class Views(NamedTuple):
@@ -59,6 +65,7 @@ class Step:
         self._kept: dict[tuple[Views, str], dict[int, int]] = {}
         self._folder_moves = cache(self._where_folder_went)
         self._matchings: dict[Views, _Matched] = {}
+        self._whole_pages, self._follow_page = WholePages(change), cache(self._where_page_went)
 
     def follow(self, views: Views, target: Target, quote: str = "") -> Successor:
         change = self.change
@@ -71,7 +78,9 @@ class Step:
         if target.heading is not None:
             found = self._follow_section(views, target, target.heading)
         else:
-            found = self._follow_anchor(views, target) if target.anchor else self._follow_file(target.path)
+            found = self._follow_anchor(views, target) if target.anchor else self._follow_page(views.new, target.path)
+        if found.target is None:
+            found = found._replace(is_page_lost=self._follow_page(views.new, target.path).target is None)
         return self._follow_quote(views, target, quote, found) if quote else found
 
     def follow_into_submodule(self, target: Target) -> Successor | None:
@@ -95,12 +104,36 @@ class Step:
         new = self.change.new_path(path)
         if new is None and (heir := self.change.before.owner(path).successor_of(self.change, path)):
             return Successor(Target(heir), f"{path} was folded into {heir}")
-        if new is None and len(chosen := self.authored.retargeted.get(Target(path), ())) == 1:
+        chosen = self.authored.retargeted.get(Target(path), set()) if new is None else set()
+        if len(chosen) == 1:
             new = next((target.path for target in chosen if target.path in self.change.added), None)
-        if new is None:
-            candidates = sorted(self.change.moves.candidates.get(path, ()))[:_MOST_CANDIDATES]
-            return Successor(None, f"{path} is gone, and no new file is clearly the same", candidates)
-        return Successor(Target(new), "" if new == path else self._move(path, new))
+        if new is not None:
+            return Successor(Target(new), "" if new == path else self._move(path, new))
+        namesakes = [other for other in self.change.added if paths.name(other) == paths.name(path)]
+        candidates = sorted(
+            {target.path for target in chosen}
+            or set(self.change.moves.candidates.get(path, ())).difference(self.change.moves.origins)
+            or set(() if paths.is_index(path) else namesakes).difference(self.change.moves.origins)
+        )
+        if len(candidates) == 1:
+            return Successor(Target(candidates[0]), f"{path} seems to have become {candidates[0]}", doubts=_JUDGEMENT)
+        return Successor(None, f"{path} is gone, and no new file is clearly the same", candidates[:_MOST_CANDIDATES])
+
+    def _where_page_went(self, view: Outlines, path: str) -> Successor:
+        """For a reference to the whole of a file, which may be a page that was split or merged."""
+        file = self._follow_file(path)
+        moved_to = self.change.new_path(path)
+        is_settled = file.target and not file.doubts and not moved_to
+        if is_settled or not (path in self.change.removed and self.change.before.has_page(path)):
+            return file
+        if not (heir := self._whole_pages.heir_of(path, moved_to)) or not is_page(heir.page):
+            return file
+        place = self._whole_pages.place_of(heir, view)
+        if heir.is_split:
+            return Successor(place, f"{path} was split, and its opening is in {heir.page}", doubts=_JUDGEMENT)
+        if moved_to and (place.heading is None or not self._whole_pages.has_taken_others(moved_to, path)):
+            return file
+        return Successor(place, f"{path} was merged into {heir.page}", doubts=_JUDGEMENT)
 
     def _move(self, old: str, new: str) -> str:
         """Files that went with their folder share one reason, so that a report tells it once."""
@@ -112,8 +145,8 @@ class Step:
 
     def _follow_entry(self, views: Views, target: Target) -> Successor:
         """Something named inside a file that isn't a page, such as a key."""
-        file = self._follow_file(target.path).target
-        if not (file and (key := views.new.renamed_anchor(views.old, target))):
+        file = (whole := self._follow_file(target.path)).target
+        if whole.doubts or not (file and (key := views.new.renamed_anchor(views.old, target))):
             return Successor(None, f"`{target.anchor}` is gone, and no one new key has its value")
         return Successor(file._replace(anchor=key), "" if key == target.anchor else f"`{target.anchor}` became `{key}`")
 
@@ -195,6 +228,8 @@ class Step:
         candidates = dict.fromkeys(
             [*(new_sections[claim] for claim in sorted(claims)), *matching.candidates.get(old, ())]
         )
+        if not claims and len(candidates) == 1 and matching.is_plausible(old, only := next(iter(candidates))):
+            return self._became(views, target, Target(only.page, only.position))._replace(doubts=_JUDGEMENT)
         fate = "no one section clearly succeeds it" if candidates else "no section succeeds it"
         return Successor(
             None, f'the section "{old.heading.title}" is gone, and {fate}', [*map(_name, candidates)][:_MOST_CANDIDATES]
@@ -211,7 +246,9 @@ class Step:
             events.append(f'"{before.title}" became "{after.title}"')
         elif before.id != after.id:
             events.append(f'the id of "{after.title}" became `{after.id}`')
-        return Successor(new, ", and ".join(events))
+        is_read_otherwise = before.title == after.title and before.id != after.id and alters_sites(self.change)
+        doubts = doubts_of(Doubt.READING_CHANGED if is_read_otherwise else None)
+        return Successor(new, ", and ".join(events), doubts=doubts)
 
     def _follow_quote(self, views: Views, target: Target, quote: str, found: Successor) -> Successor:
         """After a split, go where the quote went."""

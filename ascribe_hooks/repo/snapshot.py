@@ -89,6 +89,14 @@ class Snapshot:
             candidates = self.entries.keys() | other.entries.keys()
         return {path for path in candidates if self._entry(path) != other._entry(path)}
 
+    def with_files(self, files: Mapping[str, "Snapshot | None"]) -> "Snapshot":
+        """Another with more files, each as some snapshot has it. With none, it is only a name."""
+        entries = {path: source._entry(path) if source else FILE for path, source in files.items()}
+        return Snapshot(self.root, self.git, self._shared, self.differences | entries)
+
+    def without(self, files: Collection[str]) -> "Snapshot":
+        return Snapshot(self.root, self.git, self._shared, self.differences | dict.fromkeys(files))
+
     def _select(self, choose: Callable[[Listing], list[str]]) -> list[str]:
         shared = [path for path in choose(self._shared) if path not in self.differences]
         return sorted(shared + choose(self._own))

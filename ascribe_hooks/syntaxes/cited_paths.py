@@ -7,14 +7,25 @@ from functools import cached_property
 from ascribe_hooks.core.agent_files import skill_folder
 from ascribe_hooks.core.change import Change
 from ascribe_hooks.core.outlines import Outlines
-from ascribe_hooks.core.syntax import LooseSyntax, Role, Treatment
-from ascribe_hooks.formats.paths_in_text import PATH, page_paths_in, paths_in
+from ascribe_hooks.core.syntax import LooseSyntax, Role
+from ascribe_hooks.formats.paths_in_text import INCLUDED, PATH, VARIABLES, page_paths_in, paths_in
 from ascribe_hooks.formats.table import PAGE_SUFFIXES, is_page
+from ascribe_hooks.model.fixes import Doubt, Doubts, doubts_of
 from ascribe_hooks.model.references import UNVERIFIABLE, Link, Reference, Resolution, Status, Target
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import File
 from ascribe_hooks.syntaxes.addresses import addresses_of
-from ascribe_hooks.syntaxes.certainty import BESIDE, NAME, OWN_ROOT, ROOT, SEVERAL, TAIL, Citation, treatment
+from ascribe_hooks.syntaxes.citation_doubts import (
+    BESIDE,
+    NAME,
+    OWN_ROOT,
+    ROOT,
+    SEVERAL,
+    TAIL,
+    Citation,
+    doubts_in,
+    is_whole,
+)
 from ascribe_hooks.syntaxes.file_links import FileLinks
 from ascribe_hooks.syntaxes.lost_names import lost_names
 from ascribe_hooks.text.destinations import percent_decode
@@ -116,13 +127,16 @@ class CitedPaths(LooseSyntax):
         for name in (old, *self._names(path, old, reference.form, was, target.path)):
             for text in (f"{name}#{part}" if part else name for part in fragments):
                 # Anything else would need quoting, which only the author can choose.
-                if re.fullmatch(r"[\w./@+~%#-]+", text) and self._fits_encoding(path, text):
+                if re.fullmatch(
+                    r"(?:[\w./@+~%#-]|(?<=/)(?:\[+[\w.=-]+\]+|\([\w.-]+\)|\$))+", text
+                ) and self._fits_encoding(path, text):
                     yield text
 
     def _names(self, path: str, old: str, form: str, was: Resolution, new: str) -> Iterator[str]:
         ending = "/" if old.endswith("/") else ""
-        if was.start == TAIL:
-            folders = [was.target.path.removesuffix(old).rstrip("/")]
+        if was.start in (TAIL, NAME, SEVERAL):
+            yield from (name + ending for name in _with_the_same_start(old.rstrip("/"), was.target.path, new))
+            folders = []
         else:
             folders = [one for start, one in self._starts(path, old, form) if start == was.start and one is not None]
         for folder in folders:
@@ -131,7 +145,7 @@ class CitedPaths(LooseSyntax):
                 yield opening + paths.below(new, folder) + ending
             elif old.startswith(("./", "../")) or (was.start == BESIDE and not paths.within(new, folder)):
                 yield paths.relative(new, folder) + ending
-        if not form and not old.startswith((".", "/")):
+        if form not in (INCLUDED, *VARIABLES) and not old.startswith((".", "/")):
             yield new + ending
 
     def _fits_encoding(self, path: str, text: str) -> bool:
@@ -149,12 +163,35 @@ class CitedPaths(LooseSyntax):
         name = reference.text.partition("#")[0]
         folders = (folder for _, folder in self._starts(path, name, reference.form) if folder is not None)
         named = {place for folder in folders if (place := paths.join(folder, name))}
-        # A tail, or a path from where this file once was. A bare name elsewhere would only be worth a mention.
-        is_ending = name.startswith("../") or ("/" in _ending(name) and paths.suffix(name))
-        return named | {f"/{_ending(name)}"} if is_ending else named
+        # A tail, or a path from where this file once was.
+        return named | {f"/{_ending(name)}"} if name.startswith("../") or paths.suffix(name) else named
 
-    def treatment(self, file: File, link: Link, old_file: File | None, was: Resolution) -> Treatment | None:
-        return treatment(Citation(self.collection, file, link.reference, old_file, was))
+    def is_worth_tracing(self, reference: Reference) -> bool:
+        return reference.form in ("", INCLUDED, *VARIABLES)
+
+    # Trusting
+
+    def is_reference(self, file: File, link: Link) -> bool:
+        return super().is_reference(file, link) and is_whole(Citation(self.collection, file, *link))
+
+    def doubts_since(self, old_file: File | None, file: File, link: Link) -> Doubts | None:
+        return doubts_in(Citation(self.collection, file, *link), old_file)
+
+    def doubts_about(self, file: File, reference: Reference) -> Doubts:
+        """A heading may be about the old name, and links rely on its words."""
+        titles = self.state.page(file).titles if is_page(file.path) else ()
+        return doubts_of(Doubt.MAY_BE_NO_REFERENCE if any(title.line == reference.line for title in titles) else None)
+
+
+def _with_the_same_start(old: str, was: str, new: str) -> Iterator[str]:
+    """For a text that has only the end of the path `was`, perhaps after something else: the same of `new`."""
+    written, real = old.split("/"), was.split("/")
+    while written and real and written[-1] == real[-1]:
+        del written[-1], real[-1]
+    if "/" not in old:
+        yield paths.name(new)
+    elif paths.within(new, folder := "/".join(real)):
+        yield "/".join([*written, paths.below(new, folder)])
 
 
 def _ending(name: str) -> str:

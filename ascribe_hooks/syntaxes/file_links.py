@@ -1,11 +1,12 @@
 """Markdown links as GitHub reads them: the destination is the path of a file."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ascribe_hooks.core import glance_search
 from ascribe_hooks.core.outlines import Outlines
 from ascribe_hooks.core.syntax import ParsedSyntax
+from ascribe_hooks.formats.markdown import forms
 from ascribe_hooks.formats.table import is_page
 from ascribe_hooks.model.references import UNVERIFIABLE, Link, Reference, Resolution, Status, Target
 from ascribe_hooks.repo import paths
@@ -17,6 +18,7 @@ from ascribe_hooks.text import destinations, respelling
 
 _READMES = ("README.md", "readme.md", "Readme.md", "README.markdown")  # what GitHub shows for a folder
 _LONGEST_LABEL = 200
+_URL_FORMS = (forms.MARKDOWN, forms.IMAGE, forms.HTML_HREF, forms.HTML_SRC, forms.JSX_HREF, forms.JSX_SRC)
 
 
 class Start(NamedTuple):
@@ -29,6 +31,7 @@ class Start(NamedTuple):
 
 class FileLinks(ParsedSyntax):
     kind = "link"
+    leads_to_sections = True
 
     def label(self, file: File, reference: Reference) -> bytes:
         return link_text(file, reference)
@@ -49,6 +52,12 @@ class FileLinks(ParsedSyntax):
             return found
         found = found._replace(fragment=destinations.read(written.fragment))
         return self.find_fragment(path, found) if found.found else found
+
+    def is_read_exactly(self, path: str, reference: Reference) -> bool:
+        """A relative path to a `.md` file, outside any site, means what it does on GitHub."""
+        name = destinations.split(reference.text).path
+        is_plain = name.endswith(".md") and not name.startswith("/") and lookup_in(self.state, path) is None
+        return is_plain and self.resolve(path, reference).status is Status.NO_FILE
 
     def own_page(self, path: str) -> Resolution:
         return Resolution(Status.FOUND if path in self.snapshot else Status.NO_FILE, Target(path))
@@ -118,6 +127,16 @@ class FileLinks(ParsedSyntax):
         for place in (written.path, *(respell(name, written.path, reference) for name in names)):
             for fragment in fragments:
                 yield str(written._replace(path=place, fragment=fragment))
+
+    def takes_url(self, reference: Reference) -> bool:
+        return reference.kind == FileLinks.kind and reference.form in _URL_FORMS
+
+    def probable_files(self, path: str, link: Link) -> Iterable[str]:
+        if not (resolver := lookup_in(self.state, path)):
+            return ()
+        from ascribe_hooks.syntaxes.site_hints import files_meant
+
+        return files_meant(resolver, link)
 
     def heading_names(self, path: str, was: Resolution, page: str, heading: int) -> Iterator[str]:
         if path == page and (lookup := lookup_in(self.state, page)):

@@ -11,18 +11,34 @@ from ascribe_hooks.repo.snapshot import Snapshot
 from ascribe_hooks.text.similarity import did_you_mean, nearest
 
 
-def scheme_hint(destination: str) -> str | None:
-    if re.fullmatch(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+", destination) and not is_page(destination):
-        return "if this is a mail address, it needs `mailto:`"
-    if re.match(r"www\.|[\w.-]+\.(?:com|org|net|io|dev)(?:/|\Z)", destination):
-        return "if this is a web address, it needs `https://`"
+def missing_scheme(destination: str) -> str | None:
+    if re.fullmatch(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+", destination) and not _is_a_files_name(destination):
+        return "mailto:"
+    if re.match(r"www\.|[\w.-]+\.(?:com|org|net|io|dev)(?:/|\Z)", destination) and not destination.startswith("."):
+        return "https://"
     return None
+
+
+def _is_a_files_name(destination: str) -> bool:
+    return is_page(destination) or re.search(r"(?i)\.(?:png|jpe?g|gif|svg|webp|avif)\Z", destination) is not None
+
+
+def scheme_hint(destination: str) -> str | None:
+    scheme = missing_scheme(destination)
+    return scheme and f"if this is a {'mail' if scheme == 'mailto:' else 'web'} address, it needs `{scheme}`"
+
+
+def is_only_on_disk(snapshot: Snapshot, wanted: str) -> bool:
+    """For a path that the snapshot lacks. A disk that ignores letter case has it if git has it in another."""
+    if not snapshot.git or "\0" in wanted or wanted.casefold() in snapshot.by_folded_path:
+        return False
+    return os.path.lexists(on_disk(snapshot.root, wanted))
 
 
 def file_hint(snapshot: Snapshot, wanted: str) -> str | None:
     if same_letters := snapshot.by_folded_path.get(wanted.casefold()):
         return f"only letter case differs from `{same_letters}`"
-    if snapshot.git and "\0" not in wanted and os.path.lexists(on_disk(snapshot.root, wanted)):
+    if is_only_on_disk(snapshot, wanted):
         if os.path.isfile(on_disk(snapshot.root, wanted)):
             return f"`{wanted}` is there, but not added to git"
         return f"`{wanted}` is there, but holds no file that is added to git"

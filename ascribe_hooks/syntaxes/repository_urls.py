@@ -4,11 +4,15 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
+from ascribe_hooks.core import roles
 from ascribe_hooks.core.change import Change
 from ascribe_hooks.core.outlines import Outlines
-from ascribe_hooks.core.syntax import LooseSyntax, Treatment
-from ascribe_hooks.formats.paths_in_text import urls_in
-from ascribe_hooks.model.references import UNVERIFIABLE, Link, Reference, Resolution, Status, Target
+from ascribe_hooks.core.syntax import LooseSyntax
+from ascribe_hooks.formats.paths_in_text import runs_into_a_word, urls_in
+from ascribe_hooks.formats.table import is_page
+from ascribe_hooks.model.fixes import Doubt, Doubts, doubts_of
+from ascribe_hooks.model.references import UNVERIFIABLE, Link, Reference, Resolution, Target
+from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import File
 from ascribe_hooks.syntaxes.addresses import addresses_of
 from ascribe_hooks.syntaxes.file_links import FileLinks
@@ -18,16 +22,21 @@ from ascribe_hooks.text import destinations
 _VIEWS = "(?:-/)?(?:blob|tree|raw|edit|blame|src(?:/branch)?)"
 
 
-def as_a_link(link: Link) -> Treatment:
-    """A URL says exactly what it names, so it is always followed. One that a redirect still serves isn't broken."""
-    if link.resolution.found:
-        return Treatment("", is_rewritten=True)
-    return Treatment(
-        "anchor-broken" if link.resolution.status is Status.NO_ANCHOR else "link-broken", is_rewritten=True
-    )
+class Urls(LooseSyntax):
+    """A URL says exactly what it names, unless it may go on, or is a test's data."""
+
+    leads_to_sections = True
+
+    def takes_url(self, reference: Reference) -> bool:
+        return True
+
+    def doubts_since(self, old_file: File | None, file: File, link: Link) -> Doubts | None:
+        is_data = not is_page(file.path) and any(map(roles.holds_test_data, paths.ancestors(file.path)))
+        is_unsure = (is_data and not roles.is_code(file.path)) or runs_into_a_word(file.data, link.reference)
+        return doubts_of(Doubt.MAY_BE_NO_REFERENCE if is_unsure else None)
 
 
-class RepositoryUrls(LooseSyntax):
+class RepositoryUrls(Urls):
     kind = "repository-url"
 
     @cached_property
@@ -80,9 +89,6 @@ class RepositoryUrls(LooseSyntax):
 
     def named_paths(self, path: str, reference: Reference) -> set[str] | None:
         return {self.resolve(path, reference).target.path}
-
-    def treatment(self, file: File, link: Link, old_file: File | None, was: Resolution) -> Treatment | None:
-        return as_a_link(link)
 
     def hint(self, path: str, link: Link) -> str | None:
         parts = self._split(link.reference)

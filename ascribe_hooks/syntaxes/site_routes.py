@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from ascribe_hooks.core import roles
 from ascribe_hooks.core.change import Change
 from ascribe_hooks.core.outlines import Outlines
-from ascribe_hooks.core.syntax import LooseSyntax, Treatment
+from ascribe_hooks.core.syntax import LooseSyntax
 from ascribe_hooks.formats.paths_in_text import routes_in
 from ascribe_hooks.formats.table import is_page
+from ascribe_hooks.model.fixes import NO_DOUBT, Doubt, Doubts, doubts_of
 from ascribe_hooks.model.references import UNVERIFIABLE, Link, Reference, Resolution, Target
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import File
@@ -15,9 +16,7 @@ from ascribe_hooks.sites.lookup import Lookup
 from ascribe_hooks.sites.outlines import PageOutlines
 from ascribe_hooks.sites.recognition import site_of, sites_of
 from ascribe_hooks.sites.site import HOST_ENTRY, Site
-from ascribe_hooks.syntaxes.certainty import MENTION
 from ascribe_hooks.syntaxes.links import Links
-from ascribe_hooks.syntaxes.repository_urls import as_a_link
 from ascribe_hooks.syntaxes.site_urls import lost_routes
 from ascribe_hooks.text import destinations
 from ascribe_hooks.text.source import page_parts
@@ -64,13 +63,13 @@ class SiteRoutes(LooseSyntax):
     def words_for(self, path: str) -> set[str] | None:
         return Links(self.collection).words_for(path)
 
-    def treatment(self, file: File, link: Link, old_file: File | None, was: Resolution) -> Treatment | None:
+    def doubts_since(self, old_file: File | None, file: File, link: Link) -> Doubts | None:
         # Either may be a redirect's source, or a page's own old address.
-        if was.indirect or old_file is None or link.reference.text not in old_file.text:
+        if link.resolution.indirect or old_file is None or link.reference.text not in old_file.text:
             return None
         if self._is_the_sites_own(file, link.reference):
-            return as_a_link(link)
-        return None if self.collection.records_the_past(file.path) else MENTION
+            return NO_DOUBT
+        return None if self.collection.records_the_past(file.path) else doubts_of(Doubt.MAY_BE_NO_REFERENCE)
 
     def _is_the_sites_own(self, file: File, reference: Reference) -> bool:
         """In a page's body it is an example. Beside a site at the root, a program has routes of its own."""

@@ -5,13 +5,14 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple, Protocol
 
+from ascribe_hooks.core import roles
 from ascribe_hooks.core.change import Change
 from ascribe_hooks.core.collection import Collection
 from ascribe_hooks.core.glance_search import NAMELESS
 from ascribe_hooks.core.outlines import Outlines
-from ascribe_hooks.core.syntax import LooseSyntax, Treatment
 from ascribe_hooks.formats.paths_in_text import urls_in
 from ascribe_hooks.formats.table import is_page
+from ascribe_hooks.model.fixes import Doubt, Doubts, doubts_of
 from ascribe_hooks.model.references import UNVERIFIABLE, Link, Reference, Resolution, Target
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import File
@@ -22,17 +23,18 @@ from ascribe_hooks.sites.recognition import sites_of
 from ascribe_hooks.sites.site import ROUTE_ENTRY
 from ascribe_hooks.sites.ways import PAGE_ENDINGS
 from ascribe_hooks.syntaxes.addresses import addresses_of, bare
-from ascribe_hooks.syntaxes.certainty import MENTION
 from ascribe_hooks.syntaxes.file_links import FileLinks, Start
 from ascribe_hooks.syntaxes.links import Links
 from ascribe_hooks.syntaxes.lost_names import lost_names, searchable
-from ascribe_hooks.syntaxes.repository_urls import as_a_link
+from ascribe_hooks.syntaxes.repository_urls import Urls
 from ascribe_hooks.text import destinations
 
 # These follow the work. Under any other version a URL names no route of ours, and so is left.
 _VERSION = "(?:/[a-z]{2}(?:-[a-z]+)?)?/(?:latest|stable|dev)"
 _SHORTEST_NAME = 4
-_IF_OURS = "if this address is your site's, give it in the site's settings or in `urls`, and relink will follow it"
+_PINNED = r"(?i)v?[0-9].*|.*[0-9]\.[0-9x].*"
+_MOST_IN_A_PREFIX = 3  # segments
+_USUAL_FOLDERS = ("docs", "doc", "")  # where the pages are, if no generator says
 
 
 def _letters(text: str) -> str:
@@ -83,6 +85,7 @@ class _Reading(NamedTuple):
     opening: str
     route: Reference
     routes: _Routes
+    is_probable: bool = False  # nothing says that the site is published at this opening
 
 
 def lost_routes(change: Change) -> set[str]:
@@ -90,7 +93,7 @@ def lost_routes(change: Change) -> set[str]:
     return lost_names(change) | set(map(searchable, words - {NAMELESS}))
 
 
-class SiteUrls(LooseSyntax):
+class SiteUrls(Urls):
     kind = "site-url"
 
     @cached_property
@@ -106,31 +109,51 @@ class SiteUrls(LooseSyntax):
             found += ((re.sub(f"{_VERSION}\\Z", "", address), Lookup(site, "")) for address in sorted(addresses))
         return found
 
-    def _likely_published(self, url: str) -> list[tuple[str, _Routes]]:
-        """For a site that doesn't give its address: a host that has the repository's name in it, or its owner's."""
-        host = bare(url).partition("/")[0]
-        repositories = self.state.shared(addresses_of).repositories
-        names = {_letters(name) for repository in repositories for name in repository.split("/")[1:]}
-        if not any(len(name) >= _SHORTEST_NAME and name in _letters(host) for name in names):
-            return []
-        return [(host, Lookup(site, "")) for site in sites_of(self.state) if not site.url]
+    @cached_property
+    def _probably_published(self) -> list[_Routes]:
+        folders = filter(self.snapshot.has_folder, _USUAL_FOLDERS)
+        plain = [_FolderRoutes(_FolderLinks(self.collection, folder)) for folder in folders]
+        return [Lookup(site, "") for site in sites_of(self.state)] or [*plain]
 
-    def _readings(self, reference: Reference) -> list[_Reading]:
-        known = list(self._readings_under(self._published, reference))
-        return known or list(self._readings_under(self._likely_published(reference.text), reference))
+    @cached_property
+    def _our_hosts(self) -> set[str]:
+        addresses = (*(address for address, _ in self._published), *self.state.shared(addresses_of).documentation)
+        return {address for address in addresses if "/" not in address}
 
-    @staticmethod
-    def _readings_under(published: Sequence[tuple[str, _Routes]], reference: Reference) -> Iterator[_Reading]:
-        for address, routes in published:
+    def _is_probably_ours(self, host: str, prefix: Sequence[str]) -> bool:
+        """An address that has the repository's name in it, or only a host with its owner's."""
+        if any(re.fullmatch(_PINNED, segment) for segment in prefix):
+            return False
+        for repository in self.state.shared(addresses_of).repositories:
+            *owners, name = (_letters(part) for part in repository.split("/")[1:])
+            is_owners = any(len(owner) >= _SHORTEST_NAME and owner in _letters(host) for owner in owners)
+            is_named = len(name) >= _SHORTEST_NAME and name in _letters(host) and name not in owners
+            is_own_host = name in owners and is_owners and not host.endswith(".github.io")
+            if is_named or is_own_host or (is_owners and (not prefix or name in map(_letters, prefix))):
+                return True
+        return host in self._our_hosts
+
+    def _known_readings(self, reference: Reference) -> Iterator[_Reading]:
+        for address, routes in self._published:
             for version in ("", _VERSION):
                 if opening := re.match(rf"(?i)https?://(?:www\.)?{re.escape(address)}{version}(?=/)", reference.text):
-                    route = reference._replace(text=reference.text[opening.end() :], form=ROUTE_ENTRY)
-                    yield _Reading(opening[0], route, routes)
+                    yield _Reading(opening[0], _route_after(opening[0], reference), routes)
+
+    def _probable_readings(self, reference: Reference) -> Iterator[_Reading]:
+        """The end of the URL as a route, the longest first."""
+        scheme, _, host, *segments = re.split("[?#]", reference.text)[0].rstrip("/").split("/")
+        for length in range(min(len(segments), _MOST_IN_A_PREFIX + 1)):
+            if self._is_probably_ours(bare(host), [segment.lower() for segment in segments[:length]]):
+                opening = "/".join([scheme, "", host, *segments[:length]])
+                for routes in self._probably_published:
+                    yield _Reading(opening, _route_after(opening, reference), routes, is_probable=True)
+
+    def _readings(self, reference: Reference) -> Iterator[_Reading]:
+        yield from self._known_readings(reference)
+        yield from self._probable_readings(reference)
 
     def find(self, file: File) -> Sequence[Reference]:
-        if not (self._published or sites_of(self.state)):
-            return ()
-        return [url._replace(kind=self.kind) for url in urls_in(file.data) if self._readings(url)]
+        return [url._replace(kind=self.kind) for url in urls_in(file.data) if any(self._readings(url))]
 
     @property
     def outlines(self) -> Outlines:
@@ -138,11 +161,19 @@ class SiteUrls(LooseSyntax):
 
     def resolve(self, path: str, reference: Reference) -> Resolution:
         """Its `start` has the URL's opening in front, so that a rewrite keeps the version."""
-        results = []
-        for reading in self._readings(reference):
-            found = reading.routes.resolve(reading.route)
-            results.append(found._replace(start=f"{reading.opening} {found.start}").unproven())
-        return max(results, key=lambda one: (one.found, self.snapshot.is_file(one.target.path)), default=UNVERIFIABLE)
+        known = [self._read(reading) for reading in self._known_readings(reference)]
+        best = max(known, key=lambda one: (one.found, self.snapshot.is_file(one.target.path)), default=None)
+        if best and (best.found or self.snapshot.is_file(best.target.path)):
+            return best
+        probable = [self._read(reading) for reading in self._probable_readings(reference)]
+        pages = (one for one in probable if self.snapshot.is_file(one.target.path))
+        return next(pages, best or next((one for one in probable if one.dangling), UNVERIFIABLE))
+
+    @staticmethod
+    def _read(reading: _Reading) -> Resolution:
+        found = reading.routes.resolve(reading.route)
+        found = found._replace(start=f"{reading.opening} {found.start}").unproven()
+        return found._replace(doubt=Doubt.UNSEEN, indirect=True) if reading.is_probable else found
 
     def spellings(self, path: str, reference: Reference, was: Resolution, target: Target) -> Iterator[str]:
         opening, _, start = was.start.partition(" ")
@@ -155,21 +186,34 @@ class SiteUrls(LooseSyntax):
         return {address for address, _ in self._published}
 
     def lost_words(self, change: Change) -> set[str]:
-        if not (sites_of(self.state) or self.state.settings.urls):
-            return set()
-        pages = filter(is_page, change.removed) if self.state.settings.urls else ()
+        pages = filter(is_page, change.removed)
         stems = {paths.name(paths.parent(page)) if paths.is_index(page) else paths.stem(page) for page in pages}
         return lost_routes(change) | {searchable(stem) for stem in stems if stem}
 
     def words_for(self, path: str) -> set[str] | None:
         return Links(self.collection).words_for(path)
 
-    def is_only_mentioned(self, reference: Reference) -> bool:
-        return not any(self._readings_under(self._published, reference))
+    def is_worth_tracing(self, reference: Reference) -> bool:
+        return any(self._known_readings(reference))
 
-    def treatment(self, file: File, link: Link, old_file: File | None, was: Resolution) -> Treatment | None:
+    def doubts_since(self, old_file: File | None, file: File, link: Link) -> Doubts | None:
+        (reference, was), opening = link, link.resolution.start.partition(" ")[0]
+        is_probable = all(reading.opening != opening for reading in self._known_readings(reference))
         # Either may be a redirect's source: one that led through a redirect, and one that the change wrote in settings.
-        is_new = old_file is None or link.reference.text not in old_file.text
-        if was.indirect or (is_new and not is_page(file.path)):
+        is_new = old_file is None or reference.text not in old_file.text
+        if (was.indirect and not is_probable) or (is_new and not is_page(file.path)):
             return None
-        return MENTION._replace(hint=_IF_OURS) if self.is_only_mentioned(link.reference) else as_a_link(link)
+        may_be_a_base = roles.is_code(file.path) and reference.text.endswith("/") and self._has_pages_below(was.target)
+        return doubts_of(
+            *(super().doubts_since(old_file, file, link) or ()),
+            Doubt.UNSEEN if is_probable or opening.endswith("/stable") else None,
+            Doubt.MAY_BE_NO_REFERENCE if may_be_a_base else None,
+        )
+
+    def _has_pages_below(self, target: Target) -> bool:
+        folder = paths.parent(target.path) if paths.is_index(target.path) else target.path.rpartition(".")[0]
+        return any(is_page(path) and path != target.path for path in self.snapshot.under(folder))
+
+
+def _route_after(opening: str, url: Reference) -> Reference:
+    return url._replace(text=url.text[len(opening) :], form=ROUTE_ENTRY)

@@ -33,6 +33,7 @@ def name_and_fragment(reference: Reference) -> tuple[str, str | None]:
 
 class Wikilinks(ParsedSyntax):
     kind = "wikilink"
+    leads_to_sections = True
 
     @cached_property
     def _links(self) -> "VaultLinks":
@@ -76,7 +77,8 @@ class Wikilinks(ParsedSyntax):
 
     def spellings(self, path: str, reference: Reference, was: Resolution, target: Target) -> Iterator[str]:
         old, fragment = name_and_fragment(reference)
-        fragments = [None] if fragment is None else self.fragments(fragment, target)
+        is_whole = fragment is None and target.heading is None
+        fragments = [None] if is_whole else self.fragments(fragment or "", target)
         quote = reference.quoting
         for name in filter(_NOT_IN_A_NAME.isdisjoint, (old, *self._names(path, old, was, target.path))):
             for part in fragments:

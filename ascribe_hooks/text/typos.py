@@ -1,19 +1,27 @@
-"""Telling a mistyped name from that of something we can't see."""
+"""Telling a mistyped name from that of something else."""
 
 import re
 from collections.abc import Iterable
 
 
 def is_typo(name: str, real_names: Iterable[str]) -> bool:
-    """Whether a name is within three edits in ten of a real one. Another number is no typo: it names another thing."""
+    """Whether a name is within three edits in ten of a real one."""
+    return any(_is_within(name, real, max(1, max(len(name), len(real)) * 3 // 10)) for real in real_names)
+
+
+def is_nearly(name: str, real: str) -> bool:
+    """Close enough to be corrected: one edit in a name of four letters or more, and two in one of twelve."""
+    length = max(len(name), len(real))
+    return length >= 4 and _is_within(name, real, 1 if length < 12 else 2) and _digits(name) == _digits(real)
+
+
+def _is_within(name: str, real: str, edits: int) -> bool:
+    """Another number is no typo: it names another thing."""
     from rapidfuzz.distance import OSA
 
-    def unnumbered(text: str) -> str:
-        return re.sub(r"[-_.]?\d+", "", text)
+    is_near = OSA.distance(name.lower(), real.lower(), score_cutoff=edits) <= edits
+    return is_near and re.sub(r"[-_.]?\d+", "", name) != re.sub(r"[-_.]?\d+", "", real)
 
-    for real in real_names:
-        most = max(1, max(len(name), len(real)) * 3 // 10)
-        is_near = OSA.distance(name.lower(), real.lower(), score_cutoff=most) <= most
-        if is_near and unnumbered(name) != unnumbered(real):
-            return True
-    return False
+
+def _digits(name: str) -> list[str]:
+    return re.findall(r"\d+", name)

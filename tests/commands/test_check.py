@@ -14,18 +14,20 @@ def aged(repo):
 
 def test_text_and_json(repo):
     repo.write({"sub/a.md": "\né [x](b.md)\n", "b.md": ""})
-    hint = "did you mean `b.md`, from the repository's root?"
+    reason = "b.md is the only file of that name"
+    hint, step = f"did you mean `../b.md`? {reason}", "1 has a likely fix: ascribe-hooks relink --likely"
     assert repo.run("check", inside="sub") == (
         1,
-        f"sub/a.md:2:7: warning link-broken: `b.md` leads to nothing\n  {hint}\n1 warning.\n",
+        f"sub/a.md:2:7: warning link-broken: `b.md` leads to nothing\n  {hint}\n1 warning.\n{step}\n",
         "",
     )
     place = {"path": "sub/a.md", "line": 2, "column": 7}
+    edit = {**place, "end_line": 2, "end_column": 11, "text": "../b.md"}
+    fix = {"certainty": "likely", "reason": reason, "doubts": ["it never held"], "edits": [edit]}
+    words = {"message": "`b.md` leads to nothing", "hint": hint}
     assert repo.run("check", "--format", "json").json == {
         "schema_version": 1,
-        "findings": [
-            {"rule": "link-broken", "level": "warning", **place, "message": "`b.md` leads to nothing", "hint": hint}
-        ],
+        "findings": [{"rule": "link-broken", "level": "warning", **place, **words, "fix": fix}],
         "summary": {"error": 0, "warning": 1, "advice": 0, "suppressed": 0},
     }
 

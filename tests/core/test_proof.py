@@ -64,11 +64,18 @@ def test_a_link_that_held_is_a_warning_anywhere(repo):
     assert levels(repo.stage({"docs/a.md": None}), "--staged") == [("copied/0.md", "warning")]
 
 
-def test_a_full_check_gives_one_line_for_the_folder(repo):
+def test_only_the_text_of_a_full_check_gives_one_line_for_the_folder(repo):
     repo.commit(COPIED)
-    (found,) = repo.run("check", "--format", "json").json["findings"]
-    assert (found["level"], "10 of them" in found["message"], '["/copied/"]' in found["hint"]) == ("advice", True, True)
-    assert len(repo.findings("copied")) == 10
+    first, hint, *_ = repo.run("check").out.splitlines()
+    assert ("advice" in first, "10 of them" in first, '["/copied/"]' in hint) == (True, True, True)
+    assert (
+        len(repo.findings()) == len(repo.findings("copied")) == len(repo.run("check", "--format", "gitlab").json) == 10
+    )
+
+
+def test_a_relative_link_to_a_markdown_file_is_not_softened_by_its_neighbours(repo):
+    repo.commit({f"notes/{number}.md": f"[a](gone{number}.md) [b](../lost{number}.md)" for number in range(5)})
+    assert {level for _, level in levels(repo)} == {"warning"}
 
 
 @pytest.mark.parametrize(("kept", "found"), [("", []), ("[a](gone.md)", ["b.md:3 link-broken"])])

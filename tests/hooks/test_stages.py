@@ -279,4 +279,4 @@ def test_each_part_has_its_own_rules(repo, hook, rules):
         MEMO: memo("guide.md", "x y"),
     }
     lines = repo.write(project() | files).spawn(*PROGRAM, "hook", hook).out.splitlines()
-    assert [line.split()[2].rstrip(":") for line in lines[:-1] if not line.startswith(" ")] == rules
+    assert [line.split()[2].rstrip(":") for line in lines if line.split()[0].endswith(":")] == rules

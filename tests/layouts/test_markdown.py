@@ -62,11 +62,12 @@ def test_resolution(repo, destination, rule):
 @pytest.mark.parametrize(
     ("destination", "hint"),
     [
-        ("Guide.md", "only letter case differs from `docs/guide.md`"),
-        ("giude.md", "did you mean `docs/guide.md`?"),
-        ("main.py", "did you mean `src/main.py`?"),
-        ("src/main.py", "did you mean `src/main.py`, from the repository's root?"),
-        ("guide.md#read-write", "did you mean `#read--write`?"),
+        ("Guide.md", "did you mean `guide.md`? only letter case differs"),
+        ("giude.md", "did you mean `guide.md`?"),
+        ("guides-.md", "did you mean `docs/guide.md`?"),
+        ("main.py", "did you mean `../src/main.py`?"),
+        ("src/main.py", "did you mean `../src/main.py`?"),
+        ("guide.md#read-write", "did you mean `guide.md#read--write`?"),
         ("office@example.com", "mailto:"),
         ("www.example.com", "https://"),
     ],

@@ -29,7 +29,7 @@ def output(repo, style):
 
 
 def test_github(findings):
-    *commands, totals = output(findings, "github").out.splitlines()
+    *commands, totals, next_step = output(findings, "github").out.splitlines()
     parsed = [
         re.fullmatch(r"::(\w+) file=([^,:]+),line=(\d+),col=(\d+),title=([\w-]+)::(.*)", line) for line in commands
     ]
@@ -42,6 +42,7 @@ def test_github(findings):
     assert "##[" not in parsed[1][6]
     assert unquote(parsed[2][6]).count("\n") == 1  # before the hint
     assert totals == "1 error, 1 warning, 1 advice."
+    assert next_step.endswith("ascribe-hooks relink --moved gone.md NEW")
 
 
 def test_sarif(findings):
@@ -93,6 +94,7 @@ def test_text_from_a_file_stays_text_in_markdown(findings, command):
 def test_text_from_a_file_stays_on_its_line(findings):
     assert [line.split(":")[0] for line in output(findings, "text").out.splitlines() if line[0] != " "] == [
         *("README.md", ODD_NAME, "memos/q.md", "1 error, 1 warning, 1 advice."),
+        "If gone.md has a new place, put that for NEW",
     ]
 
 

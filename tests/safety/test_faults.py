@@ -130,7 +130,7 @@ def test_a_read_only_git_directory(renamed):
     user = without_privileges()
     renamed.spawn("chmod", "-R", "a-w", ".git")
     try:
-        assert renamed.spawn(*user, *PROGRAM, "check").out.endswith("8 warnings.\n")
+        assert "8 warnings." in renamed.spawn(*user, *PROGRAM, "check").out.splitlines()
         assert renamed.spawn(*user, *PROGRAM, "relink").code == 0
     finally:
         renamed.spawn("chmod", "-R", "u+w", ".git")

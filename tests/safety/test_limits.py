@@ -52,7 +52,7 @@ def test_size(repo, staged):
     else:
         with open(repo.path / "over.md", "ab") as file:
             file.truncate(4096 * MIB)
-    assert capped(repo, "check", *["--staged"] * staged).splitlines() == [
+    assert capped(repo, "check", *["--staged"] * staged).splitlines()[:-1] == [
         "at.md:2:5: warning link-broken: `gone.md` leads to nothing",
         "memos/over.md:1:1: error memo-invalid: this memo is over the limit of 8 MiB",
         "over.md:1:1: error page-unreadable: this page is over the limit of 8 MiB",

@@ -40,7 +40,7 @@ def test_the_same_result(repo, fixture, form):
     [
         ("ascribe", "memos/datum.md", "---\nabout", "--- \nabout", "first line must be exactly `---`"),
         ("ascribe", "memos/datum.md", "about:", "About:", "`About` is not a memo's key"),
-        ("ascribe", "memos/calibrate-first.md", "install.md", "Install.md", "did you mean `install.md`?"),
+        ("ascribe", "memos/calibrate-first.md", "install.md", "Install.md", "only letter case differs"),
         ("slate", ".ascribe-hooks.toml", '"slate"', '"Slate"', "`collections.layout` is `Slate`, and must be one of"),
         ("slate", ".ascribe-hooks.toml", "root", "Root", "the nearest is `root`"),
         ("slate", ".ascribe-hooks.toml", '"memory"', '"Memory"', "only letter case differs from `memory`"),

@@ -65,7 +65,7 @@ def test_what_a_move_breaks_is_reported_and_then_repaired(repo, example):
     found = repo.stage().run("check", "--staged", "--format", "json").json["findings"]
     reported = {(finding["path"], finding["line"]) for finding in found}
     assert dangling - dead_before <= {(place[0], text) for place, text in texts.items() if place[:2] in reported}
-    if left := repo.relink("--staged")["left"]:
+    if left := [one for one in repo.relink("--staged")["left"] if not one["likely"]]:
         # A partial's link is read from its host, which is known again only once the host's import is repaired.
         assert all(paths.name(one["path"]).startswith("_") for one in left)
         repo.stage().relink("--staged")

@@ -264,32 +264,34 @@ def test_a_route_is_repaired_from_history(repo):
 
 
 GUESSES = {
-    "a base that the settings don't give": (MKDOCS, "[a](/manual/g/)", moved("docs/g.md", "docs/h.md"), "docs/h.md"),
+    "a base that the settings don't give": (MKDOCS, "[a](/manual/g/)", moved("docs/g.md", "docs/h.md"), "/manual/h/"),
     "a slug function of the site's own": (
         {"mkdocs.yml": "markdown_extensions:\n  - toc:\n      slugify: !!python/name:tides.slug\n"},
         "[a](g.md#setup)",
         edited("docs/g.md", GUIDE, page("Get going=Setup", "Usage")),
-        "docs/g.md#get-going",
+        "g.md#get-going",
     ),
     "routes that code decides": (
         {"docs/.vitepress/config.ts": "export default {rewrites: id => id}\n"},
         "[a](/g)",
         moved("docs/g.md", "docs/h.md"),
-        "docs/h.md",
+        "/h",
     ),
     "a slug on which generators differ": (
         {"mkdocs.yml": "site_name: [\n"},
         "[a](g.md#setup)",
         edited("docs/g.md", GUIDE, REWORDED),
-        "docs/g.md#get-going-v20",
+        "g.md#get-going-v20",
     ),
 }
 
 
 @pytest.mark.parametrize(("site", "text", "change", "successor"), GUESSES.values(), ids=GUESSES)
-def test_a_guess_is_named_and_never_written(repo, site, text, change, successor):
+def test_a_guess_is_only_likely(repo, site, text, change, successor):
     before, after = change
     repo.commit(site | before | {"docs/p.md": text})
     (left,) = repo.stage(after).relink("--staged")["left"]
-    assert left["candidates"] == [successor]
+    assert (left["likely"], left["doubts"]) == (successor, ["we can't see how it is published"])
     assert repo.read("docs/p.md") == text
+    repo.relink("--staged", "--likely")
+    assert repo.read("docs/p.md") == f"[a]({successor})"

@@ -75,7 +75,12 @@ def test_followed(repo, name, before, after):
 def test_left(repo, name, text, is_mentioned):
     repo.commit(FILES | {name: text})
     assert set(move_things(repo).findings("--staged")) == ({f"{name}:1 path-mentioned"} if is_mentioned else set())
-    assert repo.relink("--staged") == {"schema_version": 1, "rewrites": [], "left": []}
+    sure = repo.relink("--staged")
+    assert (sure["rewrites"], bool(sure["left"])) == ([], is_mentioned)
+    assert {one["certainty"] for one in repo.relink("--staged", "--likely")["rewrites"]} == (
+        {"likely"} if is_mentioned else set()
+    )
+    assert repo.stage().findings("--staged") == []
 
 
 @pytest.mark.parametrize(

@@ -28,7 +28,8 @@ def test_an_entry_whose_files_move(repo, name, text, new_folder, expected):
     repo.move("src/auth", new_folder).stage()
     assert repo.findings("--staged") == [f"{name}:1 glob-unmatched"]
     assert repo.run("check", "--staged").code == 1
-    repo.relink("--staged")
+    assert repo.relink("--staged")["rewrites"] == []
+    repo.relink("--staged", "--likely")
     assert repo.read(name) == expected
 
 

@@ -38,7 +38,9 @@ def test_in_a_page_a_changelog_and_a_program(repo, before, after):
     repo.commit(FILES | OURS | {name: form.format(before) for name, form in forms.items()})
     assert repo.findings() == []
     assert bool(move_things(repo).findings("--staged")) == bool(after)
-    repo.relink("--staged")
+    # In a program, a new `%` may mean something.
+    assert [one["path"] for one in repo.relink("--staged")["left"]] == (["a.py"] if "%" in (after or "") else [])
+    repo.relink("--staged", "--likely")
     assert {name: repo.read(name) for name in forms} == {
         name: form.format(after or before) for name, form in forms.items()
     }
@@ -76,7 +78,7 @@ def test_gitlab_with_subgroups_and_another_default_branch(repo):
 def test_history_explains_an_old_one(repo):
     repo.commit(FILES | OURS | {"a.c": f"// {HUB}/blob/main/docs/guide.md#setup"})
     move_things(repo).commit()
-    repo.relink()
+    repo.relink("--likely")
     assert repo.read("a.c") == f"// {HUB}/blob/main/docs/how%20to.md#install"
 
 
@@ -85,5 +87,5 @@ def test_history_finds_the_rewording_among_many_edits(repo):
     for number in range(14):
         title = "Setup" if number < 3 else "Install=Setup"
         repo.commit({"docs/guide.md": page(title, "Usage", f"Release {number}")})
-    repo.relink()
+    repo.relink("--likely")
     assert repo.read("a.c") == f"// {HUB}/blob/main/docs/guide.md#install"

@@ -17,7 +17,7 @@ def found(repo):
     [
         (MKDOCS, f"{SITE}/guide/#setup", f"{SITE}/run/guide/#read-write"),
         (MKDOCS, f"{SITE}/latest/guide/", f"{SITE}/latest/run/guide/"),
-        (MKDOCS, f"{SITE}/en/stable/guide/#unseen", f"{SITE}/en/stable/run/guide/#unseen"),
+        (MKDOCS, f"{SITE}/en/latest/guide/#unseen", f"{SITE}/en/latest/run/guide/#unseen"),
         (MKDOCS, f"{SITE}/dev/build/", f"{SITE}/making/"),
         (MKDOCS, f"{SITE}/dev/guide/", f"{SITE}/dev/run/guide/"),
         (MKDOCS, f"{SITE}/1.2/guide/", None),
@@ -29,7 +29,6 @@ def found(repo):
             f"{SITE}/manual/run/guide/",
         ),
         ({".ascribe-hooks.toml": f'urls = {{ "{SITE}/" = "docs" }}'}, f"{SITE}/guide.html", f"{SITE}/run/guide.html"),
-        ({"package.json": f'{{"homepage": "{SITE}"}}'}, f"{SITE}/guide/", None),
     ],
 )
 def test_a_url_of_the_site(repo, settings, before, after):
@@ -53,6 +52,24 @@ def test_a_site_that_gives_no_address(repo, url, rules):
     repo.git("remote", "add", "origin", "https://github.com/harbour/tide-tables")
     assert found(repo.stage(MOVED)) == [f"app.py:1 {rule}" for rule in rules]
     assert bool(repo.relink("--staged")["rewrites"]) == (rules == ["link-broken"])
+
+
+@pytest.mark.parametrize(
+    ("settings", "opening"),
+    [
+        (MKDOCS, f"{SITE}/en/stable"),
+        (MKDOCS, f"{SITE}/docs/main"),
+        ({"package.json": f'{{"homepage": "{SITE}"}}'}, SITE),
+        ({"package.json": '{"repository": "harbour/tides"}'}, "https://tides.example/manual"),
+    ],
+    ids=["not released yet", "an unknown prefix", "no generator", "a host with the project's name"],
+)
+def test_a_url_that_is_only_probably_ours(repo, settings, opening):
+    repo.commit(settings | PAGES | {"README.md": f"[a]({opening}/guide#usage)"})
+    assert found(repo.stage(MOVED)) == ["README.md:1 path-mentioned"]
+    assert repo.relink("--staged")["rewrites"] == []
+    repo.relink("--staged", "--likely")
+    assert repo.read("README.md") == f"[a]({opening}/run/guide#usage)"
 
 
 def test_a_deleted_page_breaks_its_url(repo):

@@ -18,6 +18,7 @@ from ascribe_hooks.repo.facts import File
 class Abouts(Syntax):
     kind = "about"
     role = Role.ABOUT
+    leads_to_sections = True
     collection: Project
 
     def reads(self, path: str) -> bool:

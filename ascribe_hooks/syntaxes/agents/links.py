@@ -37,6 +37,7 @@ class AgentLinks(Anchored):
     """It takes these links over from the layout's own link syntax."""
 
     kind = "agent-link"
+    leads_to_sections = True
 
     def reads(self, path: str) -> bool:
         return is_page(path)  # agents write these prefixes in any page that they edit
@@ -79,6 +80,9 @@ class AgentLinks(Anchored):
             return {f"plugin {rank}": folder for rank, folder in enumerate(plugin_folders(self.snapshot, path))}
         folder = skill_folder(self.snapshot, path)
         return {} if folder is None else {"variable": folder}
+
+    def takes_url(self, reference: Reference) -> bool:
+        return True
 
     def as_destination(self, reference: Reference) -> str:
         return reference.text.removeprefix(_prefix(reference))

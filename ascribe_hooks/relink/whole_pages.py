@@ -1,0 +1,96 @@
+"""Where a page went that was split, or merged into another: where its opening is now."""
+
+from collections import Counter, defaultdict
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
+
+from ascribe_hooks.core.change import Change
+from ascribe_hooks.core.outlines import Outlines
+from ascribe_hooks.model.references import Target
+from ascribe_hooks.repo.facts import File
+from ascribe_hooks.text.similarity import Shingles, shingles, words
+from ascribe_hooks.text.source import page_parts
+
+_OPENING_WORDS = 25
+_MOST_HOLDERS = 3  # a word pair that more pages gained is a template's
+# Shares of the old page's word pairs: in one other page, in all others after a split, and in any if it is gone.
+_A_PART, _SPLIT_OFF, _SURVIVES = 0.1, 0.25, 0.5
+_FEWEST_IN_A_PART, _A_PHRASE = 6, 4  # word pairs
+_OF_THE_OPENING = 0.4
+
+
+class Heir(NamedTuple):
+    page: str
+    is_split: bool
+    opening: Shingles
+
+
+def _body(file: File) -> str:
+    return file.data[page_parts(file.data)[1] :].decode(errors="replace")
+
+
+class WholePages:
+    def __init__(self, change: Change) -> None:
+        self._change = change
+
+    @cached_property
+    def _gainers(self) -> dict[str, list[str]]:
+        """For each word pair, the pages that the change gave it to."""
+        change, found = self._change, defaultdict(list)
+        for page in change.after.pages_among(change.paths):
+            old = change.old_path(page)
+            if not (old and change.is_untouched(old, page)):
+                had = shingles(_body(change.before.file(old))) if old else frozenset()
+                for pair in shingles(_body(change.after.file(page))) - had:
+                    found[pair].append(page)
+        return {pair: pages for pair, pages in found.items() if len(pages) <= _MOST_HOLDERS}
+
+    def heir_of(self, page: str, moved_to: str | None) -> Heir | None:
+        """`moved_to` is the file that is most like it, if any. None if its text is gone, or is untouched there."""
+        if moved_to and self._change.is_untouched(page, moved_to):
+            return None
+        text = _body(self._change.before.file(page))
+        own, opening = shingles(text), frozenset(map(" ".join, pairwise(words(text)[:_OPENING_WORDS])))
+        stayed = own & shingles(_body(self._change.after.file(moved_to))) if moved_to else frozenset()
+        gained = Counter(other for pair in own - stayed for other in self._gainers.get(pair, ()))
+        takers = {other for other, count in gained.items() if count >= max(_FEWEST_IN_A_PART, _A_PART * len(own))}
+        taken = sum(not takers.isdisjoint(self._gainers.get(pair, ())) for pair in own - stayed)
+        openers = Counter(other for pair in opening - stayed for other in self._gainers.get(pair, ()))
+        if moved_to:
+            openers[moved_to] = len(opening & stayed)
+        first = _clear_leader(openers, _OF_THE_OPENING * len(opening))
+        if moved_to:
+            is_split = taken >= _SPLIT_OFF * len(own) or (first not in (None, moved_to) and first in self._change.added)
+            return Heir(first or moved_to, True, opening) if is_split else Heir(moved_to, False, opening)
+        first = first or _clear_leader(gained, _SURVIVES * len(own))
+        return Heir(first, len(takers | {first}) > 1, opening) if first and taken >= _SURVIVES * len(own) else None
+
+    def has_taken_others(self, page: str, its_own: str) -> bool:
+        """Whether a page holds most of another that is gone."""
+        return any(other != its_own for other in self._merged_into.get(page, ()))
+
+    @cached_property
+    def _merged_into(self) -> dict[str, list[str]]:
+        change, found = self._change, defaultdict(list)
+        for page in change.before.pages_among(change.removed):
+            if not change.new_path(page) and (heir := self.heir_of(page, None)):
+                found[heir.page].append(page)
+        return found
+
+    def place_of(self, heir: Heir, view: Outlines) -> Target:
+        """The section that its opening stands in, unless that opens the page."""
+        outline, lines = view.outline(heir.page), self._change.after.file(heir.page).lines
+        starts = [0, *(heading.line - 1 for heading in outline), len(lines)]
+        shares = [len(heir.opening & shingles("\n".join(lines[first:end]))) for first, end in pairwise(starts)]
+        enough = min(max(shares), _A_PHRASE)
+        position = next(at for at, share in enumerate(shares) if share >= enough) - 1
+        above = len(words(_body(File("", "\n".join(lines[: starts[position + 1]]).encode()))))
+        is_at_the_top = position <= 0 and above < _OPENING_WORDS
+        is_unseen = max(shares) < _OF_THE_OPENING * len(heir.opening)
+        return Target(heir.page) if position < 0 or is_at_the_top or is_unseen else Target(heir.page, position)
+
+
+def _clear_leader(counts: Counter[str], enough: float) -> str | None:
+    (leader, most), (_, next_most) = [*counts.most_common(2), ("", 0), ("", 0)][:2]
+    return leader if most >= enough and most > next_most else None
