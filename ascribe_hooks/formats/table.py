@@ -6,6 +6,7 @@ from ascribe_hooks.formats.readers import MARKDOWN, MDX, NOTEBOOK, RST, Format, 
 from ascribe_hooks.repo.facts import File
 
 PAGE_FORMATS = {".md": MARKDOWN, ".markdown": MARKDOWN, ".mdc": MARKDOWN, ".mdx": MDX, ".clinerules": MARKDOWN}
+PAGE_FORMATS |= {".rst": RST, ".ipynb": NOTEBOOK}
 PAGE_SUFFIXES = tuple(PAGE_FORMATS)
 _MARKDOWN_SUFFIXES = tuple(suffix for suffix, one in PAGE_FORMATS.items() if one.language == MARKDOWN.language)
 _LONGEST_SUFFIX = max(map(len, PAGE_SUFFIXES))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ascribe_hooks.core.state import State
 from ascribe_hooks.formats.markdown import forms
 from ascribe_hooks.formats.markdown.page import ANYTHING, Include, Page, Title, Unseen
-from ascribe_hooks.formats.table import is_page
+from ascribe_hooks.formats.table import is_page, page_format
 from ascribe_hooks.model.references import Reference, Target
 from ascribe_hooks.repo import paths
 from ascribe_hooks.sites.parts import lines_brought
@@ -46,11 +46,15 @@ class BuiltPage:
         self._give_ids()
 
     def _facts(self, path: str) -> Page:
-        return self._state.file(path).facts(self._state.format(self.path).page)
+        """A file is read as its host is, unless its site or its language says otherwise."""
+        state, read_as = self._state, self._state.format(self.path)
+        if is_page(path) and (site_of(state, path) or state.format(path).language != read_as.language):
+            read_as = page_format(path, (site_of(state, path) or self.site).dialect(path)) or read_as
+        return state.file(path).facts(read_as.page)
 
     def _read(self, path: str, lines: range | None, numbered_with: str, chain: tuple[str, ...]) -> Iterator[Placed]:
         state = self._state
-        facts = state.page(state.file(path)) if is_page(path) and site_of(state, path) else self._facts(path)
+        facts = self._facts(path)
         own_ids = {title.own_id for title in facts.titles}
         names = (name for name in (*facts.anchors, *(label.name for label in facts.labels)) if name not in own_ids)
         for name in names:
@@ -82,7 +86,8 @@ class BuiltPage:
         is_import = reference.form == forms.IMPORT
         if is_import and not is_page(reference.text):
             return
-        found = look_up(self.site.ways(path, reference.text, reference.form), reference.text)
+        seen_from = self.path if reference.form == forms.MYST_INCLUDE else path
+        found = look_up(self.site.ways(seen_from, reference.text, reference.form), reference.text)
         file = found.target.path
         if not (found.found and self._state.snapshot.is_file(file)) or len(self.files) > _MOST_INCLUDES:
             self._unseen.add(_ANYTHING_UNSEEN)

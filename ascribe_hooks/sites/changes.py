@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from ascribe_hooks.formats.literals.value import Value
     from ascribe_hooks.sites.site import Site
 
-SETTINGS_ENDINGS = (".yml", ".yaml", ".toml", ".json", ".py", ".rst", "js", "ts", "_redirects", "CNAME")
+SETTINGS_ENDINGS = (".yml", ".yaml", ".toml", ".json", ".py", ".txt", "js", "ts", "_redirects", "CNAME")
 
 
 def _meaning(value: "Value", left_out: tuple[str, ...]) -> Hashable:

@@ -39,10 +39,10 @@ def search_in_sites(change: Change) -> Search:
     if not has_built_pages(before):
         return Search()
     targets = with_new_settings(change) | rerouted(change)
-    for path in change.edited:
-        old, new = site_of(before, path), site_of(after, path)
-        if old and new and not old.linking.labels_in(path) <= new.linking.labels_in(path):
-            targets.add(path)
+    for old in sites_of(before):
+        # Labels also come from files outside a site's folders, through includes and docstrings.
+        had, has = old.linking.labels_in, (counterpart(old, after) or old).linking.labels_in
+        targets.update(path for path in change.edited if not had(path) <= has(path))
     reshaped = _losing_ids(change) | {path for path in change.edited if _may_bring_less(change, path)}
     files = mentioning(after, _lost_words(change))
     for path in filter(may_hold_headings, reshaped | change.reshaped_pages | change.removed | targets):

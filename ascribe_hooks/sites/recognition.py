@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from ascribe_hooks.core.settings import CollectionSetting
 from ascribe_hooks.core.state import State
 from ascribe_hooks.formats import readers
-from ascribe_hooks.formats.table import page_format
+from ascribe_hooks.formats.table import is_markdown, is_page, page_format
 from ascribe_hooks.repo import paths
 from ascribe_hooks.text.slugs import SLUGGERS
 
@@ -59,7 +59,7 @@ _GENERATORS = {
     ),
     "jekyll": Generator("jekyll:Jekyll", [Mark("/_config.", r"_config\.(?:ya?ml|toml)")]),
     "starlight": Generator("starlight:Starlight", [Mark("/astro.config.", rf"astro\.config{_SCRIPT}")]),
-    "myst": Generator("sphinx:Sphinx", [Mark("/conf.py", r"conf\.py")], "myst_"),
+    "myst": Generator("sphinx:Sphinx", [Mark("/conf.py", r"conf\.py")], "myst_|sphinx"),
     "eleventy": Generator("eleventy:Eleventy", [Mark("eleventy.", rf"(?:\.eleventy|eleventy\.config){_SCRIPT}")]),
 }
 GENERATORS = tuple(_GENERATORS)
@@ -94,7 +94,7 @@ def notes(state: State) -> list[str]:
 def format_of(state: State, page: str) -> readers.Format:
     site = site_of(state, page)
     dialect = site.dialect(page) if site else None
-    return readers.format_of(dialect) if dialect else page_format(page) or readers.MARKDOWN
+    return page_format(page, dialect) or readers.MARKDOWN
 
 
 def slugs_of(state: State, page: str) -> str:
@@ -140,6 +140,12 @@ def _cautious(state: State, root: str, folders: Sequence[str] = ()) -> "Site":
     return Cautious(state, root, folders)
 
 
+def _claim(site: "Site", path: str) -> int | None:
+    """Most generators only copy a page that isn't Markdown."""
+    is_foreign = is_page(path) and not (is_markdown(path) or path.endswith(site.files.suffixes))
+    return None if is_foreign else site.files.claim(path)
+
+
 class _Sites:
     def __init__(self, state: State) -> None:
         self._state = state
@@ -166,8 +172,8 @@ class _Sites:
 
     def _read(self, name: str, root: str, path: str) -> "Site | None":
         state = self._state
-        if name == "myst" and not any(page.endswith(".md") for page in state.snapshot.under(root)):
-            return None  # most Sphinx sites have no Markdown, and then cost nothing
+        if name == "myst" and not any(map(is_page, state.snapshot.under(root))):
+            return None  # many programs have a `conf.py`
         site = _model(name)(state, root, path)
         unparsed = [(file, problem) for file in site.own_files() if (problem := site.literals(file).problem)]
         if not unparsed:
@@ -218,12 +224,12 @@ class _Sites:
         setting = self._setting_for(page)
         if setting and (setting.generator or setting.site is False):
             own = self._own[setting.root]
-            return own if own and own.files.claim(page) is not None else None
+            return own if own and _claim(own, page) is not None else None
         # Of two sites that read one folder, the one whose settings are nearer.
         claims = [
             (depth, len(site.root), -at)
             for at, site in enumerate(self.all)
-            if (depth := site.files.claim(page)) is not None
+            if (depth := _claim(site, page)) is not None
         ]
         if claims:
             return self.all[-max(claims)[2]]

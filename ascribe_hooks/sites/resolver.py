@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from ascribe_hooks.formats.markdown import forms
+from ascribe_hooks.formats.table import is_markdown
 from ascribe_hooks.model.references import UNVERIFIABLE, Reference, Resolution, Status, Target
 from ascribe_hooks.repo import paths
 from ascribe_hooks.sites.outlines import PageOutlines, is_always_there
@@ -14,11 +15,11 @@ from ascribe_hooks.sites.way import Way, look_up
 from ascribe_hooks.sites.ways import MarkdownRouteWay, RouteWay, route_ways
 from ascribe_hooks.text import destinations
 from ascribe_hooks.text.destinations import Destination, fold
-from ascribe_hooks.text.respelling import respell
+from ascribe_hooks.text.respelling import respell, wrapped_like
 
 _URL_FORMS = (
     *(forms.MARKDOWN, forms.IMAGE, forms.HTML_HREF, forms.HTML_SRC, forms.JSX_HREF, forms.JSX_SRC, forms.BASE_URL),
-    *(ROUTE_ENTRY, HOST_ENTRY),
+    *(forms.HYPERLINK, ROUTE_ENTRY, HOST_ENTRY),
 )
 _TAG_FORMS = (forms.REF, forms.LIQUID_LINK, forms.POST_URL)
 # A tag's path, the rest of the tag, and the fragment after it: `a.md %}#b`.
@@ -42,7 +43,8 @@ def parts_of(reference: Reference) -> tuple[Destination, str]:
     if form in (forms.IMPORT, forms.REQUIRE):
         path, mark, query = text.partition("?")
         return Destination(path, mark + query, None), path
-    path, mark, fragment = text.partition("#") if reference.kind != "include" else (text, "", "")
+    has_no_fragment = reference.kind == "include" or form in (forms.DOC_ROLE, *forms.NAMING_LABELS)
+    path, mark, fragment = (text, "", "") if has_no_fragment else text.partition("#")
     return Destination(path, "", fragment if mark else None), path
 
 
@@ -66,7 +68,8 @@ class Resolver:
         return self.site.ways(self.path, name, form)
 
     def resolve(self, reference: Reference) -> Resolution:
-        if destinations.is_external(reference.text) and not reference.text.startswith(self._linking.schemes):
+        has_scheme = destinations.is_external(reference.text) and reference.form not in forms.NAMING_LABELS
+        if has_scheme and not reference.text.startswith(self._linking.schemes):
             return UNVERIFIABLE
         written, name = parts_of(reference)
         fragment = destinations.read(written.fragment or "")
@@ -106,7 +109,8 @@ class Resolver:
         """None for a page that is read only on GitHub."""
         if site := site_of(self._state, page):
             return site
-        return self.site if self.site.files.claim(page) is not None or page in self.site.files.symlinks else None
+        is_in_folder = is_markdown(page) and self.site.files.claim(page) is not None
+        return self.site if is_in_folder or page in self.site.files.symlinks else None
 
     def find_fragment(self, found: Resolution) -> Resolution:
         """`found` has the page, and the fragment to look for in it."""
@@ -133,13 +137,15 @@ class Resolver:
         written, old = parts_of(reference)
         label = was.start.removesuffix(_THROUGH_INCLUDE)
         if label == _AS_LABEL and (way := self._linking.label_way):
-            names = way.names(target, old)
+            names = (wrapped_like(old, name) for name in way.names(target, old))
             yield from (name if written.fragment is None else f"{written.path}#{name}" for name in names)
             return
         for page in self._pages_showing(target, was, old):
             fragments = [written.fragment]
             if target.heading is not None and (name := self.id_of(page, target)):
                 fragments.append(destinations.spell(name, reference.text, reference.quoting))
+            elif target.anchor and written.fragment and target.anchor != was.target.anchor:
+                fragments.append(self.site.ids.label_id(target.anchor))
             for path in (
                 written.path,
                 *self._paths(reference, label, Target(self.site.files.symlinks.get(page, page))),

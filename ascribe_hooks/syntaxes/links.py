@@ -1,4 +1,4 @@
-"""Markdown links in a repository that may have sites, where a page means what its generator makes of it."""
+"""The links of pages in a repository that may have sites, where a page means what its generator makes of it."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -8,8 +8,10 @@ from ascribe_hooks.core.change import Change
 from ascribe_hooks.core.collection import Collection
 from ascribe_hooks.core.syntax import Search
 from ascribe_hooks.formats.markdown import forms
-from ascribe_hooks.formats.table import is_page
+from ascribe_hooks.formats.readers import NOTEBOOK
+from ascribe_hooks.formats.table import is_markdown, is_page, page_format
 from ascribe_hooks.model.references import UNVERIFIABLE, Link, Reference, Resolution, Status, Target
+from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import File
 from ascribe_hooks.sites import resolver_in
 from ascribe_hooks.sites.narrowing import has_built_pages, may_hold_headings, search_in_sites
@@ -23,6 +25,7 @@ if TYPE_CHECKING:
 _FROM_AN_ISSUE = r"\.\./(?:blob|tree|raw)/(?:main|master|HEAD|develop|dev|trunk)/"
 # These end `Resolution.start`, so that a rewrite reads the page in the same way.
 _IN_SITE, _IN_HOST = " (site)", " (host)"
+_ONLY_IN_SPHINX = (forms.DOC_ROLE, forms.TOCTREE, *forms.NAMING_LABELS)
 
 
 def holds_variable(text: str) -> bool:
@@ -61,18 +64,47 @@ class Links(FileLinks):
             self._resolvers[path] = None if resolver and _is_issue_template(path) else resolver
         return self._resolvers[path]
 
-    def _host_resolvers(self, path: str) -> list["Resolver"]:
+    def _host_resolvers(self, path: str, reference: Reference) -> list["Resolver"]:
         """An included file's links are read from the page that includes it."""
         hosts = self.state.shared(PageOutlines).built.hosts(path) if sites_of(self.state) else ()
+        if not hosts and reference.form in _ONLY_IN_SPHINX and not self._resolver(path):
+            # A fragment of a changelog is gathered by some tool, and its labels mean the same wherever it goes.
+            sites = [site for site in sites_of(self.state) if site.linking.label_way]
+            hosts = [site.files.symlinks[path] for site in sites if path in site.files.symlinks]
+            if not hosts and len(sites) == 1 and reference.form == forms.REF_ROLE:
+                hosts = [paths.child(sites[0].files.folders[0], "index.rst")]
         return [resolver for resolver in map(self._resolver, hosts) if resolver]
 
     def resolve(self, path: str, reference: Reference) -> Resolution:
+        found = self._from_page_or_host(path, reference)
+        return found.unproven(self._may_be_for_another_reader(path, reference, found)) if found.dangling else found
+
+    def _may_be_for_another_reader(self, path: str, reference: Reference, missed: Resolution) -> bool:
+        """A page that isn't Markdown is often built by something that we don't see."""
+        if missed.status is Status.NO_ANCHOR and page_format(missed.target.path) is NOTEBOOK:
+            return True  # each of its viewers has other ids
+        if is_markdown(path):
+            return False
+        if resolver := self._resolver(path):
+            return not resolver.site.files.is_source(path)
+        if reference.form not in (forms.MARKDOWN, forms.HYPERLINK, forms.IMAGE_DIRECTIVE, forms.HTML_SRC):
+            return True
+        if paths.stem(path).upper() == "README":
+            return False
+        is_in_a_site = any(site.files.claim(path) is not None for site in sites_of(self.state))
+        return is_in_a_site or reference.text[0] == "/" or paths.suffix(missed.target.path) in ("", ".html", ".*")
+
+    def _from_page_or_host(self, path: str, reference: Reference) -> Resolution:
+        if reference.form in _ONLY_IN_SPHINX and not self._resolver(path):
+            readings = [host.resolve(reference) for host in self._host_resolvers(path, reference)]
+            found = max(readings, key=lambda reading: reading.found, default=UNVERIFIABLE)
+            return found._replace(start=found.start + _IN_HOST)
         found = self._as_written(path, reference)
         if found.dangling and holds_variable(reference.text):
             return UNVERIFIABLE
         if not self._may_be_read_from_host(path, reference, found):
             return found
-        for host in self._host_resolvers(path):
+        for host in self._host_resolvers(path, reference):
             if (in_host := host.resolve(reference)).found:
                 return in_host._replace(start=in_host.start + _IN_HOST)
             found = found.unproven(not in_host.dangling or in_host.doubt)
@@ -119,7 +151,8 @@ class Links(FileLinks):
     # Spelling
 
     def spellings(self, path: str, reference: Reference, was: Resolution, target: Target) -> Iterator[str]:
-        resolver, hosts = self._resolver(path), self._host_resolvers(path) if was.start.endswith(_IN_HOST) else []
+        resolver = self._resolver(path)
+        hosts = self._host_resolvers(path, reference) if was.start.endswith(_IN_HOST) else []
         if reader := next(iter(hosts), resolver if was.start.endswith((_IN_SITE, _IN_HOST)) else None):
             start = was.start.removesuffix(_IN_SITE).removesuffix(_IN_HOST)
             return reader.spellings(reference, was._replace(start=start), target)

@@ -1,5 +1,7 @@
 """Writing a new path in the manner of an old one."""
 
+import re
+
 from ascribe_hooks.text import destinations
 
 
@@ -9,3 +11,10 @@ def respell(name: str, old_path: str, like: str, quoting: str) -> str:
     return "/".join(
         as_written.get(segment) or destinations.spell(segment, like, quoting) for segment in name.split("/")
     )
+
+
+def wrapped_like(old: str, name: str) -> str:
+    """A name that goes on to the next line where the old one did, so that no line is lost."""
+    for line_break in re.findall(r"\s*\n\s*", old):
+        name = line_break.join(re.split(r"(?<=\S) (?=\S+\Z)", name, maxsplit=1))
+    return name

@@ -79,7 +79,7 @@ FILES = [
     ("a.toml", '# = "no"\n[a."b"]\n"c" = \'é\'\nd = """\n= "y"\n"""\n', {"a": {"b": {"c": "é", "d": '= "y"\n'}}}),
     ("a.json", '{\n  // a comment\n  "a": ["é", null]\n}\n', {"a": ["é", "null"]}),
     ("_redirects", "# no\n/a /é 302\n", {"redirects": [{"from": "/a", "to": "/é", "status": "302"}]}),
-    ("a.rst", ".. _a:\n\n.. toctree::\n   :glob:\n\n   B <é>\n\nc\n", {"labels": ["a"], "toctree": ["é"]}),
+    ("a.txt", "# old new\na.rst é.rst\n'b c' \"d e\"\n", {"a.rst": "é.rst", "b c": "d e"}),
 ]
 
 

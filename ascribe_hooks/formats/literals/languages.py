@@ -1,4 +1,4 @@
-"""Literal values from YAML, TOML, JSON, `_redirects` and reStructuredText, and the way to the readers of code."""
+"""Literal values from YAML, TOML, JSON and lists of redirects, and the way to the readers of code."""
 
 import re
 from collections.abc import Callable
@@ -31,7 +31,6 @@ _TOML_STRING = re.compile(
     re.DOTALL | re.MULTILINE,
 )
 _SPAN_MARK = "\U0010fff3"
-_RST_LABEL = re.compile(rb"^[ \t]*+(?:\.\. _|:name: )([^:\r\n]++):?[ \t\r]*+$", re.MULTILINE)
 _REDIRECT_LINE = re.compile(rb"^[ \t]*+([^\s#]\S*+)[ \t]++(\S++)(?:[ \t]++(\d++))?", re.MULTILINE)
 
 
@@ -131,20 +130,14 @@ def _redirects(data: bytes) -> Literals:
     return Literals(Value(MAP, children=[Value(LIST, children=rules, key="redirects")]))
 
 
-def _restructuredtext(data: bytes) -> Literals:
-    """What a Sphinx document has to do with Markdown pages: its labels, and the entries of its toctrees."""
-    labels = [Value(TEXT, found[1].decode()) for found in _RST_LABEL.finditer(data)]
-    entries, margin = [], None
-    for line in re.finditer(rb"^([ \t]*+)(\S[^\r\n]*+)", data, re.MULTILINE):
-        text = line[2].rstrip()
-        if margin is None or len(line[1]) <= margin:
-            margin = len(line[1]) if text == b".. toctree::" else None
-        elif not text.startswith((b":", b".. ")):
-            name = text[text.rfind(b"<") + 1 : -1] if text.endswith(b">") else text
-            start = line.start(2) + text.rfind(name)
-            entries.append(Value(TEXT, name.decode(), start=start, end=start + len(name)))
-    lists = [Value(LIST, children=labels, key="labels"), Value(LIST, children=entries, key="toctree")]
-    return Literals(Value(MAP, children=lists))
+def _pairs(data: bytes) -> Literals:
+    """The `old new` lines of rediraffe's file, as the map that it stands for."""
+    lines = re.finditer(rb"""(?m)^[ \t]*+(?!#)("[^"\n]++"|'[^'\n]++'|\S++)[ \t]++("[^"\n]++"|'[^'\n]++'|\S++)""", data)
+    entries = [
+        text_value(line[2].decode().strip("\"'"), data, *line.span(2))._replace(key=line[1].decode().strip("\"'"))
+        for line in lines
+    ]
+    return Literals(Value(MAP, children=entries))
 
 
 def _script(language: str, data: bytes) -> Literals:
@@ -163,7 +156,7 @@ _LANGUAGES: dict[str, Callable[[bytes], Literals]] = {
     "yaml": _yaml,
     "toml": _toml,
     "redirects": _redirects,
-    "restructuredtext": _restructuredtext,
+    "pairs": _pairs,
     **{language: partial(_script, language) for language in ("javascript", "typescript", "json")},
     "python": _python,
 }

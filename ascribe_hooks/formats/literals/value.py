@@ -136,7 +136,7 @@ _READERS = {
     ".toml": _reader("toml"),
     ".json": _reader("json"),
     ".py": _reader("python"),
-    ".rst": _reader("restructuredtext"),
+    ".txt": _reader("pairs"),
     **{suffix: _reader("typescript" if suffix.endswith("ts") else "javascript") for suffix in SCRIPT_SUFFIXES},
 }
 _REDIRECT_LINES = _reader("redirects")

@@ -7,7 +7,7 @@ from functools import cached_property, partial
 from ascribe_hooks.formats.literals.value import CALL, MAP, NOTHING, TEXT, Value, merged
 from ascribe_hooks.formats.markdown import forms
 from ascribe_hooks.formats.markdown.dialect import Dialect
-from ascribe_hooks.formats.table import is_page
+from ascribe_hooks.formats.table import is_markdown
 from ascribe_hooks.repo import paths
 from ascribe_hooks.sites import routes
 from ascribe_hooks.sites.files import Files
@@ -230,7 +230,7 @@ class MkDocs(Site):
                 as_file.as_fallback()
         else:
             as_file = FileWay(self, "page", paths.parent(page)).doubting(self._may_be_made)
-        is_file_first = not as_file.is_fallback and (is_page(name) or routes.is_asset(name))
+        is_file_first = not as_file.is_fallback and (is_markdown(name) or routes.is_asset(name))
         if is_file_first:
             yield as_file
         yield from page_ways(self, page, name)
@@ -258,7 +258,7 @@ class MkDocs(Site):
         for value in pending:
             if value.kind != TEXT:
                 pending += value.entries() or value.items()
-            elif is_page(value.text) and not value.text.startswith(("/", "!", "...")) and "*" not in value.text:
+            elif is_markdown(value.text) and not value.text.startswith(("/", "!", "...")) and "*" not in value.text:
                 yield Entry(value, _FILE_ENTRY)
             elif value.text.endswith("/"):
                 yield Entry(value, _FILE_ENTRY if "literate-nav" in self._plugins else ROUTE_ENTRY)

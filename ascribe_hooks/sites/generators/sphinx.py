@@ -1,7 +1,7 @@
-"""Sphinx, with MyST for its Markdown."""
+"""Sphinx: reStructuredText, and with MyST or nbsphinx also Markdown and notebooks."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 
 from ascribe_hooks.formats.literals.value import TEXT, Value
@@ -9,45 +9,26 @@ from ascribe_hooks.formats.markdown import forms
 from ascribe_hooks.formats.markdown.dialect import Dialect
 from ascribe_hooks.formats.markdown.page import Title
 from ascribe_hooks.formats.table import is_page
-from ascribe_hooks.model.references import Resolution, Status, Target
 from ascribe_hooks.repo import paths
 from ascribe_hooks.sites import routes
 from ascribe_hooks.sites.files import Files, Served
+from ascribe_hooks.sites.generators.sphinx_labels import BUILT_IN_PAGES, Labels
+from ascribe_hooks.sites.generators.sphinx_names import WILDCARD, AnyImageWay, DocumentWay, GlobWay, matcher
 from ascribe_hooks.sites.heading_ids import HeadingIds
 from ascribe_hooks.sites.redirects import OwnRedirects, Redirect
 from ascribe_hooks.sites.route_map import Routing
 from ascribe_hooks.sites.site import RELATIVE_ENTRY, Address, Entry, Linking, Navigation, Site
 from ascribe_hooks.sites.way import Way
 from ascribe_hooks.sites.ways import FileWay, page_ways
-from ascribe_hooks.text.destinations import fold, is_external
+from ascribe_hooks.text.destinations import is_external
 from ascribe_hooks.text.slugs import Slugger, docutils_slug, myst_slug
 from ascribe_hooks.text.typos import is_typo
 
 _DIALECT = Dialect(myst=True, attribute_lists=True)
-_SUFFIXES = (".md", ".rst", ".ipynb")
-_PARSERS = ("myst_parser", "myst_nb")
-_BUILT_IN_PAGES = ("genindex", "modindex", "py-modindex", "search", "self")
+_SUFFIXES = (".rst", ".md", ".ipynb")
+_PARSERS = {"myst_parser": (".md",), "myst_nb": (".md", ".ipynb"), "nbsphinx": (".ipynb",)}
+_OWN_SETTINGS = ("extensions", "project", "master_doc", "root_doc", "html_theme", "html_baseurl", "source_suffix")
 _PLAIN_DIRECTIVES = "(?:grid|tab|card|button|dropdown|div|article|mermaid|list-table|csv-table).*"
-
-
-class _Label(Way):
-    def __init__(self, site: "Sphinx") -> None:
-        super().__init__(site.state, "label")
-        self._site = site
-
-    def is_typo(self, name: str) -> bool:
-        return "." not in name and is_typo(fold(name), self._site.labels)
-
-    def find(self, name: str) -> Resolution | None:
-        target = self._site.labels.get(fold(name))
-        return Resolution(Status.FOUND, target, start=self.label) if target else None
-
-    def explain(self, name: str) -> Resolution:
-        return self.missing(name, self._site.may_make_label(name) and not self.is_typo(name))
-
-    def names(self, target: Target, old: str) -> Iterator[str]:
-        labels = self.state.page(self.state.file(target.path)).labels if is_page(target.path) else ()
-        yield from (label.name for label in labels if target.heading is not None and label.heading == target.heading)
 
 
 class Sphinx(Site):
@@ -55,10 +36,11 @@ class Sphinx(Site):
 
     @cached_property
     def _extensions(self) -> list[str]:
-        return [value.text for value in self.settings.at("extensions").walk() if value.kind == TEXT]
+        return _texts_in(self.settings.at("extensions"))
 
     def is_recognised(self) -> bool:
-        return any(name in _PARSERS for name in self._extensions)
+        has_index = self.snapshot.is_file(self.inside("index.rst"))
+        return has_index or any(self.settings.at(key).is_set for key in _OWN_SETTINGS)
 
     @cached_property
     def address(self) -> Address:
@@ -71,13 +53,49 @@ class Sphinx(Site):
     def files(self) -> Files:
         served = [Served(self.inside(name), "/_static/") for name in self.settings.at("html_static_path").texts()]
         served += [Served(self.inside(name)) for name in self.settings.at("html_extra_path").texts()]
-        return Files(self.snapshot, [self.root], _SUFFIXES, served, leaves_out=paths.has_dot_name)
+        return Files(self.snapshot, [self._source_folder], self._suffixes, served, self._leaves_out, self._is_excluded)
+
+    @cached_property
+    def _source_folder(self) -> str:
+        """With `-c`, the settings may lie one folder above the documents."""
+        top = self.settings.at("root_doc").text_or(self.settings.at("master_doc").text_or("index"))
+        folders = (self.root, self.inside("source"), self.inside("src"), self.inside("docs"))
+        tops = ((folder, paths.child(folder, top + suffix)) for folder in folders for suffix in self._suffixes)
+        return next((folder for folder, path in tops if path in self.snapshot), self.root)
+
+    @cached_property
+    def _suffixes(self) -> tuple[str, ...]:
+        """Markdown that MyST doesn't build is left to be read as GitHub does."""
+        declared = (one.root for one in self.state.settings.collections if one.generator == self.generator)
+        is_declared = any(paths.within(self.root, root) or paths.within(root, self.root) for root in declared)
+        parsers = [*self._extensions, *["myst_parser"] * is_declared]
+        setting = self.settings.at("source_suffix")
+        own = [name for name in (*_texts_in(setting), *(entry.key for entry in setting.entries())) if name[:1] == "."]
+        built = (suffix for name in parsers for suffix in _PARSERS.get(name, ()))
+        return tuple(dict.fromkeys([".rst", *built, *(name for name in own if name not in _SUFFIXES)]))
+
+    def _leaves_out(self, inner: str) -> bool:
+        return paths.has_dot_name(inner) or (is_page(inner) and not inner.endswith(self._suffixes))
+
+    @cached_property
+    def _exclusions(self) -> list[Callable[[str], object]]:
+        patterns = (*_texts_in(self.settings.at("exclude_patterns")), *_texts_in(self.settings.at("templates_path")))
+        # Code may leave a file out of only some builds.
+        return (
+            [] if self.settings.at("exclude_patterns").is_computed else [matcher(one.rstrip("/")) for one in patterns]
+        )
+
+    def _is_excluded(self, path: str) -> bool:
+        inner = paths.below(path, self._source_folder)
+        return any(
+            matches(place) for matches in self._exclusions for place in (inner, *paths.ancestors(inner)) if place
+        )
 
     def is_read_on_github(self, page: str) -> bool:
         return paths.stem(page).isupper()
 
-    def dialect(self, page: str) -> Dialect:
-        return _DIALECT
+    def dialect(self, page: str) -> Dialect | None:
+        return None if page.endswith(".ipynb") and "myst_nb" not in self._extensions else _DIALECT
 
     @cached_property
     def ids(self) -> HeadingIds:
@@ -87,7 +105,8 @@ class Sphinx(Site):
 
         def slugs(titles: Sequence[Title]) -> list[str]:
             slugger = Slugger(myst_slug)
-            return [slugger(title.bare) if title.level <= deepest and myst_slug(title.bare) else "" for title in titles]
+            have_one = (title.level <= deepest and not title.typed and myst_slug(title.bare) for title in titles)
+            return [slugger(title.bare) if has_one else "" for title, has_one in zip(titles, have_one, strict=True)]
 
         return HeadingIds(
             docutils_slug,
@@ -101,7 +120,9 @@ class Sphinx(Site):
     # Routes
 
     def _page_route(self, source: str) -> str | None:
-        return routes.of(routes.without_suffix(paths.below(source, self.root)) + ".html").removesuffix("index.html")
+        return routes.without_index(
+            routes.of(routes.without_suffix(paths.below(source, self._source_folder)) + ".html")
+        )
 
     @cached_property
     def routing(self) -> Routing:
@@ -110,22 +131,40 @@ class Sphinx(Site):
             may_generate=any(
                 re.search("auto(?:summary|doc2|api)|apidoc|gallery|exhale", name) for name in self._extensions
             ),
-            generates=lambda route: route.startswith("/_") or routes.key(route)[1:] in _BUILT_IN_PAGES,
+            generates=lambda route: route.startswith("/_") or routes.key(route)[1:] in BUILT_IN_PAGES,
             is_spelling=lambda written, route: True,  # which builder is used is said on the command line
         )
 
     def _may_be_made(self, place: str) -> bool:
-        if paths.name(place) in _BUILT_IN_PAGES or (
+        if paths.name(place) in BUILT_IN_PAGES or (
             self.routing.may_generate and not self.snapshot.exists(paths.parent(place))
         ):
             return True
         return any(self.state.is_ignored(place + suffix) for suffix in _SUFFIXES)
 
+    @cached_property
+    def _rediraffe_files(self) -> list[str]:
+        """The redirects may be in a file of their own."""
+        name = self.settings.at("rediraffe_redirects").text_or("")
+        path = paths.join(self._source_folder, name)
+        return [path] if path and path.endswith(".txt") and self.snapshot.is_file(path) else []
+
+    @cached_property
+    def _rediraffe(self) -> Value:
+        in_files = (self.literals(path).root for path in self._rediraffe_files)
+        return next(in_files, self.settings.at("rediraffe_redirects"))
+
+    def own_files(self) -> Iterable[str]:
+        return [self.settings_path, *self._rediraffe_files]
+
     def _redirects(self) -> Iterator[Redirect]:
         def route_of(name: str) -> str:
-            return self._page_route(self.inside(name if name.endswith(_SUFFIXES) else f"{name}.md")) or ""
+            return (
+                self._page_route(paths.child(self._source_folder, name if name.endswith(_SUFFIXES) else f"{name}.rst"))
+                or ""
+            )
 
-        for entry in self.settings.at("rediraffe_redirects").entries():
+        for entry in self._rediraffe.entries():
             yield Redirect(route_of(entry.key), route_of(entry.text))
         for entry in self.settings.at("redirects").entries():
             source = routes.of(f"{entry.key}.html")
@@ -133,93 +172,74 @@ class Sphinx(Site):
 
     @cached_property
     def own_redirects(self) -> OwnRedirects:
-        is_in_a_file = self.settings.at("rediraffe_redirects").kind == TEXT
-        return OwnRedirects(self._redirects, is_in_a_file or self.settings.at("redirects").is_computed)
+        return OwnRedirects(self._redirects, self._rediraffe.kind == TEXT or self.settings.at("redirects").is_computed)
 
     # References
 
     @cached_property
-    def labels(self) -> dict[str, Target]:
-        state, found = self.state, dict[str, Target]()
-        pages = [source for source in self.files.sources if is_page(source)]
-        for page_format, group in state.by_format(filter(self.snapshot.is_file, pages)).items():
-            state.prepare(page_format.page, group)
-        for source in self.files.sources:
-            if source.endswith(".rst"):
-                names = self.literals(source).root.at("labels").texts()
-                found |= {fold(name): Target(source, anchor=fold(name)) for name in names}
-        for page in pages:
-            facts = state.page(state.file(page))
-            found |= {fold(name): Target(page, anchor=fold(name)) for name in facts.anchors}
-            for label in facts.labels:
-                anchor = fold(label.name) if label.heading is None else ""
-                found[fold(label.name)] = Target(page, label.heading, anchor)
-        return found
-
-    def may_make_label(self, name: str) -> bool:
-        """Whether a name may be that of some code, of a heading, or of something in another project."""
-        if self.settings.at("extensions").is_computed or "sphinx.ext.autosectionlabel" in self._extensions:
-            return True
-        if "." in name or ":" in name or name in _BUILT_IN_PAGES:
-            return True
-        if any(
-            f"({name})=" in self.state.file(path).text for path in self.state.pages if self.files.claim(path) is None
-        ):
-            return True  # in a file that a page may include
-        return "sphinx.ext.intersphinx" in self._extensions or any("auto" in one for one in self._extensions)
-
-    def _labels_in(self, path: str) -> set[str]:
-        if path.endswith(".rst"):
-            return set(map(fold, self.literals(path).root.at("labels").texts()))
-        facts = self.state.page(self.state.file(path)) if self.state.has_page(path) else None
-        return set(map(fold, (*facts.anchors, *(label.name for label in facts.labels)))) if facts else set()
+    def labels(self) -> Labels:
+        return Labels(self, self._extensions)
 
     @cached_property
     def linking(self) -> Linking:
-        return Linking(schemes=("project:", "path:"), label_way=_Label(self), labels_in=self._labels_in)
+        return Linking(schemes=("project:", "path:"), label_way=self.labels, labels_in=self.labels.in_file)
 
     def ways(self, path: str, name: str, form: str) -> Sequence[Way]:
         if form == forms.REF_ROLE:
-            return [_Label(self)]
+            return [self.labels]
+        if form == forms.HYPERLINK:
+            return page_ways(self, path, name)
         if form in (forms.HTML_HREF, forms.HTML_SRC):
             return [*page_ways(self, path, name), FileWay(self, "page", paths.parent(path))]
         scheme = next((scheme for scheme in self.linking.schemes if name.startswith(scheme)), "")
         is_rooted = name.removeprefix(scheme).startswith("/")
-        folder, prefix = (self.root, f"{scheme}/") if is_rooted else (paths.parent(path), scheme)
-        if form not in (forms.MARKDOWN, forms.DOC_ROLE, forms.TOCTREE):
-            return [FileWay(self, "file", folder, prefix).doubting(lambda place: "*" in place)]
-        document = FileWay(self, "document", folder, prefix, _SUFFIXES).doubting(self._may_be_made)
-        if form != forms.MARKDOWN:
-            may_be_elsewhere = "*" in name or (form == forms.DOC_ROLE and "sphinx.ext.intersphinx" in self._extensions)
-            return [document.doubting() if may_be_elsewhere and "/" not in name else document]
+        folder, prefix = (self._source_folder, f"{scheme}/") if is_rooted else (paths.parent(path), scheme)
+        if form not in (forms.MARKDOWN, forms.DOC_ROLE, forms.ANY_ROLE, forms.TOCTREE):
+            return [(AnyImageWay if name.endswith(".*") else FileWay)(self, "file", folder, prefix)]
+        suffixes = tuple(dict.fromkeys([*self._suffixes, *_SUFFIXES]))  # a parser that we don't know may build them
+        if form == forms.MARKDOWN:
+            return self._markdown_ways(path, name, FileWay(self, "document", folder, prefix, suffixes), bool(scheme))
+        if form == forms.TOCTREE and WILDCARD.search(name):
+            return [GlobWay(self, "pattern", folder, prefix, suffixes).doubting()]
+        document = DocumentWay(self, folder, prefix, suffixes, takes_suffix=form == forms.TOCTREE)
+        if form == forms.ANY_ROLE:
+            return [document.doubting(), self.labels]
+        may_be_elsewhere = form == forms.DOC_ROLE and self.settings.at("intersphinx_disabled_reftypes").is_set
+        return [document.doubting() if may_be_elsewhere else document.doubting(self._may_be_made)]
+
+    def _markdown_ways(self, path: str, name: str, document: Way, has_scheme: bool) -> list[Way]:
         urls = page_ways(self, path, name)
         if name.endswith((".html", "/")):
             return urls
-        if name.endswith(_SUFFIXES) or name.startswith((".", "/")) or scheme:
-            return [document, *urls]
-        label = _Label(self)
+        if name.endswith(_SUFFIXES) or name.startswith((".", "/")) or has_scheme:
+            return [document.doubting(self._may_be_made), *urls]
 
         def is_unproven(place: str) -> bool:
-            if label.is_typo(name) or is_typo(
+            if self.labels.is_typo(name) or is_typo(
                 paths.name(place), map(paths.stem, self.snapshot.under(paths.parent(place)))
             ):
                 return False
-            return self._may_be_made(place) or self.may_make_label(name)
+            return self._may_be_made(place) or self._may_name_code(name) or self.labels.explain(name).doubt is not None
 
-        return [document.doubting(is_unproven), label, *urls]
+        return [document.doubting(is_unproven), self.labels, *urls]
+
+    def _may_name_code(self, name: str) -> bool:
+        """A Markdown link may, which `:ref:` may not."""
+        return "." in name or any("auto" in extension for extension in self._extensions)
 
     @cached_property
     def navigation(self) -> Navigation:
-        return Navigation(self._entries, self._navigation_files)
-
-    def _navigation_files(self) -> Iterable[str]:
-        return [self.settings_path, *(source for source in self.files.sources if source.endswith(".rst"))]
+        return Navigation(self._entries)
 
     def _entries(self, path: str, root: Value) -> Iterator[Entry]:
-        yield from (Entry(value, forms.TOCTREE) for value in root.at("toctree").items())
-        sources = {entry.key for entry in root.at("rediraffe_redirects").entries()}
-        for entry in root.at("rediraffe_redirects").entries():
+        rediraffe = (root if path in self._rediraffe_files else root.at("rediraffe_redirects")).entries()
+        sources = {entry.key for entry in rediraffe}
+        for entry in rediraffe:
             if entry.text not in sources:
                 yield Entry(entry, forms.TOCTREE, is_sure=False)
         for entry in root.at("redirects").entries():
             yield Entry(entry, RELATIVE_ENTRY, routes.of(f"{entry.key}.html"))
+
+
+def _texts_in(setting: Value) -> list[str]:
+    return [value.text for value in setting.walk() if value.kind == TEXT]

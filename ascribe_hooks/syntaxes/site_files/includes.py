@@ -1,25 +1,34 @@
 """The includes, imports and toctree entries of a site's pages."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 from ascribe_hooks.core.change import Change
 from ascribe_hooks.core.syntax import Search, Syntax
+from ascribe_hooks.formats.markdown import forms
 from ascribe_hooks.formats.part_marks import PART_MARKS
-from ascribe_hooks.formats.table import is_page
+from ascribe_hooks.formats.table import is_markdown, is_page
 from ascribe_hooks.model.references import UNVERIFIABLE, Link, Reference, Resolution, Status, Target
 from ascribe_hooks.repo.facts import File
 from ascribe_hooks.sites import resolver_in
 from ascribe_hooks.sites.recognition import site_of, sites_of
 from ascribe_hooks.syntaxes import near_misses
-from ascribe_hooks.syntaxes.links import holds_variable
+from ascribe_hooks.syntaxes.links import Links, holds_variable
+
+_READ_FROM_THE_HOST = (forms.MYST_INCLUDE, forms.TOCTREE)  # in an included file, as links are
 
 
 class Includes(Syntax):
     kind = "include"
 
+    @cached_property
+    def _links(self) -> Links:
+        return Links(self.collection)
+
     def find(self, file: File) -> Sequence[Reference]:
         """After a blank, a form has the part of the file that is asked for."""
-        references = self.state.written_references(file, self.kind) if site_of(self.state, file.path) else ()
+        is_built = site_of(self.state, file.path) or not is_markdown(file.path)
+        references = self.state.written_references(file, self.kind) if is_built else ()
         if not references:
             return ()
         parts = {include.start: include.part for include in self.state.page(file).includes if include.part}
@@ -28,11 +37,13 @@ class Includes(Syntax):
         ]
 
     def resolve(self, path: str, reference: Reference) -> Resolution:
-        resolver = resolver_in(self.state, path)
-        if resolver is None or holds_variable(reference.text):
+        resolver, (form, _, part) = resolver_in(self.state, path), reference.form.partition(" ")
+        if form in _READ_FROM_THE_HOST:
+            found = self._links.resolve(path, reference._replace(form=form))
+        elif resolver is None or holds_variable(reference.text):
             return UNVERIFIABLE
-        form, _, part = reference.form.partition(" ")
-        found = resolver.resolve(reference._replace(form=form))
+        else:
+            found = resolver.resolve(reference._replace(form=form))
         if not (part and found.found and self.snapshot.is_file(found.target.path)):
             return found
         from ascribe_hooks.sites.parts import has_part, part_names
@@ -40,15 +51,20 @@ class Includes(Syntax):
         text = self.state.file(found.target.path).text
         for name in part_names(form, part):
             named = found._replace(fragment=name)
-            is_heading = part.startswith("#") and is_page(found.target.path) and resolver.find_fragment(named).found
+            is_heading = (
+                part.startswith("#") and is_page(found.target.path) and resolver and resolver.find_fragment(named).found
+            )
             if not (is_heading or has_part(form, name, text)):
                 # Any text may be a start, so not every edit that takes one away is searched for.
                 return named._replace(status=Status.NO_ANCHOR).unproven(part[0] not in ":#")
         return found
 
     def spellings(self, path: str, reference: Reference, was: Resolution, target: Target) -> Iterator[str]:
-        if resolver := resolver_in(self.state, path):
-            yield from resolver.spellings(reference._replace(form=reference.form.partition(" ")[0]), was, target)
+        reference = reference._replace(form=reference.form.partition(" ")[0])
+        if reference.form in _READ_FROM_THE_HOST:
+            yield from self._links.spellings(path, reference, was, target)
+        elif resolver := resolver_in(self.state, path):
+            yield from resolver.spellings(reference, was, target)
 
     def search(self, change: Change) -> Search:
         """Also for the edited files that have lost the mark of a part."""

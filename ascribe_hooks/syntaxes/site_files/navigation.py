@@ -95,7 +95,7 @@ class Navigation(Syntax):
         return site_hint(resolver, link._replace(reference=_plain(link.reference))) if resolver else None
 
     def comment_form(self, path: str, reference: Reference) -> str:
-        return "// {}" if path.endswith(("js", "ts")) else ".. {}" if path.endswith(".rst") else IN_YAML
+        return "// {}" if path.endswith(("js", "ts")) else IN_YAML
 
 
 def _plain(reference: Reference) -> Reference:
