@@ -8,14 +8,16 @@ from ascribe_hooks.catalog import all_rules
 from ascribe_hooks.core import engine
 from ascribe_hooks.core.rule import Context, Need
 from ascribe_hooks.core.workspace import Workspace
+from ascribe_hooks.hooks.frameworks import our_program
 from ascribe_hooks.layouts.slate.store import as_shown, state_of_store
 from ascribe_hooks.model.errors import CannotRun
 from ascribe_hooks.model.review import Review
 from ascribe_hooks.output import markdown
 from ascribe_hooks.output import review as output
 from ascribe_hooks.relink.hints import with_hints
+from ascribe_hooks.relink.next_steps import Relink, next_steps
 from ascribe_hooks.relink.scopes import trail_of
-from ascribe_hooks.relink.stale import broken_in_history
+from ascribe_hooks.review.evidence import with_history
 from ascribe_hooks.review.examining import examine, with_shown_paths
 from ascribe_hooks.review.summary import actions, choose_questions, summarise
 from ascribe_hooks.text.dates import as_date
@@ -33,9 +35,9 @@ def run(arguments: Namespace, workspace: Workspace) -> int:
     no_history = "a Slate store has no history" if in_store else _why_no_history(workspace)
 
     context = Context(today=today)
-    if not no_history:
-        trail = trail_of(repository, state, ["HEAD"])()
-        context = context._replace(past=trail.past, broken_loose=list(broken_in_history(state, trail)))
+    trail = None if no_history else trail_of(repository, state, ["HEAD"])
+    if trail:
+        context = with_history(context, state, trail())
     findings, questions = examine(state, context)
     shown = engine.report(findings, [*narrowed_to, *(f"{key}.md" for key in narrowed_to if in_store)])
     chosen = None if in_store or not narrowed_to else {*narrowed_to}.union(*map(state.snapshot.under, narrowed_to))
@@ -44,7 +46,8 @@ def run(arguments: Namespace, workspace: Workspace) -> int:
         shown = shown._replace(findings=as_shown(state, shown.findings))
         questions = [with_shown_paths(state, question) for question in questions]
     elif repository.has_git:
-        shown = shown._replace(findings=with_hints(workspace, state, shown.findings))
+        findings = with_hints(workspace, state, shown.findings, history=trail)
+        shown = shown._replace(findings=findings, next_steps=[*next_steps(repository, Relink(our_program()), findings)])
     shown = shown._replace(findings=sorted(shown.findings, key=lambda finding: finding.problem.rank))
     skipped = [rule.name for rule in all_rules().values() if no_history and Need.HISTORY in rule.needs]
     review = Review(

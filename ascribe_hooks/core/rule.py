@@ -50,6 +50,7 @@ class Context(NamedTuple):
     change: Change | None = None  # set on both sides of a comparison
     before: State | None = None  # set on the newer side only
     past: Past | None = None  # in a review with the whole history
+    once_held: Callable[[str, Reference], bool] | None = None  # there too: what history says of a file's reference
     today: date | None = None  # in a review
     commit: NewCommit | None = None
 
@@ -63,9 +64,9 @@ class Context(NamedTuple):
         return (self.today - day).days
 
     def held_before(self, path: str, reference: Reference) -> bool:
-        """Whether the change at hand is what broke a reference."""
+        """Whether the change at hand is what broke a reference; in a review, whether any commit did."""
         if not (self.change and self.before):
-            return False
+            return self.once_held is not None and self.once_held(path, reference)
         old_path = self.change.old_path(path) or path
         return self.before.owner(old_path).references.resolve(old_path, reference).held
 

@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 
 from ascribe_hooks.model.findings import Finding, Report
-from ascribe_hooks.model.review import CollectionSummary, Review
+from ascribe_hooks.model.review import Action, CollectionSummary, Review
 from ascribe_hooks.output.findings import totals
-from ascribe_hooks.output.review import FIRST_ACTIONS, contents, skipped_line, where_to_start
+from ascribe_hooks.output.review import FIRST_ACTIONS, contents, skipped_line, told, where_to_start
 from ascribe_hooks.output.terminal import count, safe
 
 # A job summary holds 1 MiB, and an issue far less.
 _MOST_IN_A_CHECK, _MOST_OF_A_RULE, _LONGEST_TEXT = 200, 25, 1000
-_MOST_FOLDERS, _MOST_ARROWS = 20, 40
+_MOST_PLACES, _MOST_FOLDERS, _MOST_ARROWS = 10, 20, 40
 
 
 def _code(text: str) -> str:
@@ -30,13 +30,27 @@ def inert(text: str) -> str:
     return "".join(pieces)
 
 
-def _finding_items(findings: Sequence[Finding], most: int, with_rule: bool) -> Iterator[str]:
-    for finding in findings[:most]:
-        rule = f" **{finding.level}** {finding.rule}:" if with_rule else ""
-        yield f"- {_code(f'{finding.path}:{finding.line}')}{rule} {inert(finding.message)}"
-        yield from (f"  - *Hint:* {inert(hint)}" for hint in finding.hints)
-    if len(findings) > most:
-        yield f"- and {len(findings) - most:,} more, which the JSON report lists"
+def _item(finding: Finding, with_rule: bool) -> Iterator[str]:
+    rule = f" **{finding.level}** {finding.rule}:" if with_rule else ""
+    yield f"- {_code(f'{finding.path}:{finding.line}')}{rule} {inert(finding.message)}"
+    yield from (f"  - *Hint:* {inert(hint)}" for hint in finding.hints)
+
+
+def _more(number: int) -> list[str]:
+    return [f"- and {number:,} more, which the JSON report lists"] if number > 0 else []
+
+
+def _findings(findings: Sequence[Finding]) -> Iterator[str]:
+    yield from (line for finding in findings[:_MOST_IN_A_CHECK] for line in _item(finding, with_rule=True))
+    yield from _more(len(findings) - _MOST_IN_A_CHECK)
+
+
+def _causes(action: Action, is_whole: bool) -> Iterator[str]:
+    for first, places in (told(item, is_whole) for item in action.items[:_MOST_OF_A_RULE]):
+        yield from _item(first, with_rule=False)
+        yield from (f"  - also at {_code(place)}" for place in places[:_MOST_PLACES])
+        yield from (f"  {line}" for line in _more(len(places) - _MOST_PLACES))
+    yield from _more(sum(map(len, action.items[_MOST_OF_A_RULE:])))
 
 
 def _steps(report: Report) -> Iterator[str]:
@@ -46,7 +60,7 @@ def _steps(report: Report) -> Iterator[str]:
 
 
 def check_summary(report: Report) -> str:
-    items = _finding_items(report.findings, _MOST_IN_A_CHECK, with_rule=True)
+    items = _findings(report.findings)
     return "\n".join(["## ascribe-hooks", "", totals(report), "", *items, *_steps(report)]).rstrip() + "\n"
 
 
@@ -80,7 +94,7 @@ def _review_lines(review: Review) -> Iterator[str]:
         yield f"{number}. **{action.rule}** ({len(action.findings):,}): {action.meaning} In {place}."
     for action in review.actions:
         yield from ("", f"## {action.rule} ({action.level}, {len(action.findings):,})", "")
-        yield from _finding_items(action.findings, _MOST_OF_A_RULE, with_rule=False)
+        yield from _causes(action, review.is_narrowed)
     yield from _steps(review.report)
     if review.questions:
         yield from ("", "## Questions", "")

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from ascribe_hooks.model.findings import Finding
 from ascribe_hooks.model.review import Action, CollectionSummary, Review
-from ascribe_hooks.output.findings import document, finding_keys, finding_lines, totals
+from ascribe_hooks.output.findings import document, finding_keys, finding_lines, folded, totals
 from ascribe_hooks.output.screen import short_list
 from ascribe_hooks.output.terminal import count, paint, safe
 
@@ -69,17 +69,18 @@ def _opening(review: Review) -> Iterator[str]:
         yield f"     In {safe(where_to_start(action))}"
 
 
-def other_places(item: Sequence[Finding]) -> list[str]:
-    """Where else the first finding's cause shows."""
-    return list(dict.fromkeys(f"{finding.path}:{finding.line}" for finding in item))[1:]
+def told(item: Sequence[Finding], is_whole: bool) -> tuple[Finding, list[str]]:
+    """The finding that stands for an item, and the other places at which its cause shows."""
+    first = folded(item)[0] if item[0].problem.group_hint and not is_whole else item[0]
+    return first, list(dict.fromkeys(f"{finding.path}:{finding.line}" for finding in item))[1:]
 
 
 def _action_lines(action: Action, shown: int, is_whole: bool) -> Iterator[str]:
     yield from ("", paint(f"{action.rule} ({len(action.findings):,})", "strong"))
-    for item in action.items[:shown]:
-        yield from finding_lines(item[0])
-        if places := [safe(place) for place in other_places(item)]:
-            yield from (f"  also at {some}" for some in (places if is_whole else [short_list(places)]))
+    for first, places in (told(item, is_whole) for item in action.items[:shown]):
+        yield from finding_lines(first)
+        if places:
+            yield from (f"  also at {safe(some)}" for some in (places if is_whole else [short_list(places)]))
     if rest := [finding for item in action.items[shown:] for finding in item]:
         ((folder, most),) = Counter(finding.path.rpartition("/")[0] or finding.path for finding in rest).most_common(1)
         share = "all" if most == len(rest) else f"{most:,} of them"
@@ -100,6 +101,8 @@ def _lines(review: Review) -> Iterator[str]:
         yield f"{count(left_out, 'more question')} left out."
     if shown != everything or questions != review.questions:
         yield from ("", "For the rest, name a file or a folder: `ascribe-hooks review .` lists everything.")
+    if review.report.next_steps:
+        yield from ("", *review.report.next_steps)
 
 
 def as_text(review: Review) -> str:

@@ -2,7 +2,8 @@
 
 import contextlib
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from ascribe_hooks.core import engine
 from ascribe_hooks.core.rule import Context
@@ -20,19 +21,26 @@ from ascribe_hooks.repo import paths
 from ascribe_hooks.text.secrets import without_secrets
 from ascribe_hooks.text.source import Locator, with_line_feeds
 
+if TYPE_CHECKING:
+    from ascribe_hooks.relink.trail import Trail
+
 # A hint must not make a check slow: history is searched for few findings, and not far back.
 _MOST_TRACED = 25
 _MOST_COMMITS = 300
 
 
 def with_hints(
-    workspace: Workspace, state: State, findings: Sequence[Finding], bases: Sequence[str] = ()
+    workspace: Workspace,
+    state: State,
+    findings: Sequence[Finding],
+    bases: Sequence[str] = (),
+    history: "Callable[[], Trail] | None" = None,
 ) -> list[Finding]:
-    """`bases` are the commits that the findings are new since."""
+    """`bases` are the commits that the findings are new since. With `history`, which has been read, all are traced."""
     found = [_with_fix(state, one, fix) if one.problem.fix and (fix := fix_of(state, one)) else one for one in findings]
     # Whatever stops a hint, such as a half-edited ascribe.toml on disk, must not stop the check.
     with contextlib.suppress(CannotRun):
-        for at, outcome in _outcomes(workspace, state, found, bases):
+        for at, outcome in _outcomes(workspace, state, found, bases, history):
             found[at] = _with_outcome(state, found[at], outcome)
     with contextlib.suppress(CannotRun):
         if state.snapshot.is_index and any(one.level != "advice" for one in found):
@@ -75,7 +83,11 @@ class _Locators(dict[str, Locator]):
 
 
 def _outcomes(
-    workspace: Workspace, state: State, findings: Sequence[Finding], bases: Sequence[str]
+    workspace: Workspace,
+    state: State,
+    findings: Sequence[Finding],
+    bases: Sequence[str],
+    history: "Callable[[], Trail] | None",
 ) -> Iterator[tuple[int, Outcome]]:
     """By the finding's position: what relink would make of its reference."""
     references = {
@@ -92,13 +104,14 @@ def _outcomes(
     memos = {
         at for at, one in references.items() if state.owner(findings[at].path).references.syntax(one).role is Role.ABOUT
     }
-    traced = next((group for group in (references.keys(), memos) if len(group) <= _MOST_TRACED), set[int]())
+    traced = next((group for group in (references.keys(), memos) if history or len(group) <= _MOST_TRACED), set[int]())
     repository = workspace.repository
     head = [repository.git.head] if repository.has_git and repository.git.head else []
     baselines = workspace.at(state, bases or head)
-    trail = (
+    recent = (
         trail_of(repository, state, repository.git.parents_to_be(), f"--max-count={_MOST_COMMITS}") if head else None
     )
+    trail = history or recent
     planners = {
         is_traced: Planner(state, baselines, trail if is_traced else None, repairs_old=True)
         for is_traced in (False, True)

@@ -1,18 +1,28 @@
 """The loose references that history proves stale: each stood in its file when a commit took its target away."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterator
 
 from ascribe_hooks.core.broken_by_change import Broken, broken_since, files_with_loose_references, read_texts
 from ascribe_hooks.core.state import State
+from ascribe_hooks.core.syntax import LooseSyntax
+from ascribe_hooks.model.references import Reference
+from ascribe_hooks.output.progress import tracked
 from ascribe_hooks.relink.trail import Trail
+
+Wanted = Callable[[str, LooseSyntax, Reference], bool]  # whether to trace a reference of a file
 
 
 def broken_in_history(state: State, trail: Trail, for_likely: bool = False) -> Iterator[Broken]:
-    for file in read_texts(state, files_with_loose_references(state)):
+    files = files_with_loose_references(state)
+    return broken_in(state, trail, files, lambda _, syntax, one: for_likely or syntax.is_worth_tracing(one))
+
+
+def broken_in(state: State, trail: Trail, files: Collection[str], is_wanted: Wanted) -> Iterator[Broken]:
+    for _, file in zip(tracked(files, "Searching history"), read_texts(state, files), strict=False):
         references = state.owner(file.path).references
         for link in references.loose_links(file):
             syntax = references.loose_syntaxes[link.reference.kind]
-            if not link.resolution.dangling or not (for_likely or syntax.is_worth_tracing(link.reference)):
+            if not (link.resolution.dangling and is_wanted(file.path, syntax, link.reference)):
                 continue
             if origin := trail.origin(syntax, file.path, link):
                 before = trail.state_at(origin.commit.parents[0])

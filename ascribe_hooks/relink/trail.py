@@ -41,6 +41,7 @@ class Trail:
         self._git, self._history, self.state_at = repository.git, self.past.history, self.past.state_at
         self._step = lru_cache(_STEPS_KEPT)(self._step_between)
         self._gone_by_word = cache(self._index_by_word)
+        self.origin = cache(self._origin)  # a review asks for a finding, and again for its fix
         self._reshapes = cache(self._is_reshaping)
 
     def _step_between(self, old: str, new: str | None) -> Step:
@@ -143,7 +144,7 @@ class Trail:
 
     # Backwards, to the commit that broke it
 
-    def origin(self, syntax: Syntax, source: str, link: Link) -> Origin | None:
+    def _origin(self, syntax: Syntax, source: str, link: Link) -> Origin | None:
         """The newest commit before which the reference held; failing that, before which its page was there."""
         if (deletions := self._deletions_named(syntax, source, link)) == []:
             return None
@@ -216,9 +217,11 @@ class Trail:
 
     @cached_property
     def _children(self) -> dict[str, Commit]:
-        """One way forward from each commit, along first parents where there is a choice."""
-        children: dict[str, Commit] = {}
-        for commit in self._history.commits:
+        """One way forward from each commit: along the newest one's first parents, and else along any first parents."""
+        commits = self._history.commits
+        main_line = self._history.first_parents(commits[0].id if commits else None)
+        children = {commit.parents[0]: commit for commit in main_line if commit.parents}
+        for commit in commits:
             for parent in commit.parents:
                 if parent not in children or (commit.parents[0] == parent and children[parent].parents[0] != parent):
                     children[parent] = commit
@@ -247,12 +250,15 @@ class Trail:
         return Successor(target, ", then ".join(reasons), doubts=doubts)
 
     def _concerns(self, commit: Commit | None, previous: str, target: Target) -> bool:
-        if commit is None or commit.parents[0] != previous:
+        if commit is None:
             return True
         if target.anchor and not is_page(target.path):  # it may come from another file of its kind
-            return any(paths.suffix(edit.path) == paths.suffix(target.path) for edit in commit.edits)
+            is_alike = (paths.suffix(edit.path) == paths.suffix(target.path) for edit in commit.edits)
+            return commit.parents[0] != previous or any(is_alike)
         is_whole_file = target.heading is None and not target.anchor
         versions = (self._history.deletions if is_whole_file else self._history.touching).get(target.path, [])
+        if commit.parents[0] != previous:  # a merge, whose other side may have done anything that the log has
+            return bool(versions)
         at = bisect_left(versions, self._history.positions[commit.id], key=position_of)
         return at < len(versions) and versions[at].commit is commit and self._reshapes(versions[at].edit)
 

@@ -136,7 +136,7 @@ class History:
 
     # What a commit held
 
-    def _first_parents(self, start: str | None) -> Iterator[Commit]:
+    def first_parents(self, start: str | None) -> Iterator[Commit]:
         while commit := self.commit(start):
             yield commit
             start = commit.parents[0] if commit.parents else None
@@ -145,7 +145,7 @@ class History:
     def _undoing(self) -> tuple[list[tuple[str, str | None]], dict[str, int]]:
         """The old entries along HEAD's first parents, and how many of them lead back to each of those commits."""
         entries, counts = list[tuple[str, str | None]](), {}
-        for commit in self._first_parents(self._git.head):
+        for commit in self.first_parents(self._git.head):
             counts[commit.id] = len(entries)
             entries += ((edit.path, entry_of(edit.old_mode, edit.old_blob or "")) for edit in commit.edits)
         return entries, counts
@@ -153,7 +153,7 @@ class History:
     def differences(self, commit_id: str) -> Differences | None:
         """From HEAD to a commit, in a tenth of the time that git would take. None if the log doesn't reach."""
         (entries, counts), branch = self._undoing, list[Edit]()
-        for commit in self._first_parents(commit_id):
+        for commit in self.first_parents(commit_id):
             if commit.id in counts:
                 redone = {edit.path: entry_of(edit.mode, edit.blob or "") for edit in reversed(branch)}
                 return dict(entries[: counts[commit.id]]) | redone

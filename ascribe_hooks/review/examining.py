@@ -23,7 +23,20 @@ def examine(state: State, given: Context) -> tuple[list[Finding], list[Question]
             askers += QUESTIONS
         findings += engine.run(list(dict.fromkeys(rules)), collection, context)
         questions += (question for ask in askers for question in ask(collection, context))
-    return [_ranked(state, finding) for finding in engine.softened(findings, state)], questions
+    return [_ranked(state, one) for one in engine.softened(_at_their_source(state, findings), state)], questions
+
+
+def _at_their_source(state: State, findings: list[Finding]) -> list[Finding]:
+    """Of pages with the same bytes, the one nearest the root stands for the rest in what only a review finds."""
+    of_a_review = {rule.name for rule in RULES}
+    sources: dict[tuple[str, str, str], str] = {}
+
+    def is_first(finding: Finding) -> bool:
+        key = finding.rule, finding.message, state.snapshot.blob_id(finding.path)
+        return sources.setdefault(key, finding.path) == finding.path
+
+    nearest_first = sorted(findings, key=lambda finding: (finding.path.count("/"), finding.path))
+    return [one for one in nearest_first if one.rule not in of_a_review or is_first(one)]
 
 
 def _ranked(state: State, finding: Finding) -> Finding:

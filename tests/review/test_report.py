@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 SENTENCE = "The logger keeps each reading for 30 days before the archive takes it."
@@ -61,7 +63,7 @@ def test_a_long_report_is_cut_short_and_copies_go_last(repo):
     assert len(lines) < 90
     assert lines[lines.index("link-broken (301)") + 1].startswith("z.md:1")
     assert any(line.endswith("more, all in raw") for line in lines)
-    assert "`ascribe-hooks review .`" in lines[-1]
+    assert any("`ascribe-hooks review .`" in line for line in lines)
     assert repo.run("review", ".").out.count("leads to nothing") == 301
 
 
@@ -144,4 +146,35 @@ def test_one_cause_is_one_item_with_its_places(repo):
     lines = repo.run("review").out.splitlines()
     items = [line.partition(": ")[0] for line in lines if line.startswith(("a.md", "b.md", "c/", "  also"))]
     assert items == ["a.md:1:5", "  also at b.md:3, c/d.md:1", "a.md:1:20", "  also at c/d.md:1", "a.md:3:5"]
+    assert "  - also at `b.md:3`\n  - also at `c/d.md:1`\n" in repo.run("review", "--format", "markdown").out
     assert len(repo.findings(command="review")) == 6
+
+
+def test_every_finding_carries_its_fix_and_the_report_ends_with_the_command(repo):
+    repo.commit({"old.md": "# Old\n"} | {f"p{number}.md": f"[{number}](old.md)\n" for number in range(30)})
+    repo.move("old.md", "new.md").commit()
+    fixes = [one["fix"]["edits"][0]["text"] for one in repo.run("review", "--format", "json").json["findings"]]
+    assert fixes == ["new.md"] * 30
+    assert re.search(r"\n30 have a sure fix: .* relink\n\Z", repo.run("review").out)
+
+
+def test_a_dead_url_is_reported_where_someone_would_mend_it(repo):
+    url = "https://github.com/acme/relay/blob/main/old.md\n"
+    files = ["README.md", "src/app.py", "CHANGELOG.md", "rfcs/a.md", "tests/test_app.py", "tests/cassettes/a.yaml"]
+    repo.git("remote", "add", "origin", "https://github.com/acme/relay.git")
+    repo.commit({"old.md": "# Old\n", "src/app.py": f"# {url}"} | dict.fromkeys(files, f"# {url}"))
+    repo.commit({"old.md": None})
+    assert repo.findings(command="review") == ["README.md:1 link-broken", "src/app.py:1 link-broken"]
+
+
+def test_a_link_that_may_be_another_projects_counts_if_it_once_held(repo):
+    repo.commit({"src/a.ts": "", ".cursor/rules/a.mdc": "[a](mdc:src/a.ts)\n\n[b](mdc:src/never.ts)\n"})
+    repo.commit({"src/a.ts": None})
+    assert [one for one in repo.findings(command="review") if "link" in one] == [".cursor/rules/a.mdc:1 link-broken"]
+
+
+def test_a_copy_is_reported_at_its_source(repo):
+    text = "`WAIT` is 1, in `src/pay.py`.\n"
+    repo.commit({"src/pay.py": "WAIT = 1\n", "docs/pay.md": text, "build/site/pay.md": text})
+    repo.commit({"src/pay.py": "WAIT = 2\n"})
+    assert repo.findings(command="review") == ["docs/pay.md:1 source-changed"]

@@ -1,0 +1,41 @@
+"""What history shows before any rule runs: the references that once held, in files that are kept current."""
+
+from functools import partial
+
+from ascribe_hooks.core import roles
+from ascribe_hooks.core.rule import Context
+from ascribe_hooks.core.state import State
+from ascribe_hooks.core.syntax import LooseSyntax, Role
+from ascribe_hooks.formats.table import is_page
+from ascribe_hooks.layouts.upkeep import is_kept_current
+from ascribe_hooks.model.references import Reference
+from ascribe_hooks.relink.stale import broken_in
+from ascribe_hooks.relink.trail import Trail
+
+
+def with_history(context: Context, state: State, trail: Trail) -> Context:
+    urls = (one for one in state.plain.references.loose_syntaxes.values() if one.role is not Role.CITATION)
+    others = state.snapshot.files_holding({term for syntax in urls for term in syntax.search_terms()})
+    files = [path for path in filter(state.is_checked, {*state.pages, *others}) if _is_looked_after(state, path)]
+    stale = list(broken_in(state, trail, files, partial(_is_reported, state)))
+    return context._replace(past=trail.past, broken_loose=stale, once_held=partial(_once_held, state, trail))
+
+
+def _is_looked_after(state: State, path: str) -> bool:
+    """A URL in a test, or in what it recorded, is that test's data."""
+    return is_kept_current(state.owner(path), path) and (is_page(path) or not roles.is_test(path))
+
+
+def _is_reported(state: State, path: str, syntax: LooseSyntax, reference: Reference) -> bool:
+    """Most pages cite the reader's files too, so there a path is mentioned only by the commit that takes it away."""
+    is_about_us = state.owner(path).keeps_knowledge(path) or roles.is_contributors_guide(path)
+    return syntax.is_worth_tracing(reference) and (is_about_us or syntax.role is not Role.CITATION)
+
+
+def _once_held(state: State, trail: Trail, path: str, reference: Reference) -> bool:
+    """Only for a page that speaks of this repository. A site may now generate a route that once was a page."""
+    owner = state.owner(path)
+    if not (owner.keeps_knowledge(path) and is_kept_current(owner, path)):
+        return False
+    origin = trail.origin(owner.references.syntax(reference), path, owner.references.resolved(path, reference))
+    return origin is not None and origin.was.found
