@@ -81,6 +81,12 @@ def _rules(parser: Parser) -> None:
     _formats(parser, "json", "markdown")
 
 
+def _agent(parser: Parser) -> None:
+    from ascribe_hooks.hooks.agents.protocols import AGENTS
+
+    parser.add_argument("--agent", choices=AGENTS, help="a coding agent's hooks, in place of git's")
+
+
 def _hook(parser: Parser) -> None:
     parser.add_argument("name", metavar="NAME", help="a hook id, or one of git's stages")
     parser.add_argument("arguments", nargs=argparse.REMAINDER, help="what git passes to the hook")
@@ -119,7 +125,7 @@ COMMANDS: dict[str, tuple[str, str, Callable[[Parser], None] | None, dict[str, s
     "refs": (
         "refs",
         "list every reference to a target",
-        _lookup("TARGET", "a file or folder with an optional #id"),
+        _lookup("TARGET", "a file or folder with an optional #id, a name from the code"),
         {"docs/install.md#setup": "links and memos on a heading", "phrase:product": "memos on an Ascribe entry"},
     ),
     "outline": (
@@ -134,8 +140,13 @@ COMMANDS: dict[str, tuple[str, str, Callable[[Parser], None] | None, dict[str, s
         _rules,
         {"": "all of them", "memo-detached": "its manual page"},
     ),
-    "install": ("install", "write plain git hooks, for use without pre-commit", None, {"": "once in each clone"}),
-    "uninstall": ("install", "remove the plain git hooks", None, {"": "leaves other hooks alone"}),
+    "install": (
+        "install",
+        "write plain git hooks, for use without pre-commit",
+        _agent,
+        {"": "once in each clone", "--agent claude": "tell Claude Code of memos and breaks"},
+    ),
+    "uninstall": ("install", "remove the plain git hooks", _agent, {"": "leaves other hooks alone"}),
     "hook": (
         "hook",
         "what the git hooks call",

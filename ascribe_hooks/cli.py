@@ -47,18 +47,22 @@ def _run_command(words: Sequence[str]) -> int:
 
 
 def _head_start(parsed: Any) -> "HeadStart | None":
-    """For a check, and for the usual hook before a commit."""
+    """For a check, for the usual hook before a commit, and for an agent's."""
     from ascribe_hooks.repo.head_start import HeadStart
 
     if parsed.module == "check" and not parsed.slate:
         return HeadStart(with_work_tree=not parsed.staged)
     if parsed.module == "hook" and parsed.name in ("pre-commit", "ascribe"):
         return HeadStart(with_work_tree=False)
+    if parsed.module == "agent":
+        return HeadStart(with_work_tree="stop" in parsed.arguments)
     return None
 
 
 def _parse(words: Sequence[str]) -> Any:
     match words:
+        case ["hook", "agent", *given]:
+            return SimpleNamespace(module="agent", arguments=given)
         case ["hook", name, *given] if not name.startswith("-"):
             # Every commit comes this way. It has no options, so it needn't wait for argparse.
             return SimpleNamespace(module="hook", name=name, arguments=given)

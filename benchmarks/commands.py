@@ -1,13 +1,16 @@
 """`check` and `relink` on the pages, beside lychee and rumdl on the same tree."""
 
+import json
+import re
 import shutil
+import subprocess
 import sys
 from collections import Counter
 from functools import partial
 from pathlib import Path
 
 from bench import CHECK, Result, cold_check, commit_all, lychee, reset, stage
-from timing import Job, git, measure, once
+from timing import ENVIRONMENT, Job, git, measure, once
 
 RUMDL = "rumdl check --enable MD051,MD057"
 STAGED = f"{CHECK} --staged"
@@ -40,6 +43,20 @@ def staged(bench):
     )
     yield Result("`check --staged`, no page touched", no_page, "starting Python", python)
     yield Result("`check --staged`, one page edited", one_page, "lychee", peer, 0.5)
+
+
+def agent_read(bench):
+    """With no id for the conversation, so that every run has its whole answer to give."""
+    folder, hook = bench.clone("agent"), "ascribe-hooks hook agent claude read"
+    cited = re.search("`(.*)`", Path(folder, "AGENTS.md").read_text())[1]
+    calls = [json.dumps({"tool_input": {"file_path": str(folder / name)}}).encode() for name in ("notes.txt", cited)]
+    once(cold_check(folder))
+    if b"AGENTS.md cites" not in subprocess.check_output(hook.split(), cwd=folder, input=calls[1], env=ENVIRONMENT):
+        sys.exit("the hook at a read didn't name the page that cites the file")
+    no_page = Job(folder, STAGED, partial(stage, folder, "notes.txt"))
+    checking, *reading = bench.times(no_page, *(Job(folder, hook, given=call) for call in calls), repeats=3)
+    for work, seconds in zip(("a file that nothing cites", "a cited file"), reading, strict=True):
+        yield Result(f"an agent reads {work}", seconds, "`check --staged`, no page touched", checking, 1.2)
 
 
 def _reword(line, data, number):
@@ -100,4 +117,4 @@ def tenfold(bench):
     yield Result("`check --staged`, one page edited, ten times the pages", ten, "its own time", one, 2)
 
 
-ROWS = {"check": check, "staged": staged, "relink": relink, "tenfold": tenfold}
+ROWS = {"check": check, "staged": staged, "agent": agent_read, "relink": relink, "tenfold": tenfold}

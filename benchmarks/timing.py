@@ -41,6 +41,7 @@ class Job(NamedTuple):
     before: Callable[[], object] = lambda: None  # not timed
     exits: tuple[int, ...] = (0,)  # any other code means that something else was timed
     variables: Mapping[str, str] = {}
+    given: bytes = b""  # on its standard input
 
 
 def git(folder, *arguments, given=None):
@@ -75,10 +76,12 @@ def drop_cache(folder):
 
 def once(job):
     job.before()
-    with tempfile.TemporaryFile() as output:
+    with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as output:
+        given.write(job.given)
+        given.seek(0)
         options = {"cwd": job.folder, "env": ENVIRONMENT | job.variables, "stdout": output, "stderr": output}
         started = time.perf_counter()
-        process = subprocess.Popen(shlex.split(job.command), stdin=subprocess.DEVNULL, **options)
+        process = subprocess.Popen(shlex.split(job.command), stdin=given, **options)
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - started
         process.returncode = os.waitstatus_to_exitcode(status)

@@ -1,11 +1,14 @@
-"""`ascribe-hooks install` and `uninstall`: plain git hooks, for people without pre-commit."""
+"""`ascribe-hooks install` and `uninstall`: plain git hooks, for people without pre-commit, or a coding agent's."""
 
 import os
 import shlex
+import shutil
 from argparse import Namespace
 
 from ascribe_hooks.core.workspace import Workspace
 from ascribe_hooks.hooks import other_tools, scripts
+from ascribe_hooks.hooks.agents.protocols import AGENTS
+from ascribe_hooks.hooks.agents.settings_file import set_hooks
 from ascribe_hooks.hooks.other_tools import text_of_file
 from ascribe_hooks.hooks.stages import STAGES
 from ascribe_hooks.model.errors import CannotRun
@@ -15,6 +18,9 @@ from ascribe_hooks.repo.git import Git, on_disk
 
 def run(arguments: Namespace, workspace: Workspace) -> int:
     git = workspace.repository.git
+    if arguments.agent:
+        _for_an_agent(git, arguments.agent, is_wanted=arguments.command == "install")
+        return 0
     folder = os.path.normpath(on_disk(git.root, git.run("rev-parse", "--git-path", "hooks").removesuffix("\n")))
     places = {stage: os.path.join(folder, stage) for stage in STAGES}
     existing = {stage: text_of_file(place) for stage, place in places.items() if os.path.lexists(place)}
@@ -26,6 +32,20 @@ def run(arguments: Namespace, workspace: Workspace) -> int:
         _refuse_a_shared_folder(git, folder)
         _install(folder, existing)
     return 0
+
+
+def _for_an_agent(git: Git, name: str, is_wanted: bool) -> None:
+    agent, has_changed = AGENTS[name], set_hooks(git, name, is_wanted)
+    if not has_changed:
+        print(f"{agent.settings} has {'our hooks already' if is_wanted else 'none of our hooks'}.")
+    elif not is_wanted:
+        print(f"Removed our hooks from {agent.settings}.")
+    else:
+        print(f"Added hooks at a read and at the stop to {agent.settings}. Commit it to share them.")
+        if agent.next_step:
+            print(agent.next_step)
+    if is_wanted and not shutil.which("ascribe-hooks"):
+        print("They do nothing until `ascribe-hooks` is on the PATH.")
 
 
 def _uninstall(git: Git, folder: str, existing: dict[str, str]) -> None:
