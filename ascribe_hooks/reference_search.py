@@ -1,5 +1,6 @@
 """What `refs` and `outline` share: every reference in the work tree, and the target that an argument names."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -8,10 +9,13 @@ from ascribe_hooks.core.collection import Collection
 from ascribe_hooks.core.state import State
 from ascribe_hooks.core.syntax import Syntax
 from ascribe_hooks.core.workspace import Workspace
+from ascribe_hooks.formats.identifiers import IDENTIFIERS
 from ascribe_hooks.layouts.ascribe.about import is_about
 from ascribe_hooks.layouts.ascribe.abouts import Abouts
 from ascribe_hooks.layouts.ascribe.project import Project
-from ascribe_hooks.model.references import Reference, Resolution
+from ascribe_hooks.layouts.symbols.evidence import absent_from_code
+from ascribe_hooks.layouts.symbols.scripts import SCRIPTS
+from ascribe_hooks.model.references import Reference, Resolution, Status, Target
 from ascribe_hooks.relink.personal import personal_files
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import File
@@ -47,6 +51,25 @@ def loose_mentions(state: State) -> Iterator[Mention]:
     for file in read_texts(state, files_with_loose_references(state)):
         owner = state.owner(file.path)
         yield from (Mention(owner, file, *link) for link in owner.references.loose_links_that_hold(file))
+
+
+def name_mentions(state: State, argument: str) -> Iterator[Mention]:
+    """The code spans and commands that use a name from the code. They belong to no syntax."""
+    name, pages = argument.removesuffix("()"), list(filter(state.is_checked, state.pages))
+    state.prepare(IDENTIFIERS, pages)
+    state.prepare(SCRIPTS, pages)
+    last = re.split(r"\.|::", name)[-1]
+    used = [
+        (file, span)
+        for file in map(state.file, pages)
+        for span in (
+            *(one._replace(kind="name") for one in file.facts(IDENTIFIERS).get(last, ()) if name in one.text),
+            *(one for one in file.facts(SCRIPTS) if one.text == name),
+        )
+    ]
+    is_gone = bool(used) and bool(absent_from_code(state.snapshot, re.findall(r"\w+", last)))
+    resolution = Resolution(Status.NO_ANCHOR if is_gone else Status.FOUND, Target("", anchor=name))
+    yield from (Mention(state.owner(file.path), file, span, resolution) for file, span in used)
 
 
 def as_about(workspace: Workspace, state: State, argument: str) -> list[Resolution]:

@@ -11,7 +11,15 @@ from ascribe_hooks.model.errors import CannotRun
 from ascribe_hooks.model.references import Resolution, Status
 from ascribe_hooks.output.findings import document
 from ascribe_hooks.output.terminal import paint, safe
-from ascribe_hooks.reference_search import Mention, all_mentions, as_about, as_path, loose_mentions, marked
+from ascribe_hooks.reference_search import (
+    Mention,
+    all_mentions,
+    as_about,
+    as_path,
+    loose_mentions,
+    marked,
+    name_mentions,
+)
 from ascribe_hooks.repo import paths
 from ascribe_hooks.syntaxes.near_misses import fragment_hint
 from ascribe_hooks.text.destinations import fold
@@ -35,6 +43,8 @@ def run(arguments: Namespace, workspace: Workspace) -> int:
         for one in (*all_mentions(workspace, state), *loose_mentions(state))
         if (place and _names(one, place)) or any(_is_about_the_same(one, about) for about in abouts)
     ]
+    if not (found or (place and state.snapshot.exists(place.path))):
+        found = list(name_mentions(state, argument))
     found.sort(key=lambda one: (one.file.path, one.reference.start))
     missing = None if any(one.resolution.found for one in found) else _what_is_missing(state, place, abouts)
     if arguments.format == "json":

@@ -75,7 +75,11 @@ def _plan(workspace: Workspace, arguments: Namespace) -> list[Outcome]:
         return plan_staged(workspace)
     if arguments.since is not None:
         return plan_since(workspace, workspace.repository.git.merge_base(arguments.since, "HEAD", "--since"))
-    return plan_everything(workspace, for_likely=arguments.likely or arguments.interactive)
+    if not (arguments.likely or arguments.interactive):
+        return plan_everything(workspace, None)
+    from ascribe_hooks.review.older_fixes import findings_with_fixes
+
+    return plan_everything(workspace, findings_with_fixes)
 
 
 def _with_moves(repository: Repository, state: State, outcomes: list[Outcome], moves: Sequence[Move]) -> list[Outcome]:

@@ -61,7 +61,8 @@ def loose_references_holding(state: State, words: set[str], whole_files: set[str
 def files_with_loose_references(state: State) -> set[str]:
     """A superset."""
     syntaxes = state.plain.references.loose_syntaxes.values()
-    return {*state.pages, *state.snapshot.files_holding({word for one in syntaxes for word in one.search_terms()})}
+    holding = state.snapshot.files_holding({word for one in syntaxes for word in one.search_terms()})
+    return {*state.pages, *holding, *(path for one in syntaxes for path in one.other_files())}
 
 
 def read_texts(state: State, chosen: Iterable[str]) -> Iterator[File]:
@@ -85,6 +86,12 @@ def broken_since(before: State, old_path: str | None, state: State, file: File, 
     is_only_guessed_now = was.found and not was.indirect and (now.indirect or now.status is Status.AMBIGUOUS)
     if not (now.dangling or is_only_guessed_now):
         return None
+    if (
+        syntax.role is Role.CITATION
+        and not state.snapshot.exists(was.target.path)
+        and state.is_ignored(was.target.path)
+    ):
+        return None  # a build may still write it
     old_file = before.file(home) if before.snapshot.is_file(home) and old_path else None
     if (
         doubts := doubts_of_loose(before.owner(home), state.owner(file.path), old_file, file, Link(reference, was))

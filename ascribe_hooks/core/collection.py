@@ -10,6 +10,7 @@ from ascribe_hooks.core.references import References
 from ascribe_hooks.core.settings import CollectionSetting, RuleSetting
 from ascribe_hooks.core.syntax import Role
 from ascribe_hooks.formats.markdown.page import Suppression
+from ascribe_hooks.formats.table import is_page
 from ascribe_hooks.model.references import Link
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import File
@@ -72,6 +73,10 @@ class Collection:
     def keeps_knowledge(self, path: str) -> bool:
         """Whether a page is a team's or an agent's memory, and so speaks of this repository and no other."""
         return self.layout != self.state.catalog.plain_layout or is_agent_file(self.snapshot, path)
+
+    def speaks_of_us(self, path: str) -> bool:
+        """Whether it is a page whose paths, names and commands are this repository's, and not the reader's."""
+        return is_page(path) and (self.keeps_knowledge(path) or roles.is_contributors_guide(path))
 
     def records_the_past(self, path: str) -> bool:
         """A log, a report of some year, a finished task: right for its day, and not to be brought up to date."""

@@ -51,7 +51,11 @@ class References:
         `on_lines` is asked of each folded line, and saves reading those that it turns down.
         """
         syntaxes = self.loose_syntaxes.values()
-        loose = _found_on_lines(syntaxes, file, on_lines) if on_lines else _found_by(syntaxes, file)
+        if on_lines:
+            by_lines = _found_on_lines((one for one in syntaxes if not one.reads_whole_files), file, on_lines)
+            loose = _in_order([*by_lines, *_found_by((one for one in syntaxes if one.reads_whole_files), file)])
+        else:
+            loose = _found_by(syntaxes, file)
         if not loose:
             return []
         others, kept, reached = self.find(file), [], 0
@@ -106,7 +110,10 @@ class References:
 
 
 def _found_by(syntaxes: Iterable[Syntax], file: File) -> list[Reference]:
-    found = [reference for syntax in syntaxes if syntax.reads(file.path) for reference in syntax.find(file)]
+    return _in_order([reference for syntax in syntaxes if syntax.reads(file.path) for reference in syntax.find(file)])
+
+
+def _in_order(found: list[Reference]) -> list[Reference]:
     if len(found) < 2:
         return found
     # Of two syntaxes that read the very same span, the later is the more particular.

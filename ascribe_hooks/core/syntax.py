@@ -157,6 +157,8 @@ class LooseSyntax(Syntax):
     only where a search for the names that it takes away finds some.
     """
 
+    reads_whole_files: ClassVar[bool] = False  # other lines say what one of its references means
+
     def reads(self, path: str) -> bool:
         return not roles.is_written_by_a_tool(path)
 

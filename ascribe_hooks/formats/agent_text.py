@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from ascribe_hooks.formats.markdown.code import code_in
 from ascribe_hooks.formats.markdown.places import Place, Span, Spans, references_at
 from ascribe_hooks.model.errors import Unreadable
 from ascribe_hooks.model.references import Reference
@@ -10,7 +11,7 @@ from ascribe_hooks.text.source import decode, page_parts, with_line_feeds
 
 # An import opens a word, perhaps inside brackets, quotes or emphasis. A space in its path is escaped.
 _IMPORT = re.compile(rb"""@(?<![^\s(\[*_"'>|\xbf]@)((?:[\w./~+#@\x80-\xff-]|\\ )++)""")
-_MEMORY = re.compile(rb"`+ ?mem:([^`\r\n]*[^`\s]) ?`+")
+_MEMORY = re.compile(rb" ?mem:([^`\r\n]*[^`\s]) ?")
 _NOT_IN_A_PATH = re.compile(r"[^\w ./~+#@\\\u0300-\u036f-]")  # punctuation beyond ASCII
 _LONGEST = 1000
 
@@ -28,16 +29,14 @@ def _places(data: bytes, body: int) -> Iterator[Place]:
     imports = list(_imports(data, body))
     if not imports and b"mem:" not in data:
         return
-    from ascribe_hooks.formats.markdown.events import guarded
-
-    code_spans, blocks = guarded(lambda: _code(data, body))
-    code = Spans([*code_spans, *blocks])
+    pieces = code_in(data)
+    code = Spans((piece.start, piece.end) for piece in pieces)
     comments = Spans(_comments(data, body, code))
     for start, end in imports:
         if start not in code and start not in comments:
             yield Place(start, end, "import")
-    for start, end in code_spans:
-        if end - start <= _LONGEST and (memory := _MEMORY.fullmatch(data, start, end)):
+    for start, end, language in pieces:
+        if language is None and end - start <= _LONGEST and (memory := _MEMORY.fullmatch(data, start, end)):
             yield Place(*memory.span(1), "memory")
 
 
@@ -47,19 +46,6 @@ def _imports(data: bytes, body: int) -> Iterator[Span]:
         is_versioned_package = "@" in path and "/@" not in path
         if path and len(path) <= _LONGEST and not is_versioned_package:
             yield found.start(1), found.start(1) + len(path.encode())
-
-
-def _code(data: bytes, body: int) -> tuple[list[Span], list[Span]]:
-    """The code spans and the code blocks."""
-    from ascribe_hooks.formats.markdown.events import events
-
-    spans, blocks = [], []
-    for event, span in events(data[body:].decode()):
-        if type(event) is dict and "Code" in event:
-            spans.append((body + span["start"], body + span["end"]))
-        elif type(event) is dict and "CodeBlock" in event.get("Start", ()):
-            blocks.append((body + span["start"], body + span["end"]))
-    return spans, blocks
 
 
 def _comments(data: bytes, position: int, code: Spans) -> Iterator[Span]:

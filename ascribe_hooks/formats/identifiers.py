@@ -19,6 +19,18 @@ _COINED = re.compile(r"[A-Za-z0-9]_[A-Za-z0-9]|[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}|\A
 _SHORTEST = 3
 _DECLARES = "class|const|def|define|enum|fn|fun|func|function|interface|let|module|struct|trait|type|val|var"
 _LONGEST_LINE = 500
+_COMMENT_OR_STRING = "|".join(
+    [
+        r"""(?m)(?P<key>^[ \t]*+["'][\w-]++["']\s*+:)""",  # a name, in quotes
+        r"""(?s:"{3}.*?(?:"{3}|\Z)|'{3}.*?(?:'{3}|\Z)|(?<![\w/*"'])/\*.*?(?:\*/|\Z))""",
+        r"""`[^`]*+`|"(?:[^"\\\n]|\\.)*+"|(?<![\w&<])'(?:[^'\\\n]|\\.)*+'""",
+        r"//.*+|(?<!\S)#(?![\[!]|define).*+",
+    ]
+)
+_KEYWORD_ARGUMENT = r"(?m)^[ \t]++{0}=\S.*,\r?$"
+_OWN_USE = r"(?m)(?<![\w./-])(?<!::)(?<!->){0}(?:[(<{{,;)]|\??:|\s++=|\s*+$|  )"
+_IMPORTS = r"(?m)^[ \t]*+(?:from \S++ )?(?:import|use|using)\b(?:[^\n({{]*?|[^\n({{]*+[({{][^)}}]*?)\b{0}\b"
+_READS_A_VARIABLE = r"(?:(?i:env|secrets|vars)[\w:!]{{0,12}}(?:\.get|\.var)?[.(\[=]\s*+[\"']?|\$\{{?){0}\b"
 _SPACE_BETWEEN_WORDS = re.sub(rb"\W", b" ", bytes(range(256)))  # a table for `translate`
 
 
@@ -45,6 +57,15 @@ def _restore(stored: Any) -> dict[str, list[Reference]]:
 IDENTIFIERS = Reader("identifiers", f"{__name__}:read_identifiers", _restore, slow=True)
 
 
+def read_numbered_files(data: bytes) -> str:
+    """The names of the files of which a page cites a line, with a `/` on each side of each."""
+    names = re.findall(rb"(?<![\w.@+-])([\w.@+-]++)(?::L?|#L)[1-9]", data) if re.search(rb"[:L][1-9]", data) else ()
+    return f"/{b'/'.join(sorted(set(names))).decode()}/"
+
+
+NUMBERED_FILES = Reader("numbered-files", f"{__name__}:read_numbered_files", str)
+
+
 def is_coined(name: str) -> bool:
     """Whether it can only be an identifier, as `read_gauge` and `readGauge` can and `read` can't."""
     return _COINED.search(name) is not None
@@ -53,6 +74,27 @@ def is_coined(name: str) -> bool:
 def words_in(code: bytes) -> set[bytes]:
     """Several times quicker than a regular expression, for searching a whole repository. A binary file has none."""
     return set(code.translate(_SPACE_BETWEEN_WORDS).split()) if is_text(code) else set()
+
+
+def without_comment_lines(code: bytes) -> bytes:
+    """A comment often outlives the name that it speaks of."""
+    return re.sub(rb"\n[ \t]*+(?://|# |\* |/\*).*+", b"\n", b"\n" + code)
+
+
+def has_as_its_own(code: str, name: str, must_define: bool) -> bool:
+    """Whether a word is one of a file's own names, and not prose, a value or a library's name.
+
+    Pygments would be exact, but is too slow for the many old versions that a review reads.
+    """
+    if name.isupper() and "_" in name and re.search(_READS_A_VARIABLE.format(name), code):
+        return True
+    bare = re.sub(_KEYWORD_ARGUMENT.format(name), "", re.sub(_COMMENT_OR_STRING, r"\g<key>", code))
+    if not holds(bare, name) or re.search(_IMPORTS.format(name), bare):
+        return False
+    if any(defines(line, name) for line in bare.split("\n")):
+        return True
+    # No pattern knows every language's fields and variants, so a use counts too, unless it is another thing's member.
+    return is_coined(name) and not must_define and re.search(_OWN_USE.format(name), bare) is not None
 
 
 def holds(code: str, name: str) -> bool:

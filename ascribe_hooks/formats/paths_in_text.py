@@ -159,7 +159,7 @@ def _is_whole_word(data: bytes, start: int, end: int) -> bool:
     """Not `v1.0:docs/a.md`, `$HOME/a`, `a\\b.md`, or a piece of `docs/guide*.md`."""
     before, after = data[max(0, start - 2) : start], data[end : end + 2]
     is_emphasis = before.endswith(b"*") and after.startswith(b"*")
-    if data.startswith(b"/", start) and before.endswith(b"]"):
+    if data.startswith(b"/", start) and re.search(rb"(?:\]|/\{[\w, -]*+\})\Z", data[max(0, start - 60) : start]):
         return False
     if re.search(rb"(?:\w:|[$\\]|[\w/]\*|\w>)\Z", before) or (before.endswith(b"*") and not is_emphasis):
         return False

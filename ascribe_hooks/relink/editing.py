@@ -7,7 +7,7 @@ from ascribe_hooks.formats.markdown.page import is_suppressed
 from ascribe_hooks.relink.outcome import DECLINED, Outcome
 from ascribe_hooks.relink.placing import placed_in
 from ascribe_hooks.relink.soundness import UNSOUND, rewritten, sound_part
-from ascribe_hooks.repo.disk import read_plain_file
+from ascribe_hooks.repo.disk import read_plain_file, read_symlink
 from ascribe_hooks.repo.facts import File
 
 
@@ -32,7 +32,8 @@ def prepare_edits(root: str, planned: Mapping[str, Sequence[Outcome]], blocked: 
             one.left("another edit of its fix can't be made") for one in rewrites if id(one.fix) in failed
         )
         if possible := [one for one in rewrites if id(one.fix) not in failed]:
-            _add_file(edits, path, read_plain_file(root, path), possible)
+            read = read_symlink if possible[0].owner.snapshot.is_symlink(path) else read_plain_file
+            _add_file(edits, path, read(root, path), possible)
     spans_left = {(one.file.path, one.reference) for one in edits.left}
     halved = [
         one

@@ -8,6 +8,7 @@ from ascribe_hooks.formats.markdown.page import is_suppressed
 from ascribe_hooks.model.findings import Finding
 from ascribe_hooks.model.fixes import Fix
 from ascribe_hooks.relink.outcome import DECLINED, Outcome, of_an_edit
+from ascribe_hooks.repo.facts import File
 
 
 def plan_rule_fixes(state: State, baselines: Sequence[State]) -> list[Outcome]:
@@ -28,5 +29,11 @@ def fix_of(state: State, finding: Finding) -> Fix | None:
         return None
     suppressions = state.owner(finding.path).suppressions(state.file(finding.path))
     files = [state.file(edit.path) for edit in fix.edits]
-    may_edit = all(state.is_checked(file.path) and not roles.is_sealed(state.snapshot, file) for file in files)
+    may_edit = all(_may_edit(state, file) for file in files)
     return fix if may_edit and not is_suppressed(suppressions, DECLINED, finding.line) else None
+
+
+def _may_edit(state: State, file: File) -> bool:
+    if state.snapshot.is_symlink(file.path):
+        return not state.is_excluded(file.path)
+    return state.is_checked(file.path) and not roles.is_sealed(state.snapshot, file)

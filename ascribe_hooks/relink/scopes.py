@@ -6,13 +6,16 @@ from typing import TYPE_CHECKING
 
 from ascribe_hooks.core.state import State
 from ascribe_hooks.core.workspace import Workspace
+from ascribe_hooks.model.findings import Finding
 from ascribe_hooks.relink.fixing import without_overlaps
 from ascribe_hooks.relink.outcome import Outcome
 from ascribe_hooks.relink.personal import personal_files, plan_personal
 from ascribe_hooks.relink.planner import Planner
+from ascribe_hooks.relink.rule_fixes import outcomes_of
 from ascribe_hooks.repo.repository import Repository
 
 if TYPE_CHECKING:
+    from ascribe_hooks.core.past import Past
     from ascribe_hooks.relink.trail import Trail
 
 _LATE_COMMITS = 16
@@ -74,15 +77,20 @@ def plan_personal_since(workspace: Workspace, bases: Sequence[str], with_history
     )
 
 
-def plan_everything(workspace: Workspace, for_likely: bool) -> list[Outcome]:
-    """Uncommitted work is the change at hand, and history explains the rest."""
+def plan_everything(workspace: Workspace, reviewing: "Callable[[State, Past], list[Finding]] | None") -> list[Outcome]:
+    """Uncommitted work is the change at hand, and history explains the rest.
+
+    `reviewing` gives the older findings that may have a fix of their own. It is None unless likely fixes are wanted.
+    """
     repository = workspace.repository
     state, parents = workspace.state(repository.work_tree), repository.git.parents_to_be()
     if not parents:
         return Planner(state, [state.earlier(repository.index)], repairs_old=True).plan()
     baselines = workspace.at(state, [parents[0], *repository.git.brought_in()])
-    outcomes = Planner(state, baselines, trail_of(repository, state, parents), repairs_old=True).plan(for_likely)
-    if for_likely:
+    trail = trail_of(repository, state, parents)
+    outcomes = Planner(state, baselines, trail, repairs_old=True).plan(for_likely=bool(reviewing))
+    if reviewing:
+        outcomes += outcomes_of(state, reviewing(state, trail().past))
         outcomes = without_overlaps(outcomes + _link_texts_of_late(workspace, state))
     for_personal = Planner(baselines[0], [], trail_of(repository, baselines[0], parents[:1]), repairs_old=True)
     return outcomes + plan_personal(repository, baselines[0], for_personal)

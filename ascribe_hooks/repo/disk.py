@@ -27,10 +27,21 @@ def read_plain_file(root: str, path: str) -> bytes | None:
         return None
 
 
+def read_symlink(root: str, path: str) -> bytes | None:
+    """Its own text; None unless it is a symlink that no other leads to."""
+    folder = os.path.dirname(name := on_disk(os.path.realpath(root), path))
+    is_its_own = os.path.islink(name) and os.path.realpath(folder) == os.path.normpath(folder)
+    return os.fsencode(os.readlink(name)) if is_its_own else None
+
+
 def replace(git: Git, path: str, old: bytes, new: bytes) -> bool:
     """Write `new` in place of `old`. False, with nothing written, if the file no longer holds `old`."""
     name = on_disk(git.root, path)
     try:
+        if read_symlink(git.root, path) == old:
+            os.symlink(os.fsdecode(new), draft := os.path.join(os.path.dirname(name), f"{_DRAFT_PREFIX}{os.getpid()}"))
+            os.replace(draft, name)
+            return True
         if not os.access(name, os.W_OK):
             raise PermissionError(13, "it is read-only")
         # A draft that a kill leaves behind stays out of the work tree, if the git directory can hold it.

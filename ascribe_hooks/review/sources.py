@@ -21,7 +21,7 @@ from ascribe_hooks.review.scope import is_turned_on
 _COMMITS_NAMED, _NAMES_SHOWN, _LINES_SHOWN = 3, 2, 2
 
 
-@rule("source-changed", "advice", needs=[Need.HISTORY], hook=None, rank=3)
+@rule("source-changed", "advice", needs=[Need.HISTORY], hook=None, offers_fixes=True, rank=3)
 def source_changed(collection: Collection, context: Context) -> Iterator[Problem]:
     """A source file that a page cites changed after the page did.
 

@@ -54,12 +54,6 @@ class Citation(NamedTuple):
     def is_bare(self) -> bool:
         return "/" not in self.name
 
-    @property
-    def is_about_us(self) -> bool:
-        """Whether its page speaks of this repository and no other."""
-        path = self.file.path
-        return is_page(path) and (self.collection.keeps_knowledge(path) or roles.is_contributors_guide(path))
-
 
 def is_whole(citation: Citation) -> bool:
     """False for a piece of a longer name, of a program's expression, or of a string that a program builds."""
@@ -142,7 +136,7 @@ def _is_surely_ours(citation: Citation) -> bool:
     path, form, start = citation.file.path, citation.reference.form, citation.was.start
     if form in (IN_VARIABLE, IMPORTED) or start in (NAME, SEVERAL):
         return False
-    if citation.is_about_us:
+    if citation.collection.speaks_of_us(path):
         return True
     if not is_page(path) and (citation.is_bare or (start != ROOT and _may_be_an_example(citation))):
         return False

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from ascribe_hooks.core.agent_files import skill_folder
+from ascribe_hooks.core.agent_files import plugin_folders, skill_folder
 from ascribe_hooks.core.change import Change
 from ascribe_hooks.core.outlines import Outlines
 from ascribe_hooks.core.syntax import LooseSyntax, Role
@@ -71,10 +71,7 @@ class CitedPaths(LooseSyntax):
         if form == "CLAUDE_SKILL_DIR":
             return [(OWN_ROOT, skill)]
         if form == "CLAUDE_PLUGIN_ROOT":
-            plugins = (
-                one for one in paths.ancestors(path) if self.snapshot.has_folder(paths.child(one, ".claude-plugin"))
-            )
-            return [(OWN_ROOT, next(plugins, None))]
+            return [(OWN_ROOT, folder) for folder in plugin_folders(self.snapshot, path)]
         if name.startswith("/"):
             return [(ROOT, "")]
         return [(ROOT, ""), (OWN_ROOT, skill), (BESIDE, paths.parent(path)), (OWN_ROOT, self.collection.root)]

@@ -118,3 +118,24 @@ def test_an_ordinary_page_answers_only_for_the_projects_own_names(repo, source, 
     repo.commit({source: was, "docs/signing.md": "Set `SignKey`.\n"})
     repo.commit({source: now + "\n"})
     assert len(told(repo, "review")) == count
+
+
+@pytest.mark.parametrize(
+    ("source", "code", "name", "held"),
+    [
+        ("a.ts", "const host = 'SeaWatch'; // SeaWatch: ours\n", "SeaWatch", False),
+        ("a.py", 'def f():\n    """Ask.\n\n    sea_level: in feet\n    """\n', "sea_level", False),
+        ("a.ts", "import {\n  readSea,\n} from 'lib';\nreadSea();\n", "readSea", False),
+        ("a.py", "ask(\n    sea_level=1,\n)\nlib.sea_level()\n", "sea_level", False),
+        ("tests/a.sh", "expect sea_level\n", "sea_level", False),
+        ("a.rs", "enum Tide {\n    SpringTide(u8),\n}\n", "SpringTide", True),
+        ("a.go", "type T struct {\n\tSeaLevel  int\n}\n", "SeaLevel", True),
+        ("a.json", '{\n  "seaLevel": 1\n}\n', "seaLevel", True),
+        ("a.yml", "run: echo ${{ secrets.SEA_KEY }}\n", "SEA_KEY", True),
+        ("a.py", "kind = 'SEA_KEY'\n", "SEA_KEY", False),
+    ],
+)
+def test_only_the_codes_own_names_ever_held(repo, source, code, name, held):
+    repo.commit({source: code, "AGENTS.md": f"Mind `{name}`.\n"})
+    expected = [("AGENTS.md:1", None)] if held else []
+    assert at_commit_and_in_review(repo, {source: f"// Once there was {name}.\n"}) == (expected, expected)

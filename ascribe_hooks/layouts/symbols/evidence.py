@@ -1,22 +1,26 @@
 """What shows that a name is lost: that the code had it and hasn't, what it became, and that a page still means it."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from functools import partial
 from itertools import islice
 
 from ascribe_hooks.core import roles
 from ascribe_hooks.core.state import State
-from ascribe_hooks.formats.identifiers import IDENTIFIERS, defines, holds, is_coined, words_in
+from ascribe_hooks.formats.identifiers import IDENTIFIERS, defines, holds, without_comment_lines, words_in
 from ascribe_hooks.formats.table import is_page
 from ascribe_hooks.layouts.upkeep import is_kept_current
 from ascribe_hooks.model.findings import Problem
+from ascribe_hooks.model.fixes import Doubt, Edit, Fix, doubts_of
 from ascribe_hooks.model.references import Reference
 from ascribe_hooks.repo import paths
+from ascribe_hooks.repo.facts import File
 from ascribe_hooks.repo.snapshot import Snapshot
 from ascribe_hooks.text.line_changes import hunks
 
 _MOST_NAMES_FOR_GREP = 20  # with more, nearly every file matches, and reading all of them is quicker
 _LONGEST_LINE, _MOST_USES_COMPARED = 500, 20
+_WORDS_NEAR = 8
 _SAYS_IT_IS_GONE = re.compile(
     r"(?i)\b(?:removed|renamed|deleted|dropped|retired|deprecated|replace[sd]|superseded|formerly|previously|legacy"
     r"|obsolete|no longer|used to|old name)\b"
@@ -32,11 +36,6 @@ def is_reviewed(state: State, page: str) -> bool:
     collection = state.owner(page)
     is_prose = state.catalog.layout(collection.layout).is_prose
     return is_prose and state.is_checked(page) and is_kept_current(collection, page)
-
-
-def had_as_identifier(lines: Iterable[str], name: str) -> bool:
-    """A plain word may have stood in a comment, so it must have been defined."""
-    return any(holds(line, name) if is_coined(name) else defines(line, name) for line in lines)
 
 
 def absent_from_code(snapshot: Snapshot, names: Collection[str]) -> set[str]:
@@ -57,7 +56,8 @@ def absent_from(snapshot: Snapshot, files: Sequence[str], names: Collection[str]
     """The names that none of some files holds, pages aside. It stops reading once it has seen all."""
     absent = {name.encode() for name in names}
     for code in snapshot.read_each([path for path in files if not is_page(path)]):
-        absent -= words_in(code)
+        if not absent.isdisjoint(words_in(code)):
+            absent -= words_in(without_comment_lines(code))
         if not absent:
             break
     return {name.decode() for name in absent}
@@ -81,7 +81,17 @@ def spans_meaning(state: State, page: str, name: str) -> list[Reference]:
     """The code spans that have a name, unless the page knows that it is gone."""
     file = state.file(page)
     spans = file.facts(IDENTIFIERS)[name]
-    return [] if any(_SAYS_IT_IS_GONE.search(file.lines[span.line - 1]) for span in spans) else spans
+    return spans if is_still_meant(file, spans) else []
+
+
+def is_still_meant(page: File, spans: Sequence[Reference]) -> bool:
+    """False if the words round one of a name's spans say that it is gone."""
+    for span in spans:
+        line, start = page.lines[span.line - 1], span.column - 1
+        before, after = line[:start].split(), line[start + len(span.text) :].split()
+        if _SAYS_IT_IS_GONE.search(" ".join([*before[-_WORDS_NEAR:], "-", *after[:_WORDS_NEAR]])):
+            return False
+    return True
 
 
 def cites(state: State, page: str, source: str) -> bool:
@@ -89,13 +99,25 @@ def cites(state: State, page: str, source: str) -> bool:
     return paths.name(source) in state.file(page).text
 
 
-def about_name(page: str, name: str, spans: Sequence[Reference], what_happened: str, became: set[str]) -> Problem:
+def about_name(page: str, name: str, spans: Sequence[Reference], message: str, became: set[str]) -> Problem:
+    """For any kind of name. One clear successor is its fix, in all of its spans."""
     first, *others = spans
-    message = f"`{name}` {what_happened}, and is now nowhere in the code"
     evidence = [f"it became `{min(became)}`"] if len(became) == 1 else []
     if other_lines := sorted({span.line for span in others} - {first.line}):
         evidence.append(f"the page also has it on line {', '.join(map(str, other_lines))}")
-    return Problem(page, first.line, message, name, reference=first, evidence=tuple(evidence))
+    fix = partial(_renaming, page, name, spans, min(became)) if len(became) == 1 else None
+    return Problem(page, first.line, message, name, reference=first, evidence=tuple(evidence), fix=fix)
+
+
+def _renaming(page: str, name: str, spans: Sequence[Reference], new: str) -> Fix:
+    word = re.compile(rb"(?<!\w)%s(?!\w)" % re.escape(name.encode()))
+    places = [(span.start, found) for span in dict.fromkeys(spans) for found in word.finditer(span.text.encode())]
+    edits = [Edit(page, start + found.start(), start + found.end(), new) for start, found in places]
+    return Fix(edits, f"`{name}` became `{new}`", doubts_of(Doubt.AUTHORS_WORDS))
+
+
+def about_symbol(page: str, name: str, spans: Sequence[Reference], what_happened: str, became: set[str]) -> Problem:
+    return about_name(page, name, spans, f"`{name}` {what_happened}, and is now nowhere in the code", became)
 
 
 def home_of(name: str, files: Mapping[str, Sequence[str]]) -> str:

@@ -5,11 +5,10 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import islice
 
 from ascribe_hooks.core import roles
-from ascribe_hooks.core.agent_files import agent_files
 from ascribe_hooks.core.change import Change
-from ascribe_hooks.core.state import State
-from ascribe_hooks.formats.identifiers import IDENTIFIERS, holds, words_in
+from ascribe_hooks.formats.identifiers import IDENTIFIERS, has_as_its_own, holds, without_comment_lines, words_in
 from ascribe_hooks.formats.table import is_page
+from ascribe_hooks.layouts.symbols.pages import claiming_pages
 from ascribe_hooks.model.findings import Problem
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.snapshot import Snapshot
@@ -21,7 +20,7 @@ def lost_in_change(change: Change) -> Iterator[Problem]:
     state = change.after
     if not (losers := _files_that_lose_words(change)):
         return
-    pages = _pages_that_keep_knowledge(state)
+    pages = state.shared(claiming_pages)
     state.prepare(IDENTIFIERS, pages)
     users = defaultdict(list)
     for page in pages:
@@ -38,7 +37,7 @@ def _proven(change: Change, users: Mapping[str, list[str]], losers: Mapping[byte
     state, old_code = change.after, {}
     for name, pages in users.items():
         files = [change.before.file(path) for path in losers[name.encode()] if evidence.may_define_names(state, path)]
-        lines = {file.path: file.lines for file in files if evidence.had_as_identifier(file.lines, name)}
+        lines = {file.path: file.lines for file in files if has_as_its_own(file.text, name, roles.is_test(file.path))}
         if lines and any(evidence.is_reviewed(state, page) for page in pages):
             old_code[name] = lines
     # A name in wide use is soon found nearby, which spares a search that would read every file that has it.
@@ -53,7 +52,7 @@ def _proven(change: Change, users: Mapping[str, list[str]], losers: Mapping[byte
             if change.new_path(source) is None and evidence.cites(state, page, source):
                 continue
             if evidence.is_reviewed(state, page) and (spans := evidence.spans_meaning(state, page, name)):
-                yield evidence.about_name(page, name, spans, f"leaves {source} in this change", became)
+                yield evidence.about_symbol(page, name, spans, f"leaves {source} in this change", became)
 
 
 def _neighbours(snapshot: Snapshot, files: Collection[str]) -> list[str]:
@@ -76,10 +75,10 @@ def _files_that_lose_words(change: Change) -> dict[bytes, list[str]]:
     old_files, new_files = _without_copies(changed, before, after), _without_copies(changed, after, before)
     kept: set[bytes] = set()
     for code in after.read_each(new_files):
-        kept |= words_in(code)
+        kept |= words_in(without_comment_lines(code))
     losers = defaultdict(list)
     for path, code in zip(old_files, before.read_each(old_files), strict=True):
-        for word in words_in(code) - kept:
+        for word in words_in(without_comment_lines(code)) - kept:
             losers[word].append(path)
     return losers
 
@@ -91,11 +90,6 @@ def _without_copies(changed: Sequence[str], snapshot: Snapshot, other: Snapshot)
     return snapshot.fetched(
         [path for path in files if not (snapshot.is_stored(path) and snapshot.blob_id(path) in theirs)]
     )
-
-
-def _pages_that_keep_knowledge(state: State) -> list[str]:
-    bases = [collection for collection in state.collections if collection.layout != state.catalog.plain_layout]
-    return sorted({*agent_files(state.snapshot), *(page for base in bases for page in base.pages)})
 
 
 def _is_written_now(change: Change, page: str, name: str) -> bool:

@@ -9,7 +9,15 @@ from typing import NamedTuple
 from ascribe_hooks.core import roles
 from ascribe_hooks.core.past import Past, Version
 from ascribe_hooks.core.state import State
-from ascribe_hooks.formats.identifiers import IDENTIFIERS, defines, holds, is_coined, words_in
+from ascribe_hooks.formats.identifiers import (
+    IDENTIFIERS,
+    defines,
+    has_as_its_own,
+    holds,
+    is_coined,
+    without_comment_lines,
+    words_in,
+)
 from ascribe_hooks.layouts.symbols import evidence
 from ascribe_hooks.layouts.upkeep import cited_sources
 from ascribe_hooks.model.findings import Problem
@@ -119,14 +127,18 @@ def _traced(state: State, past: Past, suspect: _Suspect, edits: Sequence[Version
         return None
     became = evidence.successors(past.lines(removal.edit.old_blob), past.lines(removal.edit.blob), name)
     spans = evidence.spans_meaning(state, page, name)
-    return evidence.about_name(page, name, spans, f"left {source} in {removal}", became)
+    return evidence.about_symbol(page, name, spans, f"left {source} in {removal}", became)
 
 
 def _removal(past: Past, first: Version, name: str) -> Version | None:
     """The edit, from `first` on, that took a name out of its file."""
     old_text = past.text(first.edit.old_blob)
-    if not (holds(old_text, name) and evidence.had_as_identifier(past.lines(first.edit.old_blob), name)):
+    if not (holds(old_text, name) and has_as_its_own(old_text, name, roles.is_test(first.edit.old_path))):
         return None
     versions = past.history.from_then_on(first)
-    at = bisect_left(versions, True, key=lambda version: not holds(past.text(version.edit.blob), name))
+    at = bisect_left(versions, True, key=lambda version: not _is_in_code(past.text(version.edit.blob), name))
     return versions[at] if at < len(versions) else None
+
+
+def _is_in_code(text: str, name: str) -> bool:
+    return holds(text, name) and holds(without_comment_lines(text.encode()).decode(), name)
