@@ -35,6 +35,7 @@ class Generator(NamedTuple):
 
 
 _GENERATORS = {
+    "zensical": Generator("zensical:Zensical", [Mark("/zensical.toml", r"zensical\.toml")], replaces=["mkdocs"]),
     "mkdocs": Generator(
         "mkdocs:MkDocs", [Mark("/properdocs.y", r"properdocs\.ya?ml"), Mark("/mkdocs.y", r"mkdocs\.ya?ml")]
     ),

@@ -89,6 +89,17 @@ class Resolver:
             return False
         return self.site.routes.route_of(self.path) is None or _PARTIAL.search(self.path) is not None
 
+    def for_included(self, path: str) -> "Resolver":
+        """For the links of a file that this page includes."""
+        files = self._outlines.built.page(self.site, self.path).files if self._linking.rebases else ()
+        references = (
+            one
+            for file in filter(self._state.has_page, files)
+            for one in self._state.page(self._state.file(file)).references
+        )
+        rebased = (one.text for one in references if one.form == forms.INCLUDE_MARKDOWN)
+        return Resolver(self.site, path) if paths.name(path) in map(paths.name, rebased) else self
+
     def _on_own_page(self, fragment: str) -> Resolution:
         status = Status.FOUND if self.path in self.site.snapshot else Status.NO_FILE
         found = Resolution(status, Target(self.path), fragment)

@@ -68,6 +68,7 @@ class Linking(NamedTuple):
     like: Callable[[str], str] = paths.name  # a link to a page in the usual style, for one that had only a fragment
     adds_base: bool = False  # to a link that starts with /
     schemes: tuple[str, ...] = ()  # those that name something in the site
+    rebases: bool = True  # include-markdown has an included file's links read from that file
     label_way: Way | None = None  # how `#name` is looked up when its own page has no such id
     labels_in: Callable[[str], set[str]] = lambda path: set()  # folded names that lead into a file from anywhere
 

@@ -73,7 +73,8 @@ class Links(FileLinks):
             hosts = [site.files.symlinks[path] for site in sites if path in site.files.symlinks]
             if not hosts and len(sites) == 1 and reference.form == forms.REF_ROLE:
                 hosts = [paths.child(sites[0].files.folders[0], "index.rst")]
-        return [resolver for resolver in map(self._resolver, hosts) if resolver]
+        resolvers = filter(None, map(self._resolver, hosts))
+        return [host if reference.text.startswith("#") else host.for_included(path) for host in resolvers]
 
     def resolve(self, path: str, reference: Reference) -> Resolution:
         found = self._from_page_or_host(path, reference)
@@ -153,6 +154,8 @@ class Links(FileLinks):
     def spellings(self, path: str, reference: Reference, was: Resolution, target: Target) -> Iterator[str]:
         resolver = self._resolver(path)
         hosts = self._host_resolvers(path, reference) if was.start.endswith(_IN_HOST) else []
+        if was.start.endswith(_IN_HOST) and not (hosts or resolver):
+            return iter(())  # until the include is mended, we can't tell where it is read from
         if reader := next(iter(hosts), resolver if was.start.endswith((_IN_SITE, _IN_HOST)) else None):
             start = was.start.removesuffix(_IN_SITE).removesuffix(_IN_HOST)
             return reader.spellings(reference, was._replace(start=start), target)

@@ -14,13 +14,14 @@ SITE_TESTS = Path(__file__).resolve().parents[2] / "tests" / "sites"
 class Generator:
     title: str
     toolchain: toolchains.Toolchain
-    command: str  # the output folder follows it
+    command: str  # the output folder follows it, unless it has `own_output`
     content: str  # selects the element that holds a page's own content
     theme_ids: str = ""  # matches the ids that the theme puts in there
     digests: tuple = ()  # built files that repeat other pages
     listings: tuple = ()  # select what only a list of other pages has
     unresolved_class: str | None = None  # of the text of a link that the generator couldn't resolve
     canonical_routes: bool = False  # a page's route is its canonical URL, which may lack the final slash
+    own_output: str = ""  # where in the site's folder it builds
 
     def build(self, folder, output, cache):
         """Build a copy of the site in `folder` into `output`. Gives the build's log."""
@@ -29,12 +30,22 @@ class Generator:
         with tempfile.TemporaryDirectory(dir=cache / self.toolchain.name) as scratch:
             copy, built = Path(scratch, "source"), Path(scratch, "built")
             shutil.copytree(folder, copy, symlinks=True)
-            log = toolchains.run([*self.command.split(), built], copy, environment)
-            shutil.copytree(built, output, dirs_exist_ok=True)
+            log = toolchains.run([*self.command.split(), *([] if self.own_output else [built])], copy, environment)
+            shutil.copytree(copy / self.own_output if self.own_output else built, output, dirs_exist_ok=True)
         return log
 
 
 MKDOCS = Generator("mkdocs 1.6.1", toolchains.PYTHON, "mkdocs build --site-dir", "article")
+PROPERDOCS = Generator("properdocs 1.6.7", toolchains.SUCCESSORS, "properdocs build --site-dir", "article")
+ZENSICAL = Generator("zensical 0.1.6", toolchains.SUCCESSORS, "zensical build", "article", own_output="site")
+JUPYTER_BOOK = Generator(
+    "jupyter-book 1.0.4",
+    toolchains.SUCCESSORS,
+    "jupyter-book build .",
+    "article",
+    unresolved_class="xref myst",
+    own_output="_build/html",
+)
 SPHINX = Generator(
     "sphinx 9.0.4, myst-parser 5.2.1", toolchains.PYTHON, "sphinx-build docs", "div.body", unresolved_class="xref myst"
 )
@@ -79,6 +90,9 @@ class Example:
 EXAMPLES = [
     Example("mkdocs", MKDOCS, base="/manual/"),
     Example("mkdocs-flat", MKDOCS),
+    Example("properdocs", PROPERDOCS),
+    Example("zensical", ZENSICAL),
+    Example("jupyter-book", JUPYTER_BOOK),
     Example("vitepress", VITEPRESS),
     Example("vitepress-clean", VITEPRESS, base="/manual/", clean_urls=True),
     Example("hugo", HUGO),

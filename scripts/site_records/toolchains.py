@@ -141,6 +141,17 @@ PYTHON = PyPI(
     ),
 )
 NOTEBOOKS = PyPI("notebooks", ("sphinx==9.0.4", "myst-parser==5.2.1", "myst-nb==1.4.0", "sphinxext-rediraffe==0.3.0"))
+SUCCESSORS = PyPI(
+    "successors",
+    (
+        "properdocs==1.6.7",
+        "zensical==0.1.6",
+        "mkdocs-material==9.8.3",
+        "mkdocs-include-markdown-plugin==7.3.2",
+        "mkdocs-monorepo-plugin==1.1.2",
+        "jupyter-book==1.0.4.post1",
+    ),
+)
 CONDA = CondaForge("conda", ("hugo=0.162.1", "mdbook=0.5.2", "nodejs=26.10.0"))
 VITEPRESS = Npm("vitepress", ("vitepress@1.6.4",))
 ELEVENTY = Npm("eleventy", ("@11ty/eleventy@3.1.8", "@11ty/eleventy-navigation@1.0.5"))

@@ -1,4 +1,5 @@
 """What each generator and plugin has of its own: what is followed, what stops a commit, and what passes."""
+# ruff: noqa: E501
 
 import pytest
 
@@ -41,14 +42,6 @@ FOLLOWED = {
         {"mkdocs.yml": MKDOCS(""), "docs/g.md": GUIDE, "docs/t.md": OTHER, "docs/p.md": "[a](«g|t».md)"},
         {"docs/g.md": None, "docs/_redirects": "/g/ /t/\n"},
     ),
-    "a category is relabelled": (
-        {
-            "docusaurus.config.js": DOCUSAURUS(""),
-            "docs/a/_category_.json": CATEGORY("Sea & sky"),
-            "docs/p.md": "[a](/docs/category/«sea--sky|air»)",
-        },
-        {"docs/a/_category_.json": CATEGORY("Air")},
-    ),
     "a relative route in any version": (
         {"docusaurus.config.js": DOCUSAURUS("lastVersion: chosen"), **VERSIONED, "docs/p.md": "[a](./«g|h»)"},
         MOVE,
@@ -71,7 +64,7 @@ FOLLOWED = {
     ),
     "Jupyter Book 1's contents, and ids from its settings": (
         {
-            "docs/_config.yml": "parse: {myst_heading_anchors: 2}",
+            "docs/_config.yml": "sphinx: {config: {myst_heading_anchors: 2}}",
             "docs/_toc.yml": "root: p\nparts:\n- chapters:\n  - file: «g|h»\n",
             "docs/g.md": GUIDE,
             "docs/p.md": "[a](«g.md#setup|h.md#read--write»)",
@@ -89,6 +82,71 @@ FOLLOWED = {
     "Jupyter Book 2's heading on another page": (
         {"myst.yml": BOOK("g.md"), "g.md": GUIDE, "p.md": "[a](#«setup|read-write») [b](g.md#«setup|read-write»)"},
         {"g.md": REWORDED},
+    ),
+    "Zensical's nav, and its slug function": (
+        {
+            "zensical.toml": '[project]\nnav = ["«g|h».md"]\n[project.markdown_extensions.toc.slugify]\nkwds = {case = "lower"}\n',
+            "mkdocs.yml": MKDOCS(""),
+            "docs/g.md": GUIDE,
+            "docs/p.md": '<a href="«g.md#setup|h.md#read--write»">a</a>',
+        },
+        {"docs/g.md": None, "docs/h.md": REWORDED},
+    ),
+    "a style with a query, and a logo in the theme's folder": (
+        {
+            "mkdocs.yml": MKDOCS("extra_css: ['«a|b».css?v=1']\ntheme: {custom_dir: look, logo: «a|b».svg}"),
+            "docs/a.css": GUIDE,
+            "look/a.svg": OTHER,
+        },
+        {"docs/a.css": None, "docs/b.css": GUIDE, "look/a.svg": None, "look/b.svg": OTHER},
+    ),
+    "awesome-nav's list": (
+        {
+            "mkdocs.yml": MKDOCS("plugins: [awesome-nav]"),
+            "docs/.nav.yml": "nav:\n- Part:\n  - «g|a/h».md\n- '*'\n- Web: play/\n",
+            "docs/g.md": GUIDE,
+        },
+        {"docs/g.md": None, "docs/a/h.md": GUIDE},
+    ),
+    "awesome-pages's list, under another name": (
+        {
+            "mkdocs.yml": MKDOCS("plugins: [awesome-pages: {filename: .order}]"),
+            "docs/.order": "arrange: [«g|h».md, ...]",
+            "docs/g.md": GUIDE,
+        },
+        MOVE,
+    ),
+    "a site in a monorepo moves, and its links stay": (
+        {
+            "mkdocs.yml": MKDOCS("nav: [A: '!include «a|b/c»/mkdocs.yml']"),
+            "docs/p.md": "[a](Tides/g.md)",
+            "a/mkdocs.yml": MKDOCS(""),
+            "a/docs/g.md": GUIDE + "[a](../p.md)",
+        },
+        {
+            "a/mkdocs.yml": None,
+            "a/docs/g.md": None,
+            "b/c/mkdocs.yml": MKDOCS(""),
+            "b/c/docs/g.md": GUIDE + "[a](../p.md)",
+        },
+    ),
+    "a page moves between a monorepo's sites": (
+        {
+            "mkdocs.yml": MKDOCS("nav: [A: '*include */mkdocs.yml']"),
+            "docs/p.md": "[a](«g|Tides/h».md)",
+            "a/mkdocs.yml": MKDOCS(""),
+            "docs/g.md": GUIDE,
+        },
+        {"docs/g.md": None, "a/docs/h.md": GUIDE},
+    ),
+    "include-markdown's names, and the links that it brings": (
+        {
+            "mkdocs.yml": MKDOCS("plugins: [include-markdown]"),
+            "docs/a/p.md": '{% include "«../g|./h».md" %}\n{% include "«g|a/h».md" %}\n{% include-markdown "../../n.md" %}',
+            "n.md": "[a](docs/«g|a/h».md#read-write)",
+            "docs/g.md": REWORDED,
+        },
+        {"docs/g.md": None, "docs/a/h.md": REWORDED},
     ),
     "an include of a part": (
         {"book.toml": "", "src/p.md": "{{#include ../«a|b».rs:run}}", "a.rs": "// ANCHOR: run\n" + GUIDE},
@@ -147,6 +205,11 @@ CHANGES = {
         {"g.md": "Text.\n"},
         ["p.md:1 anchor-broken"],
     ),
+    "a page leaves its awesome-pages folder": (
+        {"mkdocs.yml": MKDOCS("plugins: [awesome-pages]"), "docs/.pages": "nav: [g.md]", "docs/g.md": GUIDE},
+        {"docs/g.md": None, "docs/a/g.md": GUIDE},
+        ["docs/.pages:1 link-broken"],
+    ),
     "code comes to choose the latest version": (
         {"docusaurus.config.js": DOCUSAURUS("lastVersion: 'current'"), **VERSIONED, "src/pages/p.md": "[a](/docs/g)"},
         {"docusaurus.config.js": DOCUSAURUS("lastVersion: chosen")},
@@ -170,3 +233,10 @@ def test_settings_that_cannot_be_read_give_one_note_and_no_sure_fix(repo, change
     assert repo.run("check", "--staged").said.count("mkdocs.yml can't be read") == 1
     assert repo.relink("--staged")["rewrites"] == []
     assert len(repo.findings("--staged")) == 1
+
+
+def test_a_relabelled_category_has_a_likely_fix(repo):
+    repo.commit({"docusaurus.config.js": DOCUSAURUS(""), "docs/a/_category_.json": CATEGORY("Sea & sky")})
+    repo.commit({"docs/p.md": "[a](/docs/category/sea--sky)"})
+    repo.stage({"docs/a/_category_.json": CATEGORY("Air")}).relink("--staged", "--likely")
+    assert repo.read("docs/p.md") == "[a](/docs/category/air)"

@@ -66,8 +66,8 @@ def test_what_a_move_breaks_is_reported_and_then_repaired(repo, example):
     reported = {(finding["path"], finding["line"]) for finding in found}
     assert dangling - dead_before <= {(place[0], text) for place, text in texts.items() if place[:2] in reported}
     if left := [one for one in repo.relink("--staged")["left"] if not one["likely"]]:
-        # A partial's link is read from its host, which is known again only once the host's import is repaired.
-        assert all(paths.name(one["path"]).startswith("_") for one in left)
+        # A partial's links and headings are its host's, which is known again only once the host's import is repaired.
+        assert all(any("/_" in path for path in (one["path"], *one["candidates"])) for one in left)
         repo.stage().relink("--staged")
     assert lost() == {}
     assert repo.stage().relink("--staged")["rewrites"] == []

@@ -42,7 +42,7 @@ class JupyterBook(Sphinx):
             book.at("html", "baseurl")._replace(key="html_baseurl"),
             Value(MAP, children=[repository], key="html_theme_options"),
         ]
-        return merged([Value(MAP, children=translated), book.at("parse"), book.at("sphinx", "config")])
+        return merged([Value(MAP, children=translated), book.at("sphinx", "config")])
 
     @cached_property
     def navigation(self) -> Navigation:

@@ -1,38 +1,41 @@
-"""MkDocs, with Material's extensions."""
+"""MkDocs and ProperDocs, with Material's extensions and the plugins that name files."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property, partial
+from functools import cached_property
 
-from ascribe_hooks.formats.literals.value import CALL, MAP, NOTHING, TEXT, Value, merged
+from ascribe_hooks.formats.literals.value import NOTHING, TEXT, Value, merged
 from ascribe_hooks.formats.markdown import forms
 from ascribe_hooks.formats.markdown.dialect import Dialect
 from ascribe_hooks.formats.table import is_markdown
+from ascribe_hooks.model.references import Resolution
 from ascribe_hooks.repo import paths
 from ascribe_hooks.sites import routes
-from ascribe_hooks.sites.files import Files
+from ascribe_hooks.sites.files import Files, Served
+from ascribe_hooks.sites.generators import mkdocs_navigation as entries
+from ascribe_hooks.sites.generators.mkdocs_monorepo import Inclusions, Mount, MountedWay, as_built
+from ascribe_hooks.sites.generators.mkdocs_slugs import slug_function
 from ascribe_hooks.sites.heading_ids import HeadingIds, with_smart_dashes, without_emoji
 from ascribe_hooks.sites.redirects import OwnRedirects, Redirect
 from ascribe_hooks.sites.route_map import Routing
-from ascribe_hooks.sites.site import ROUTE_ENTRY, Address, Entry, Navigation, Site
+from ascribe_hooks.sites.site import Address, Entry, Linking, Navigation, Site
 from ascribe_hooks.sites.way import Way
 from ascribe_hooks.sites.ways import FileWay, page_ways
 from ascribe_hooks.text import slugs
 from ascribe_hooks.text.destinations import is_external
 
-_FILE_ENTRY = "docs-file"
 _SUFFIXES = (".md", ".markdown", ".mdown", ".mkdn", ".mkd")
 _MOST_PARENTS = 10
 # Plugins that find a link's file in ways of their own.
-_LINK_PLUGINS = {"i18n", "monorepo", "multirepo", "ezlinks", "autolinks", "roamlinks", "obsidian-bridge", "simple"}
+_LINK_PLUGINS = {"i18n", "multirepo", "ezlinks", "autolinks", "roamlinks", "obsidian-bridge", "simple"}
 # Plugins that add no pages.
 _PLAIN_PLUGINS = {
     *("search", "redirects", "autorefs", "mkdocstrings", "minify", "social", "glightbox", "mike", "macros", "meta"),
     *("git-revision-date-localized", "git-committers", "git-authors", "literate-nav", "section-index", "privacy"),
     *("awesome-pages", "awesome-nav", "include-markdown", "markdown-exec", "offline", "optimize", "tags", "blog"),
+    "monorepo",
 }
 _THEME_FILES = ("img/favicon.ico", "assets/images/favicon.png")
-_LOWER_CASE_SLUGS = {"uslugify": "lower", "uslugify_cased": "none", "gfm": "lower-ascii"}
 
 
 def _by_name(listed: Value) -> dict[str, Value]:
@@ -41,6 +44,16 @@ def _by_name(listed: Value) -> dict[str, Value]:
     for item in listed.items():
         found |= {item.text: NOTHING} if item.kind == TEXT else {entry.key: entry for entry in item.entries()}
     return {name.removeprefix("markdown.extensions.").removeprefix("material/"): found[name] for name in found}
+
+
+class _DottedWay(FileWay):
+    """To include-markdown, only a name that starts with `./` or `../` is from the page."""
+
+    def find(self, name: str) -> Resolution | None:
+        return super().find(name) if name.startswith(("./", "../")) else None
+
+    def needs_dot(self, old: str) -> bool:
+        return True
 
 
 class MkDocs(Site):
@@ -59,7 +72,16 @@ class MkDocs(Site):
 
     @cached_property
     def settings(self) -> Value:
-        return merged(self.literals(path).root for path in reversed(self._inherited_files))
+        return merged(self.settings_in(self.literals(path).root) for path in reversed(self._inherited_files))
+
+    def settings_in(self, root: Value) -> Value:
+        return root
+
+    def is_recognised(self) -> bool:
+        return self.settings_path not in self.state.shared(Inclusions).included
+
+    def settings_files(self) -> Iterable[str]:
+        return [*super().settings_files(), *(mount.settings_path for mount in self._mounts)]
 
     @cached_property
     def _plugins(self) -> dict[str, Value]:
@@ -78,17 +100,29 @@ class MkDocs(Site):
         return Address.at(self.settings.at("site_url").text_or(""), self.settings.at("repo_url").text_or(""))
 
     @cached_property
+    def _docs(self) -> str:
+        return self.inside(self.settings.at("docs_dir").text_or(self.default_folder("docs")))
+
+    @cached_property
+    def _mounts(self) -> list[Mount]:
+        return list(self.state.shared(Inclusions).mounts(self.settings_path, self._docs))
+
+    def _inner(self, path: str) -> str:
+        return paths.below(as_built(self._mounts, path), self._docs)
+
+    @cached_property
     def files(self) -> Files:
-        folder = self.inside(self.settings.at("docs_dir").text_or(self.default_folder("docs")))
+        folders = [*(mount.folder for mount in self._mounts), self._docs]
+        served = [Served(folder, routes.of(self._inner(folder), "/")) for folder in folders]
         return Files(
-            self.snapshot, [folder], _SUFFIXES, leaves_out=lambda inner: not folder and paths.has_dot_name(inner)
+            self.snapshot, folders[::-1], _SUFFIXES, served, lambda inner: not self._docs and paths.has_dot_name(inner)
         )
 
     def _is_draft(self, page: str) -> bool:
         from ascribe_hooks.repo.ignores import Ignores
 
         left_out = "\n".join(self.settings.at(key).text_or("") for key in ("exclude_docs", "draft_docs"))
-        return Ignores.of(["/templates/", *left_out.splitlines()]).covers(paths.below(page, self.files.folders[0]))
+        return Ignores.of(["/templates/", *left_out.splitlines()]).covers(self._inner(page))
 
     @cached_property
     def _dialect(self) -> Dialect:
@@ -107,7 +141,7 @@ class MkDocs(Site):
             text = without_emoji(text) if "pymdownx.emoji" in self._extensions else text
             return with_smart_dashes(text) if "smarty" in self._extensions else text
 
-        slug = _slug_function(self._extensions.get("toc", NOTHING))
+        slug = slug_function(self._extensions.get("toc", NOTHING))
         overrides = self.settings.at("theme", "custom_dir").text_or("")
         return HeadingIds(
             slug or slugs.github_slug,  # a site with a function of its own most often imitates GitHub
@@ -119,6 +153,7 @@ class MkDocs(Site):
             built_in=r"__\w+|_top",
             templates=self.snapshot.under(self.inside(overrides)) if overrides else (),
             may_add=self._may_add_id,
+            harmless="include" if self._has_exact_includes else "",
         )
 
     def _may_add_id(self, page: str, name: str) -> bool:
@@ -141,7 +176,7 @@ class MkDocs(Site):
         return blog and routes.of(blog.at("blog_dir").text_or("blog"), "/")
 
     def _page_route(self, source: str) -> str | None:
-        inner = paths.below(source, self.files.folders[0])
+        inner = self._inner(source)
         if paths.has_dot_name(inner) or (self._blog and f"/{inner}".startswith(f"{self._blog}posts/")):
             return None
         folder, stem = paths.parent(inner), paths.stem(inner)
@@ -175,7 +210,7 @@ class MkDocs(Site):
 
     def _may_be_made(self, place: str) -> bool:
         """Whether a plugin, a hook or the theme may put a file there."""
-        inner = paths.below(place, self.files.folders[0])
+        inner = self._inner(place)
         if not self.routing.is_known or inner in _THEME_FILES:
             return True
         others = [self.inside(self.settings.at("theme", "custom_dir").text_or("\0"))]
@@ -209,9 +244,19 @@ class MkDocs(Site):
     # References
 
     def ways(self, path: str, name: str, form: str) -> Iterable[Way]:
-        docs = self.files.folders[0]
-        if form == _FILE_ENTRY:
-            return [FileWay(self, "docs", docs, folders=True).doubting(self._may_be_made)]
+        docs = self._docs
+        if form == entries.DOCS_FILE:
+            folder = next((mount.folder for mount in self._mounts if mount.settings_path == path), docs)
+            overrides = FileWay(self, "theme", self.inside(self.settings.at("theme", "custom_dir").text_or("\0")))
+            return [self._file_way("docs", folder, folders=True), *([] if is_markdown(name) else [overrides])]
+        if form in (entries.NEARBY_FILE, entries.SIBLING):
+            way = entries.SiblingWay if form == entries.SIBLING else FileWay
+            return [way(self, "page", paths.parent(path), folders=True).doubting(self._may_be_made)]
+        if form == forms.INCLUDE_MARKDOWN or (form == forms.LIQUID_INCLUDE and self._has_exact_includes):
+            if name.startswith("/") or not set(name).isdisjoint("*?[{"):
+                return []
+            from_page = _DottedWay(self, "page", paths.parent(path))
+            return [from_page] if name.startswith(("./", "../")) else [FileWay(self, "docs", docs), from_page]
         if form == forms.SNIPPET:
             return self._snippet_ways()
         if form == forms.LIQUID_INCLUDE:
@@ -222,18 +267,32 @@ class MkDocs(Site):
             return page_ways(self, path, name) if form in (forms.HTML_HREF, forms.HTML_SRC) else []
         return self._link_ways(path, name)
 
+    @cached_property
+    def _has_exact_includes(self) -> bool:
+        return "include-markdown" in self._plugins and "macros" not in self._plugins
+
+    @cached_property
+    def linking(self) -> Linking:
+        return Linking(rebases=self._plugins.get("include-markdown", NOTHING).at("rewrite_relative_urls").is_on(True))
+
+    def _file_way(self, label: str, folder: str, prefix: str = "", folders: bool = False) -> Way:
+        return MountedWay(self, self._mounts, label, folder, prefix, folders).doubting(self._may_be_made)
+
+    def url_ways(self, page: str, name: str) -> list[Way]:
+        return page_ways(self, page, name)
+
     def _link_ways(self, page: str, name: str) -> Iterator[Way]:
         """Made one by one, since the first nearly always finds it."""
         if name.startswith("/"):
-            as_file = FileWay(self, "docs", self.files.folders[0], "/").doubting(self._may_be_made)
+            as_file = self._file_way("docs", self._docs, "/")
             if self.settings.at("validation", "links", "absolute_links").text != "relative_to_docs":
                 as_file.as_fallback()
         else:
-            as_file = FileWay(self, "page", paths.parent(page)).doubting(self._may_be_made)
+            as_file = self._file_way("page", paths.parent(page))
         is_file_first = not as_file.is_fallback and (is_markdown(name) or routes.is_asset(name))
         if is_file_first:
             yield as_file
-        yield from page_ways(self, page, name)
+        yield from self.url_ways(page, name)
         if not is_file_first:
             yield as_file
 
@@ -251,32 +310,29 @@ class MkDocs(Site):
 
     @cached_property
     def navigation(self) -> Navigation:
-        return Navigation(self._entries, keys=("nav", "extra", "extra_css", "extra_javascript", "copyright"))
+        keys = ("extra", "extra_css", "extra_javascript", "copyright", "logo", "favicon")
+        return Navigation(self._entries, self._navigation_files, keys if self._mounts else (*keys, "nav"))
+
+    @cached_property
+    def _lists(self) -> dict[str, str]:
+        """The files that order a folder's pages, each with the form of its entries."""
+        return {
+            path: form
+            for plugin, (name, form) in entries.LIST_FILES.items()
+            if plugin in self._plugins
+            for path in self.snapshot.named(self._plugins[plugin].at("filename").text_or(name))
+            if self.files.claim(path) is not None
+        }
+
+    def _navigation_files(self) -> Iterable[str]:
+        return [*self.own_files(), *(mount.settings_path for mount in self._mounts), *self._lists]
 
     def _entries(self, path: str, root: Value) -> Iterator[Entry]:
-        pending = [root.at("nav")]
-        for value in pending:
-            if value.kind != TEXT:
-                pending += value.entries() or value.items()
-            elif is_markdown(value.text) and not value.text.startswith(("/", "!", "...")) and "*" not in value.text:
-                yield Entry(value, _FILE_ENTRY)
-            elif value.text.endswith("/"):
-                yield Entry(value, _FILE_ENTRY if "literate-nav" in self._plugins else ROUTE_ENTRY)
-        yield from (Entry(value, _FILE_ENTRY) for value in self._redirect_map(root))
-
-
-def _slug_function(toc: Value) -> slugs.Slug | None:
-    """None for one that we don't know."""
-    separator, chosen = toc.at("separator").text_or("-"), toc.at("slugify")
-    if not chosen.is_set:
-        return partial(slugs.python_markdown_slug, separator=separator)
-    module, _, name = chosen.text.rpartition(".")
-    if chosen.kind != CALL:
-        return None
-    if module == "markdown.extensions.toc" and name in ("slugify", "slugify_unicode"):
-        return partial(slugs.python_markdown_slug, separator=separator, keeps_unicode=name == "slugify_unicode")
-    options = chosen.children[0].at("kwds") if chosen.children[0].kind == MAP else NOTHING
-    case = options.at("case").text_or("none") if name == "slugify" else _LOWER_CASE_SLUGS.get(name)
-    if module != "pymdownx.slugs" or case is None:
-        return None
-    return partial(slugs.pymdownx_slug, separator=separator, case=case, form=options.at("normalize").text_or("NFC"))
+        if path in self._lists:
+            yield from entries.list_entries(root, self._lists[path])
+            return
+        settings = self.settings_in(root)
+        yield from entries.nav_entries(settings.at("nav"), "literate-nav" in self._plugins)
+        if path in self._inherited_files:
+            yield from entries.asset_entries(settings)
+            yield from (Entry(value, entries.DOCS_FILE) for value in self._redirect_map(settings))

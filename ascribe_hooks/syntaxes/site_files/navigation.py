@@ -8,6 +8,7 @@ from ascribe_hooks.core.outlines import Outlines
 from ascribe_hooks.core.state import State
 from ascribe_hooks.core.syntax import IN_YAML, Search, Syntax
 from ascribe_hooks.model.references import UNVERIFIABLE, Link, Reference, Resolution, Target
+from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import File
 from ascribe_hooks.sites.changes import SETTINGS_ENDINGS
 from ascribe_hooks.sites.outlines import PageOutlines
@@ -38,7 +39,8 @@ class Navigation(Syntax):
     kind = "navigation"
 
     def reads(self, path: str) -> bool:
-        return path.endswith(SETTINGS_ENDINGS) and path in self.state.shared(_sites_by_file)
+        may_be_settings = path.endswith(SETTINGS_ENDINGS) or paths.name(path).startswith(".")
+        return may_be_settings and path in self.state.shared(_sites_by_file)
 
     def other_files(self) -> Iterable[str]:
         return self.state.shared(_sites_by_file)

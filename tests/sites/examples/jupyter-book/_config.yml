@@ -1,0 +1,4 @@
+title: Tides
+sphinx:
+  config:
+    myst_heading_anchors: 2

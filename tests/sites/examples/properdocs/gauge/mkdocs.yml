@@ -1,0 +1,3 @@
+site_name: Tide Gauge
+nav:
+  - N3: use.md
