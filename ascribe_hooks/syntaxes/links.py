@@ -114,7 +114,8 @@ class Links(FileLinks):
     def _may_be_read_from_host(self, path: str, reference: Reference, found: Resolution) -> bool:
         """Finding who includes a page means a glance at every page, so a page that is built itself isn't asked."""
         if (resolver := self._resolver(path)) is None:
-            return found.dangling and not found.doubt
+            climbs_out = found.status is Status.UNVERIFIABLE and "/" in path and reference.text.startswith("../")
+            return climbs_out or (found.dangling and not found.doubt)
         if resolver.is_in_partial:
             return found.dangling or not reference.text.startswith(("#", "/"))
         return found.dangling and resolver.site.routes.route_of(path) is None

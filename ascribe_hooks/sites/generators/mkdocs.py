@@ -310,8 +310,8 @@ class MkDocs(Site):
 
     @cached_property
     def navigation(self) -> Navigation:
-        keys = ("extra", "extra_css", "extra_javascript", "copyright", "logo", "favicon")
-        return Navigation(self._entries, self._navigation_files, keys if self._mounts else (*keys, "nav"))
+        keys = ("nav", "extra", "extra_css", "extra_javascript", "copyright", "logo", "favicon")
+        return Navigation(self._entries, self._navigation_files, keys)
 
     @cached_property
     def _lists(self) -> dict[str, str]:
