@@ -7,7 +7,7 @@ from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 from ascribe_hooks.core.change import Change
-from ascribe_hooks.core.glance_search import NAMELESS
+from ascribe_hooks.core.glance_search import NAMELESS, names_of
 from ascribe_hooks.core.outlines import Outlines
 from ascribe_hooks.core.past import Past
 from ascribe_hooks.core.state import State
@@ -67,7 +67,8 @@ class Trail:
         """Under None stand the places whose words aren't known."""
         found: dict[str | None, list[str]] = defaultdict(list)
         for place in self._gone:
-            words = syntax.words_for(place)
+            # Only a page has a route that its name may not show, and most of what is deleted is code.
+            words = syntax.words_for(place) if is_page(place) else names_of([place])
             for word in [None] if words is None else list(words - {NAMELESS}):
                 found[word].append(place)
         return dict(found)
