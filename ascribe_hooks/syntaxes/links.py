@@ -122,7 +122,12 @@ class Links(FileLinks):
 
     def _as_written(self, path: str, reference: Reference) -> Resolution:
         if not (resolver := self._resolver(path)):
-            return super().resolve(path, reference)
+            found, setting = super().resolve(path, reference), self.collection.setting
+            if found.status is not Status.NO_ANCHOR or setting.slugs or setting.site is False:
+                return found
+            from ascribe_hooks.syntaxes.other_ids import is_in_another_spelling
+
+            return UNVERIFIABLE if is_in_another_spelling(self.state, path, found) else found
         # An alias, and a knowledge base's own ways of naming a page, hold inside a site too.
         is_aliased = self.collection.setting.aliases and any(self.alias_starts(reference.text))
         is_own = is_aliased or self.collection.layout != self.state.catalog.plain_layout
