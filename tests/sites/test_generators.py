@@ -210,6 +210,16 @@ CHANGES = {
         {"docs/g.md": None, "docs/a/g.md": GUIDE},
         ["docs/.pages:1 link-broken"],
     ),
+    "a cell's label goes, beside a heading that is nearly the same": (
+        {
+            "myst.yml": "project: {}",
+            "_toc.yml": "root: p",
+            "g.md": "```{code-cell}\n#| label: img:tides\n```\n",
+            "p.md": "# Img tides\n\n![](#img:tides)",
+        },
+        {"g.md": "Text.\n"},
+        ["p.md:3 anchor-broken"],
+    ),
     "code comes to choose the latest version": (
         {"docusaurus.config.js": DOCUSAURUS("lastVersion: 'current'"), **VERSIONED, "src/pages/p.md": "[a](/docs/g)"},
         {"docusaurus.config.js": DOCUSAURUS("lastVersion: chosen")},

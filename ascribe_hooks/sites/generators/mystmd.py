@@ -10,6 +10,7 @@ from ascribe_hooks.formats.markdown import forms
 from ascribe_hooks.formats.markdown.dialect import Dialect
 from ascribe_hooks.model.references import Resolution, Status, Target
 from ascribe_hooks.repo import paths
+from ascribe_hooks.repo.facts import Reader
 from ascribe_hooks.sites import routes
 from ascribe_hooks.sites.files import Files
 from ascribe_hooks.sites.heading_ids import HeadingIds
@@ -23,7 +24,14 @@ from ascribe_hooks.text.typos import is_typo
 _DIALECT = Dialect(myst=True, attribute_lists=True)
 _SUFFIXES = (".md", ".ipynb", ".tex")
 _PLAIN_DIRECTIVES = "(?:grid|tab|card|button|dropdown|div|aside|iframe|mermaid|list-table|csv-table).*"
+_PLAIN_KEYS = ("title", "description", "authors", "keywords")
 _LONGEST_SLUG = 50
+_OTHER_LABELS: Reader[list[str]] = Reader("myst-labels", f"{__name__}:read_other_labels", list)
+
+
+def read_other_labels(data: bytes) -> list[str]:
+    """Those of cells, blocks, equations and the page itself: `#| label: a`, `+++ {"label": "a"}` or `\\label{a}`."""
+    return [name.decode() for name in re.findall(rb"""\blabel(?:\\?"?: *+\\?["']?|\{)([\w:.-]++)""", data)]
 
 
 def _html_id(text: str) -> str:
@@ -35,6 +43,10 @@ def _route_slug(name: str) -> str:
     """A number in front is dropped, unless it may be a year."""
     name = name if re.match(r"[12]\d{3}|\d{5}", name) else name.lstrip("0123456789_.-") or name
     return re.sub("[^a-z0-9]+", "-", name.lower().replace("&", "-and-")).strip("-")[:_LONGEST_SLUG]
+
+
+def _files_in(contents: Value) -> list[Value]:
+    return [value for value in contents.walk() if value.key in ("root", "file")]
 
 
 class _Name(Way):
@@ -50,7 +62,7 @@ class _Name(Way):
         return Resolution(Status.FOUND, target, start=self.label) if target else None
 
     def explain(self, name: str) -> Resolution:
-        return self.missing(name, not self.is_typo(name))  # a cell of code, an equation or a page may have it
+        return self.missing(name, not self.is_typo(name))  # a plugin or an included file may have it
 
     def names(self, target: Target, old: str) -> Iterator[str]:
         yield from (name for name, named in self._site.names_in(target.path) if named == target)
@@ -61,7 +73,15 @@ class MystMd(Site):
 
     def own_files(self) -> list[str]:
         extended = self.literals(self.settings_path).root.at("extends").texts()
-        return [self.settings_path, *map(self.inside, extended)]
+        return [self.settings_path, *(self.inside(name) for name in extended if "://" not in name)]
+
+    @cached_property
+    def _old_contents(self) -> str:
+        """Jupyter Book 1's, which it reads if it has none of its own."""
+        return "" if self.settings.at("project", "toc").is_set else self.inside("_toc.yml")
+
+    def settings_files(self) -> list[str]:
+        return [*super().settings_files(), self._old_contents]
 
     @cached_property
     def settings(self) -> Value:
@@ -99,7 +119,8 @@ class MystMd(Site):
     def _listed(self) -> list[str]:
         """The pages of the table of contents, in its order."""
         way = FileWay(self, "contents", self.root, endings=_SUFFIXES)
-        names = (value.text for value in self.settings.at("project", "toc").walk() if value.key == "file")
+        listed = (*_files_in(self.settings.at("project", "toc")), *_files_in(self.literals(self._old_contents).root))
+        names = (value.text for value in listed)
         return [found.target.path if (found := way.find(name)) else self.inside(name) for name in names]
 
     @cached_property
@@ -130,29 +151,29 @@ class MystMd(Site):
 
     # References
 
-    def names_in(self, path: str) -> Iterator[tuple[str, Target]]:
-        """A page's labels, then the ids of its headings."""
-        if self.state.has_page(path):
-            page = self.state.page(self.state.file(path))
-            for name, heading in [
-                *((one.name, one.heading) for one in page.labels),
-                *((one, None) for one in page.anchors),
-            ]:
-                yield name, Target(path, heading, fold(name) if heading is None else "")
-            yield from ((_html_id(title.bare), Target(path, at)) for at, title in enumerate(page.titles))
+    def _labels_in(self, path: str) -> Iterator[tuple[str, Target]]:
+        file = self.state.file(path)
+        page = self.state.page(file)
+        yield from ((one.name, Target(path, one.heading)) for one in page.labels if one.heading is not None)
+        others = (*(one.name for one in page.labels if one.heading is None), *page.anchors, *file.facts(_OTHER_LABELS))
+        yield from ((name, Target(path, anchor=fold(name))) for name in others)
+
+    def _headings_in(self, path: str) -> Iterator[tuple[str, Target]]:
+        titles = self.state.page(self.state.file(path)).titles
+        return ((_html_id(title.bare), Target(path, at)) for at, title in enumerate(titles))
+
+    def names_in(self, path: str) -> list[tuple[str, Target]]:
+        return [*self._labels_in(path), *self._headings_in(path)] if self.state.has_page(path) else []
 
     @cached_property
     def names(self) -> dict[str, Target]:
+        """A label wins over any heading, and an earlier page over a later."""
         pages = list(filter(self.state.has_page, self._slugs))
+        self.state.prepare(_OTHER_LABELS, pages)
         for page_format, group in self.state.by_format(pages).items():
             self.state.prepare(page_format.page, group)
-        found = {fold(name): target for page in pages[::-1] for name, target in [*self.names_in(page)][::-1]}
-        labels = ((page, self.state.page(self.state.file(page)).labels) for page in pages)
-        for page, own in labels:  # a label wins over any heading
-            found |= {
-                fold(one.name): Target(page, one.heading, fold(one.name) if one.heading is None else "") for one in own
-            }
-        return found
+        named = [one for read in (self._labels_in, self._headings_in) for page in pages for one in read(page)]
+        return {fold(name): target for name, target in reversed(named)}
 
     @cached_property
     def linking(self) -> Linking:
@@ -163,22 +184,27 @@ class MystMd(Site):
         )
 
     def ways(self, path: str, name: str, form: str) -> Sequence[Way]:
-        if form == forms.REF_ROLE or name.startswith("#"):
-            return [] if name.startswith("#") else [_Name(self)]  # an image may be a cell's output
+        if form == forms.REF_ROLE:
+            return [_Name(self)]
         folder, prefix = (self.root, "/") if name.startswith("/") else (paths.parent(path), "")
         if form not in (forms.MARKDOWN, forms.DOC_ROLE, forms.TOCTREE, forms.HTML_HREF):
             return [FileWay(self, "file", folder, prefix).doubting(lambda place: "*" in place)]
         document = FileWay(self, "document", folder, prefix, _SUFFIXES, folders=form == forms.MARKDOWN)
+        if re.match(r"10\.\d{4,}/", name):
+            return []  # a DOI
+        if prefix and name.endswith((".txt", ".xml", ".json", ".inv")):
+            return [document.doubting()]  # the site makes a few
         if paths.suffix(name) or form in (forms.DOC_ROLE, forms.TOCTREE):
             return [document]
         return [RouteWay(self, "route"), document] if prefix else [document.doubting(), _Name(self)]
 
     @cached_property
     def navigation(self) -> Navigation:
-        return Navigation(self._entries, keys=("title", "description", "authors", "keywords"))
+        return Navigation(self._entries, lambda: [*self.own_files(), self._old_contents], _PLAIN_KEYS)
 
     def _entries(self, path: str, root: Value) -> Iterator[Entry]:
-        yield from (Entry(value, forms.TOCTREE) for value in root.at("project", "toc").walk() if value.key == "file")
+        contents = root if path == self._old_contents else root.at("project", "toc")
+        yield from (Entry(value, forms.TOCTREE) for value in _files_in(contents))
         named = [root.at("site", "options", key) for key in ("logo", "logo_dark", "favicon", "style")]
         named += [*root.at("extends").items(), *root.at("project", "bibliography").items()]
         yield from (Entry(value, forms.DOWNLOAD_ROLE, is_sure=False) for value in named)
