@@ -34,6 +34,10 @@ class Outlines:
         """What became of an anchor in a file that isn't a page, if that can be told."""
         return None
 
+    def renamed_label(self, old: "Outlines", target: Target, now_in: str) -> str | None:
+        """The folded name of the label that stands where a lost one did, if that can be told."""
+        return None
+
     def describe(self, target: Target) -> str:
         if target.heading is not None:
             return f"{target.path}#{self.outline(target.path)[target.heading].id}"

@@ -7,6 +7,7 @@ from itertools import accumulate
 from operator import attrgetter
 
 from ascribe_hooks.core.syntax import LooseSyntax, Role, Syntax
+from ascribe_hooks.formats.table import authored
 from ascribe_hooks.model.references import UNVERIFIABLE, Link, Reference, Resolution
 from ascribe_hooks.repo.facts import File
 from ascribe_hooks.text.destinations import fold
@@ -50,12 +51,13 @@ class References:
 
         `on_lines` is asked of each folded line, and saves reading those that it turns down.
         """
-        syntaxes = self.loose_syntaxes.values()
+        syntaxes, own_bytes = self.loose_syntaxes.values(), authored(file.path, file.data)
+        own = file if own_bytes is file.data else File(file.path, own_bytes)
         if on_lines:
-            by_lines = _found_on_lines((one for one in syntaxes if not one.reads_whole_files), file, on_lines)
-            loose = _in_order([*by_lines, *_found_by((one for one in syntaxes if one.reads_whole_files), file)])
+            by_lines = _found_on_lines((one for one in syntaxes if not one.reads_whole_files), own, on_lines)
+            loose = _in_order([*by_lines, *_found_by((one for one in syntaxes if one.reads_whole_files), own)])
         else:
-            loose = _found_by(syntaxes, file)
+            loose = _found_by(syntaxes, own)
         if not loose:
             return []
         others, kept, reached = self.find(file), [], 0

@@ -14,8 +14,8 @@ from ascribe_hooks.core.layout import Catalog
 from ascribe_hooks.core.settings import CollectionSetting, Settings
 from ascribe_hooks.core.vendored import Vendored
 from ascribe_hooks.formats.markdown.page import Glance, Page, Suppression
-from ascribe_hooks.formats.readers import Format
-from ascribe_hooks.formats.table import is_page
+from ascribe_hooks.formats.readers import RST, Format
+from ascribe_hooks.formats.table import INCLUDED_TEXT_SUFFIXES, is_markdown, is_page
 from ascribe_hooks.model.errors import CannotRun
 from ascribe_hooks.model.references import Reference
 from ascribe_hooks.repo import paths
@@ -127,9 +127,9 @@ class State:
         return next((own for own in self.collections if (own.layout, own.root) == (other.layout, other.root)), None)
 
     def owner(self, path: str) -> Collection:
-        """For a page, the collection with the nearest root; for any other file, the plain one. It need not exist."""
+        """For Markdown, the collection with the nearest root; for any other file, the plain one. It need not exist."""
         if path not in self._owners:
-            self._owners[path] = self._nearest(path) if is_page(path) else self.plain
+            self._owners[path] = self._nearest(path) if is_markdown(path) else self.plain
         return self._owners[path]
 
     def _nearest(self, page: str) -> Collection:
@@ -189,7 +189,8 @@ class State:
 
     def format(self, page: str) -> Format:
         if page not in self._formats:
-            self._formats[page] = self.catalog.format_of(self, page)
+            is_included_text = page.endswith(INCLUDED_TEXT_SUFFIXES)
+            self._formats[page] = RST if is_included_text else self.catalog.format_of(self, page)
         return self._formats[page]
 
     def by_format(self, pages: Iterable[str]) -> dict[Format, list[str]]:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from ascribe_hooks.core import glance_search, roles
 from ascribe_hooks.core.outlines import Outlines
-from ascribe_hooks.formats.table import is_page
+from ascribe_hooks.formats.table import is_page, is_prose
 from ascribe_hooks.model.fixes import NO_DOUBT, Doubts
 from ascribe_hooks.model.references import Link, Reference, Resolution, Target
 from ascribe_hooks.repo.facts import File
@@ -137,7 +137,7 @@ class Syntax(ABC):
 
     def comment_form(self, path: str, reference: Reference) -> str:
         """How a comment is written on the reference's line, with {} for its text."""
-        return IN_HTML if is_page(path) else IN_YAML
+        return self.state.format(path).comment if is_page(path) else IN_YAML
 
 
 class ParsedSyntax(Syntax):
@@ -176,7 +176,7 @@ class LooseSyntax(Syntax):
 
         if roles.is_sealed(self.snapshot, file):
             return False
-        return is_page(file.path) or not is_joined_to_more(file.data, link.reference)
+        return is_prose(file.path) or not is_joined_to_more(file.data, link.reference)
 
     def is_worth_tracing(self, reference: Reference) -> bool:
         """False if history could at most give it a likely fix, so that only a run which makes those need look."""

@@ -8,6 +8,7 @@ from ascribe_hooks.repo.facts import File
 PAGE_FORMATS = {".md": MARKDOWN, ".markdown": MARKDOWN, ".mdc": MARKDOWN, ".mdx": MDX, ".clinerules": MARKDOWN}
 PAGE_FORMATS |= {".rst": RST, ".ipynb": NOTEBOOK}
 PAGE_SUFFIXES = tuple(PAGE_FORMATS)
+INCLUDED_TEXT_SUFFIXES = (".inc", ".txt", ".rsti", ".irst")  # reStructuredText, if Sphinx reads the file
 _MARKDOWN_SUFFIXES = tuple(suffix for suffix, one in PAGE_FORMATS.items() if one.language == MARKDOWN.language)
 _LONGEST_SUFFIX = max(map(len, PAGE_SUFFIXES))
 
@@ -20,6 +21,11 @@ def is_page(path: str) -> bool:
 def is_markdown(path: str) -> bool:
     """For the generators, wikis and agents that take nothing else for a page."""
     return path.endswith(".md") or path[-_LONGEST_SUFFIX:].lower().endswith(_MARKDOWN_SUFFIXES)
+
+
+def is_prose(path: str) -> bool:
+    """A page that is all for reading. A notebook is a program too."""
+    return is_page(path) and page_format(path) is not NOTEBOOK
 
 
 def page_format(path: str, dialect: Dialect | None = None) -> Format | None:

@@ -47,6 +47,7 @@ class Resolution(NamedTuple):
     indirect: bool = False  # it works through a redirect or a host's leniency, which no rewrite may come to need
     # Of one that is found: a fix of it is only likely. Of any other: it is reported only if it held before.
     doubt: Doubt | None = None
+    by_name: bool = False  # it has no path, only a name such as a label, and goes wherever its author puts that
 
     @property
     def found(self) -> bool:

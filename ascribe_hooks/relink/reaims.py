@@ -10,6 +10,8 @@ from ascribe_hooks.relink.step import Step, Views
 
 def misled(steps: Sequence[Step], occurrence: Occurrence) -> Explanation | None:
     """What it meant, if that is no longer where it leads."""
+    if occurrence.now.by_name:
+        return None
     explanations = [explain(step, occurrence) for step in steps]
     if all(_leads_there(occurrence, one) for one in explanations if one):
         return None

@@ -146,7 +146,9 @@ class Step:
     def _follow_entry(self, views: Views, target: Target) -> Successor:
         """Something named inside a file that isn't a page, such as a key."""
         file = (whole := self._follow_file(target.path)).target
-        if whole.doubts or not (file and (key := views.new.renamed_anchor(views.old, target))):
+        old, new = views
+        key = file and (new.renamed_anchor(old, target) or new.renamed_label(old, target, file.path))
+        if whole.doubts or not (file and key):
             return Successor(None, f"`{target.anchor}` is gone, and no one new key has its value")
         return Successor(file._replace(anchor=key), "" if key == target.anchor else f"`{target.anchor}` became `{key}`")
 
@@ -166,6 +168,8 @@ class Step:
         ]
         if len(gained) == 1:
             return Successor(target._replace(path=gained[0]), f"the anchor `{target.anchor}` moved to {gained[0]}")
+        if page.target and not gained and (name := views.new.renamed_label(views.old, target, page.target.path)):
+            return page._replace(target=page.target._replace(anchor=name), reason=f"`{target.anchor}` became `{name}`")
         return Successor(None, f"the anchor `{target.anchor}` is gone", gained[:_MOST_CANDIDATES])
 
     @staticmethod

@@ -26,6 +26,7 @@ _PATIENCE = 3
 _MOST_NAMESAKES = 3
 _FEW_SUSPECTS, _MOST_TRIED_IN_TURN = 8, 24
 _STEPS_KEPT, _MOST_VERSIONS_READ = 16, 50
+_MOST_EDITS_READ = 1000
 
 
 class Origin(NamedTuple):
@@ -97,9 +98,24 @@ class Trail:
                 found += (version for place in by_word.get(word, ()) for version in self._gone[place])
             if self.past.state.snapshot.is_file(file):
                 found += self._edits_inside(file, link)
+        if link.resolution.by_name:
+            name = link.reference.text.rpartition(":")[2].split("\n")[0].strip().lower().encode()
+            found += (version for version, lines in self._lines_lost if name in lines)
         if link.resolution.fragment and (change := self.past.uncommitted).removed:
             was = change.before.owner(source).references.resolve(source, link.reference)
             found += self._edits_inside(was.target.path, link)
+        return found
+
+    @cached_property
+    def _lines_lost(self) -> list[tuple[Version, bytes]]:
+        """What the latest edits took out of pages. A label's name says nothing of the file that had it."""
+        of_pages = (versions for path, versions in self._history.touching.items() if is_page(path))
+        edits = _newest_first(one for versions in of_pages for one in versions if one.edit.old_blob)[:_MOST_EDITS_READ]
+        texts = self._git.blobs([blob or "" for _, _, edit in edits for blob in (edit.old_blob, edit.blob) if blob])
+        found = []
+        for version in edits:
+            old, new = next(texts) or b"", (next(texts) if version.edit.blob else None) or b""
+            found.append((version, b"\n".join(set(old.split(b"\n")).difference(new.split(b"\n"))).lower()))
         return found
 
     def _edits_inside(self, file: str, link: Link) -> list[Version]:

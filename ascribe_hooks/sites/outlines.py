@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 _ALWAYS_THERE = r"top|readme|l\d+(?:c\d+)?(?:-l?\d+(?:c\d+)?)?|:~:.*"
 _FOOTNOTE_ID = r"(?:user-content-)?(?:fn|fnref\d*|footnote|fr)[-:]?(.+)"
 _FOOTNOTE = r"\[\^([^\]\s]{1,200})\]"
+_LINES_AFTER_LABEL = 3
 
 
 class Anchors:
@@ -105,6 +106,26 @@ class PageOutlines(Outlines):
     def anchors(self, page: str) -> Collection[str]:
         facts = self.state.page(self.state.file(page))
         return set(map(fold, (*facts.anchors, *(label.name for label in facts.labels))))
+
+    def renamed_label(self, old: Outlines, target: Target, now_in: str) -> str | None:
+        was, now = _label_places(old.state, target.path), _label_places(self.state, now_in)
+        if target.anchor in now or target.anchor not in was:
+            return target.anchor if target.anchor in now else None
+        lost, gained = (
+            [name for name, place in own.items() if place == was[target.anchor] and name not in other]
+            for own, other in ((was, now), (now, was))
+        )
+        return gained[0] if len(lost) == len(gained) == 1 else None
+
+
+def _label_places(state: State, path: str) -> dict[str, tuple[str, ...]]:
+    """Each folded label, with the first lines from its own on. They are the same under another name."""
+    file, places = state.file(path), {}
+    for label in state.page(file).labels:
+        lines = [line.strip() for line in file.lines[label.line - 1 : label.line + _LINES_AFTER_LABEL] if line.strip()]
+        declared = rf"(?:(?<=_)|(?<=_`)|(?<=\()|(?<=: )){re.escape(label.name)}(?![\w-])"
+        places[fold(label.name)] = tuple(re.sub(declared, "", line).replace("`", "") for line in lines[:2])
+    return places
 
 
 def is_always_there(state: State, page: str, fragment: str) -> bool:

@@ -47,6 +47,10 @@ class Way(ABC):
         """Whether a name that it doesn't find is nearly one that it would."""
         return False
 
+    def hint(self, name: str) -> str | None:
+        """For a name that it doesn't find, where that names no file."""
+        return None
+
     def found(self, path: str) -> Resolution:
         return Resolution(Status.FOUND, Target(path), start=self.label, indirect=self.is_fallback, doubt=self.doubt)
 

@@ -17,7 +17,7 @@ from ascribe_hooks.formats.paths_in_text import (
     paths_in,
     without_paths,
 )
-from ascribe_hooks.formats.table import is_page
+from ascribe_hooks.formats.table import is_page, is_prose
 from ascribe_hooks.model.fixes import NO_DOUBT, Doubt, Doubts, doubts_of
 from ascribe_hooks.model.references import Reference, Resolution
 from ascribe_hooks.repo import paths
@@ -60,7 +60,7 @@ def is_whole(citation: Citation) -> bool:
     file, reference = citation.file, citation.reference
     if _is_in_a_longer_name(citation):
         return False
-    if is_page(file.path):
+    if is_prose(file.path):
         return True
     is_built = reference.form == IN_VARIABLE and roles.is_code(file.path) and not file.path.endswith(".sh")
     end = reference.start + len(citation.name.encode(errors="surrogateescape"))
@@ -103,7 +103,7 @@ class _Paths:
     """The paths in one version of a file, and the words round each. Rewriting its paths doesn't make a line new."""
 
     def __init__(self, file: File) -> None:
-        found = paths_in(file.data) if is_page(file.path) else page_paths_in(file.data)
+        found = paths_in(file.data) if is_prose(file.path) else page_paths_in(file.data)
         self.counts = Counter(reference.text for reference in found)
         self._lines: dict[str, set[int]] = {}
         for reference in found:
@@ -138,7 +138,7 @@ def _is_surely_ours(citation: Citation) -> bool:
         return False
     if citation.collection.speaks_of_us(path):
         return True
-    if not is_page(path) and (citation.is_bare or (start != ROOT and _may_be_an_example(citation))):
+    if not is_prose(path) and (citation.is_bare or (start != ROOT and _may_be_an_example(citation))):
         return False
     if not is_page(citation.was.target.path):
         # The reader's project often has the same layout as the one that teaches it.

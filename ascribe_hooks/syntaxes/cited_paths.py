@@ -9,7 +9,7 @@ from ascribe_hooks.core.change import Change
 from ascribe_hooks.core.outlines import Outlines
 from ascribe_hooks.core.syntax import LooseSyntax, Role
 from ascribe_hooks.formats.paths_in_text import INCLUDED, PATH, VARIABLES, page_paths_in, paths_in
-from ascribe_hooks.formats.table import PAGE_SUFFIXES, is_page
+from ascribe_hooks.formats.table import PAGE_SUFFIXES, is_page, is_prose
 from ascribe_hooks.model.fixes import Doubt, Doubts, doubts_of
 from ascribe_hooks.model.references import UNVERIFIABLE, Link, Reference, Resolution, Status, Target
 from ascribe_hooks.repo import paths
@@ -44,7 +44,7 @@ class CitedPaths(LooseSyntax):
         return super().reads(path) and not self.collection.records_the_past(path)
 
     def find(self, file: File) -> Sequence[Reference]:
-        return paths_in(file.data) if is_page(file.path) else page_paths_in(file.data)
+        return paths_in(file.data) if is_prose(file.path) else page_paths_in(file.data)
 
     # Resolving
 

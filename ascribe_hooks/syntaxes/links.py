@@ -1,15 +1,16 @@
 """The links of pages in a repository that may have sites, where a page means what its generator makes of it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from ascribe_hooks.core.change import Change
 from ascribe_hooks.core.collection import Collection
 from ascribe_hooks.core.syntax import Search
 from ascribe_hooks.formats.markdown import forms
-from ascribe_hooks.formats.readers import NOTEBOOK
-from ascribe_hooks.formats.table import is_markdown, is_page, page_format
+from ascribe_hooks.formats.readers import NOTEBOOK, RST
+from ascribe_hooks.formats.table import INCLUDED_TEXT_SUFFIXES, is_markdown, is_page, page_format
 from ascribe_hooks.model.references import UNVERIFIABLE, Link, Reference, Resolution, Status, Target
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import File
@@ -21,6 +22,7 @@ from ascribe_hooks.syntaxes.file_links import FileLinks, Start
 
 if TYPE_CHECKING:
     from ascribe_hooks.sites.resolver import Resolver
+    from ascribe_hooks.sites.site import Site
 
 _FROM_AN_ISSUE = r"\.\./(?:blob|tree|raw)/(?:main|master|HEAD|develop|dev|trunk)/"
 # These end `Resolution.start`, so that a rewrite reads the page in the same way.
@@ -42,6 +44,22 @@ class Links(FileLinks):
     def __init__(self, collection: Collection) -> None:
         super().__init__(collection)
         self._resolvers: dict[str, Resolver | None] = {}
+
+    def reads(self, path: str) -> bool:
+        return is_page(path) or (path.endswith(INCLUDED_TEXT_SUFFIXES) and self._is_read_by_sphinx(path))
+
+    def _is_read_by_sphinx(self, path: str) -> bool:
+        sites = self._sites_with_labels
+        hosts = self.state.shared(PageOutlines).built.hosts(path) if sites else ()
+        return any(self.state.format(host) is RST for host in hosts) or any(one.files.is_source(path) for one in sites)
+
+    @cached_property
+    def _sites_with_labels(self) -> list["Site"]:
+        return [site for site in sites_of(self.state) if site.linking.label_way]
+
+    def other_files(self) -> Iterable[str]:
+        suffixes = INCLUDED_TEXT_SUFFIXES if self._sites_with_labels else ()
+        return [path for suffix in suffixes for path in self.snapshot.containing(f"{suffix}\0") if self.reads(path)]
 
     def find(self, file: File) -> Sequence[Reference]:
         found: list[Reference] = []
@@ -69,7 +87,7 @@ class Links(FileLinks):
         hosts = self.state.shared(PageOutlines).built.hosts(path) if sites_of(self.state) else ()
         if not hosts and reference.form in _ONLY_IN_SPHINX and not self._resolver(path):
             # A fragment of a changelog is gathered by some tool, and its labels mean the same wherever it goes.
-            sites = [site for site in sites_of(self.state) if site.linking.label_way]
+            sites = self._sites_with_labels
             hosts = [site.files.symlinks[path] for site in sites if path in site.files.symlinks]
             if not hosts and len(sites) == 1 and reference.form == forms.REF_ROLE:
                 hosts = [paths.child(sites[0].files.folders[0], "index.rst")]
@@ -86,6 +104,8 @@ class Links(FileLinks):
             return True  # each of its viewers has other ids
         if is_markdown(path):
             return False
+        if missed.start.endswith(_IN_HOST):
+            return not self.state.shared(PageOutlines).built.hosts(path)
         if resolver := self._resolver(path):
             return not resolver.site.files.is_source(path)
         if reference.form not in (forms.MARKDOWN, forms.HYPERLINK, forms.IMAGE_DIRECTIVE, forms.HTML_SRC):
@@ -96,10 +116,14 @@ class Links(FileLinks):
         return is_in_a_site or reference.text[0] == "/" or paths.suffix(missed.target.path) in ("", ".html", ".*")
 
     def _from_page_or_host(self, path: str, reference: Reference) -> Resolution:
-        if reference.form in _ONLY_IN_SPHINX and not self._resolver(path):
+        resolver = self._resolver(path)
+        needs_host = reference.form in _ONLY_IN_SPHINX and not resolver
+        is_left_out = resolver and not (is_markdown(path) or resolver.site.files.is_source(path))
+        if needs_host or is_left_out or not (resolver or is_page(path)):
             readings = [host.resolve(reference) for host in self._host_resolvers(path, reference)]
-            found = max(readings, key=lambda reading: reading.found, default=UNVERIFIABLE)
-            return found._replace(start=found.start + _IN_HOST)
+            if readings or needs_host:
+                found = max(readings, key=lambda reading: reading.found, default=UNVERIFIABLE)
+                return UNVERIFIABLE if holds_variable(reference.text) else found._replace(start=found.start + _IN_HOST)
         found = self._as_written(path, reference)
         if found.dangling and holds_variable(reference.text):
             return UNVERIFIABLE

@@ -75,7 +75,7 @@ class PageNames(Syntax):
             return Resolution(Status.NO_FILE, Target(path))
         name = docutils_name(reference.text)
         if target := self._find(path, name):
-            return Resolution(Status.FOUND, target)
+            return Resolution(Status.FOUND, target, by_name=True)
         site, facts = site_of(self.state, path), self._facts(path)
         round_every_page = [site.settings.at(key) for key in ("rst_prolog", "rst_epilog")] if site else []
         if (facts.includes and not site) or any(name in fold(text.text) for text in round_every_page):

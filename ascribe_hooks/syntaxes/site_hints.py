@@ -14,6 +14,8 @@ from ascribe_hooks.text.typos import is_nearly
 def site_hint(resolver: Resolver, link: Link) -> str | None:
     reference, resolution = link
     site, page = resolver.site, resolution.target.path
+    if resolution.by_name and site.linking.label_way:
+        return site.linking.label_way.hint(reference.text)
     if resolution.status is Status.NO_ANCHOR:
         built = site.state.shared(PageOutlines).built.page(site, page)
         return near_misses.fragment_hint(resolution.fragment, [*built.written.values(), *built.targets])

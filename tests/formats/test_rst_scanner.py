@@ -172,9 +172,7 @@ def test_a_label_knows_what_it_stands_before():
         ".. _e:\n.. _f: x.html\n"
     )
     page = scan(text.encode())
-    assert [(one.name, one.heading, one.marks) for one in page.labels] == [
-        *(("a", 0, "Sea"), ("b", 0, "Sea"), ("c", None, "Some text."), ("d", None, ".. figure:: x.png"))
-    ]
+    assert [(one.name, one.heading) for one in page.labels] == [("a", 0), ("b", 0), ("c", None), ("d", None)]
     assert page.targets == ("e", "f")
 
 

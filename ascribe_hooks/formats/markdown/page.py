@@ -62,7 +62,6 @@ class Label(NamedTuple):
     name: str
     line: int
     heading: int | None = None  # the position among the page's titles of the heading that it stands before
-    marks: str = ""  # the opening of what it stands before, by which it is known under a new name
 
 
 class Unseen(NamedTuple):

@@ -220,7 +220,8 @@ class _Body:
             self._nodes.append(node._replace(content=[line for line in content if line.text]))
             return
         self._nodes.append(node)
-        text = content if name in directives.NAMING_A_FILE else [*head, *content]
+        has_signature = ":" in name  # it describes something in a language, which may be this one
+        text = content if has_signature or name in directives.NAMING_A_FILE else [*head, *content]
         if name in directives.HOLDING_LINES and text:
             self._nodes.append(Node("text", text[0].start, text[-1].end, text))
         else:

@@ -37,7 +37,7 @@ class Scan:
         self._nodes = nodes_of(lines_of(self._text))
         for node in self._nodes:
             self._read(node)
-        self._place_labels("")
+        self._place_labels()
 
     def page(self) -> Page:
         own_ids = {title.own_id for title in self._titles}
@@ -62,7 +62,7 @@ class Scan:
         elif node.kind == "title":
             self._read_title(node)
         elif node.kind != "comment" and node.name != "index":
-            self._place_labels(self._opening(node) if self._waiting else "")
+            self._place_labels()
         if node.kind == "directive":
             self._read_directive(node)
         elif node.kind == "note":
@@ -73,17 +73,14 @@ class Scan:
 
     # What can be named
 
-    def _opening(self, node: Node) -> str:
-        return self._text[node.start : min(node.end, node.start + 200)].partition("\n")[0].strip()
-
-    def _label(self, name: str, offset: int, marks: str, heading: int | None = None) -> None:
+    def _label(self, name: str, offset: int, heading: int | None = None) -> None:
         name = " ".join(inline.unescaped(name).split())
-        self.labels.append(Label(name, self._line(offset), heading, marks))
+        self.labels.append(Label(name, self._line(offset), heading))
         self._ids[docutils_slug(name)] = None
 
-    def _place_labels(self, marks: str, heading: int | None = None) -> None:
+    def _place_labels(self, heading: int | None = None) -> None:
         for node in self._waiting:
-            self._label(node.name, node.start, marks, heading)
+            self._label(node.name, node.start, heading)
         self._waiting.clear()
 
     def _read_title(self, node: Node) -> None:
@@ -92,7 +89,7 @@ class Scan:
         slug = docutils_slug(text)
         is_taken = bool(slug) and slug in self._ids  # it then gets `id1` or the like, which no link should rely on
         is_computed = is_taken or any(map(_is_filled_in, inline.markup_in(line.text)))
-        self._place_labels(text, len(self._titles))
+        self._place_labels(len(self._titles))
         self._ids[slug] = None
         level = self._levels.setdefault(node.name, len(self._levels) + 1)
         own_id = "" if is_computed else slug
@@ -141,7 +138,7 @@ class Scan:
             elif markup["substitution"] and markup[0].endswith("|_"):
                 self._refer(joined.span(*markup.span("substitution")), "name", forms.SUBSTITUTED_NAME)
             elif markup["target"]:
-                self._label(markup["content"], joined.span(*markup.span())[0], "")
+                self._label(markup["content"], joined.span(*markup.span())[0])
             elif markup["suffix"] in ("_", "__"):
                 self._read_hyperlink(joined, markup)
             elif markup["content"] and (form := forms.OF_ROLES.get(inline.role_of(markup).removeprefix("std:"))):
@@ -168,7 +165,7 @@ class Scan:
         name, options = node.name, {key: " ".join(line.text for line in lines) for key, lines in node.options.items()}
         argument = " ".join(line.text for line in node.lines)
         if label := options.get("name") or options.get("label"):
-            self._label(label, node.start, self._opening(node))
+            self._label(label, node.start)
         if name in directives.IMAGES:
             self._refer_to_file(node.lines, forms.IMAGE_DIRECTIVE)
         elif name in directives.INCLUDES and not argument.startswith("<"):  # one of docutils' own

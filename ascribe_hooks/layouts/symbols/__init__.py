@@ -6,7 +6,7 @@ from functools import lru_cache
 from ascribe_hooks.core.change import Change
 from ascribe_hooks.core.collection import Collection
 from ascribe_hooks.core.rule import Context, Need, rule
-from ascribe_hooks.formats.table import is_page
+from ascribe_hooks.formats.table import is_prose
 from ascribe_hooks.layouts.symbols.pages import claiming_pages
 from ascribe_hooks.model.findings import Problem
 from ascribe_hooks.repo import paths
@@ -50,7 +50,7 @@ def symbol_missing(collection: Collection, context: Context) -> Iterator[Problem
 
 @lru_cache(maxsize=4)  # a hook asks for relink, and again for its check
 def _lost_by(change: Change) -> list[Problem]:
-    code = [path for path in change.edited | change.removed if not is_page(path)]
+    code = [path for path in change.edited | change.removed if not is_prose(path)]
     found: list[Problem] = []
     if code and change.after.shared(claiming_pages):
         from ascribe_hooks.layouts.symbols.in_change import lost_in_change

@@ -8,7 +8,7 @@ from itertools import islice
 from ascribe_hooks.core import roles
 from ascribe_hooks.core.state import State
 from ascribe_hooks.formats.identifiers import IDENTIFIERS, defines, holds, without_comment_lines, words_in
-from ascribe_hooks.formats.table import is_page
+from ascribe_hooks.formats.table import is_prose
 from ascribe_hooks.layouts.upkeep import is_kept_current
 from ascribe_hooks.model.findings import Problem
 from ascribe_hooks.model.fixes import Doubt, Edit, Fix, doubts_of
@@ -29,7 +29,7 @@ _SAYS_IT_IS_GONE = re.compile(
 
 def may_define_names(state: State, path: str) -> bool:
     """Code or settings of the project's own."""
-    return not (is_page(path) or roles.is_written_by_a_tool(path) or state.is_excluded(path))
+    return not (is_prose(path) or roles.is_written_by_a_tool(path) or state.is_excluded(path))
 
 
 def is_reviewed(state: State, page: str) -> bool:
@@ -48,14 +48,14 @@ def absent_from_code(snapshot: Snapshot, names: Collection[str]) -> set[str]:
     files = fetched if len(names) > _MOST_NAMES_FOR_GREP else sorted(snapshot.files_holding(names))
     if not (absent := absent_from(snapshot, files, names)):
         return absent
-    in_paths = words_in("\n".join(path for path in snapshot.files if not is_page(path)).encode(errors="replace"))
+    in_paths = words_in("\n".join(path for path in snapshot.files if not is_prose(path)).encode(errors="replace"))
     return {name for name in absent if name.encode() not in in_paths}
 
 
 def absent_from(snapshot: Snapshot, files: Sequence[str], names: Collection[str]) -> set[str]:
     """The names that none of some files holds, pages aside. It stops reading once it has seen all."""
     absent = {name.encode() for name in names}
-    for code in snapshot.read_each([path for path in files if not is_page(path)]):
+    for code in snapshot.read_each([path for path in files if not is_prose(path)]):
         if not absent.isdisjoint(words_in(code)):
             absent -= words_in(without_comment_lines(code))
         if not absent:

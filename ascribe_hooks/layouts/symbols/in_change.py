@@ -7,7 +7,7 @@ from itertools import islice
 from ascribe_hooks.core import roles
 from ascribe_hooks.core.change import Change
 from ascribe_hooks.formats.identifiers import IDENTIFIERS, has_as_its_own, holds, without_comment_lines, words_in
-from ascribe_hooks.formats.table import is_page
+from ascribe_hooks.formats.table import is_prose
 from ascribe_hooks.layouts.symbols.pages import claiming_pages
 from ascribe_hooks.model.findings import Problem
 from ascribe_hooks.repo import paths
@@ -71,7 +71,7 @@ def _neighbours(snapshot: Snapshot, files: Collection[str]) -> list[str]:
 def _files_that_lose_words(change: Change) -> dict[bytes, list[str]]:
     """For each word that some changed files had and none has now, those files."""
     before, after = change.before.snapshot, change.after.snapshot
-    changed = sorted(path for path in change.paths if not (is_page(path) or roles.is_written_by_a_tool(path)))
+    changed = sorted(path for path in change.paths if not (is_prose(path) or roles.is_written_by_a_tool(path)))
     old_files, new_files = _without_copies(changed, before, after), _without_copies(changed, after, before)
     kept: set[bytes] = set()
     for code in after.read_each(new_files):

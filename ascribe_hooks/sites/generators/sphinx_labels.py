@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from ascribe_hooks.formats.readers import RST, Format
-from ascribe_hooks.formats.table import is_page, page_format
+from ascribe_hooks.formats.table import INCLUDED_TEXT_SUFFIXES, is_page, page_format
 from ascribe_hooks.model.references import Resolution, Status, Target
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import Reader
@@ -14,6 +14,7 @@ from ascribe_hooks.sites.outlines import PageOutlines
 from ascribe_hooks.sites.site import Site
 from ascribe_hooks.sites.way import Way
 from ascribe_hooks.text.destinations import fold
+from ascribe_hooks.text.similarity import did_you_mean
 from ascribe_hooks.text.slugs import docutils_name
 from ascribe_hooks.text.typos import is_typo
 
@@ -95,7 +96,7 @@ class Labels(Way):
         """Folded, as references are when they are searched."""
         if path.endswith(self._code_suffixes) and self.snapshot.is_file(path):
             return set(self.state.file(path).facts(_IN_DOCSTRINGS))
-        if not (path.endswith((*self._site.files.suffixes, ".inc", ".txt")) and self.snapshot.is_file(path)):
+        if not (path.endswith((*self._site.files.suffixes, *INCLUDED_TEXT_SUFFIXES)) and self.snapshot.is_file(path)):
             return set()
         return {docutils_name(name) for name, _ in self._declared_in(path, path)}
 
@@ -104,10 +105,13 @@ class Labels(Way):
     def find(self, name: str) -> Resolution | None:
         name = docutils_name(name)
         target = self._in_documents.get(name) or self._in_included_files.get(name)
-        return Resolution(Status.FOUND, target, start=self.label) if target else None
+        return Resolution(Status.FOUND, target, start=self.label, by_name=True) if target else None
 
     def is_typo(self, name: str) -> bool:
         return "." not in name and is_typo(docutils_name(name), self._in_documents)
+
+    def hint(self, name: str) -> str | None:
+        return did_you_mean(docutils_name(name), list(self._in_documents), least=80) or "no page has that label"
 
     def may_be_made(self, name: str) -> bool:
         """Whether something that we can't see may have it: some code, an extension, or another project."""
@@ -119,7 +123,7 @@ class Labels(Way):
     def explain(self, name: str) -> Resolution:
         if name in BUILT_IN_PAGES or docutils_name(name) in self._in_docstrings:
             return self.unverifiable()
-        return self.missing(name, self.may_be_made(name))
+        return self.missing(name, self.may_be_made(name))._replace(by_name=True)
 
     def names(self, target: Target, old: str) -> Iterator[str]:
         """A title stays a title, and a label a label, where the section has both."""

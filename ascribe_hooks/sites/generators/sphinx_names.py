@@ -1,5 +1,6 @@
 """How Sphinx looks up a document, and a name with a wildcard."""
 
+import posixpath
 import re
 from collections.abc import Callable, Iterator, Sequence
 
@@ -27,7 +28,16 @@ class DocumentWay(FileWay):
 
     def __init__(self, site: Site, folder: str, prefix: str, suffixes: Sequence[str], takes_suffix: bool) -> None:
         super().__init__(site, "document", folder, prefix, suffixes)
-        self._takes_suffix = takes_suffix
+        self._takes_suffix, self._top = takes_suffix, site.files.folders[0]
+
+    def _place(self, name: str) -> str | None:
+        """Sphinx ignores a `..` that would leave the source folder."""
+        if not paths.within(self._folder, self._top):
+            return super()._place(name)
+        below = posixpath.normpath(
+            f"/{paths.child(paths.below(self._folder, self._top), name.removeprefix(self._prefix))}"
+        )
+        return paths.child(self._top, below.lstrip("/"))
 
     def readings(self, place: str) -> list[str]:
         with_suffix = [place] if self._takes_suffix and place.endswith(tuple(self._endings)) else []

@@ -25,6 +25,9 @@ class Includes(Syntax):
     def _links(self) -> Links:
         return Links(self.collection)
 
+    def reads(self, path: str) -> bool:
+        return self._links.reads(path)
+
     def find(self, file: File) -> Sequence[Reference]:
         """After a blank, a form has the part of the file that is asked for."""
         is_built = site_of(self.state, file.path) or not is_markdown(file.path)
