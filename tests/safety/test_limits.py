@@ -184,7 +184,9 @@ def test_no_repetition_makes_a_dialect_hang(repo):
     repo.write({f"{number}.md": unit * (20_000 // len(unit)) for number, unit in enumerate(DIALECT_UNITS)})
     # Long enough for one quadratic pattern to pass the cap alone.
     repo.write({f"in-{number}.md": frame.replace("@", "a" * 400_000) for number, frame in enumerate(FRAMES)})
-    repo.write({f"open-{number}.md": unit * 40_000 for number, unit in enumerate(["{a ", "<A b={", "{% raw %}"])})
+    repo.write(
+        {f"open-{number}.md": unit * 40_000 for number, unit in enumerate(["{a ", "<A b={", "{% raw %}", "{'{'}"])}
+    )
     result = repo.spawn(sys.executable, "-c", READ_EACH, *(dialect.name for dialect in DIALECTS), preexec_fn=cap)
     assert (result.code, result.err) == (0, "")
 

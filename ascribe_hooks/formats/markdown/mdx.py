@@ -32,7 +32,7 @@ _MAY_HIDE_A_BRACE = re.compile(rb"[\"'`/]")
 _IDENTIFIER = re.compile(rb"[A-Za-z_$][\w$]*+")
 _MOST_ENDS_TRIED = 200
 _MOST_BYTES_PARSED_IN_VAIN = 2_000_000
-_LEAST_COST = 200  # of starting the parser, in bytes
+_LEAST_COST = 1000  # of starting the parser, in bytes
 # Something that never closes is read to the page's end. After this many readings, the rest is taken as Markdown.
 _MOST_WASTED_READINGS = 8
 
@@ -144,6 +144,7 @@ class _Reading:
         """The `{expression}` at `start`. Its braces nearly always pair, so that end is tried first."""
         depth, paired = 0, []
         for brace in _BRACE.finditer(self.data, start):
+            self.parsed_in_vain += 1
             if not (depth := depth + (1 if brace[0] == b"{" else -1)):
                 paired = [brace.end()]
                 break
