@@ -42,6 +42,7 @@ class Settings(NamedTuple):
     rules: Mapping[str, RuleSetting] = {}
     collections: Sequence[CollectionSetting] = ()
     urls: Mapping[str, str] = {}  # a web address, and the folder that is published there
+    redirects: str = "suggest"  # or "write", which makes their fixes sure
 
 
 def unknown(what: str, name: str, known: Collection[str]) -> str:
@@ -64,7 +65,7 @@ def load(
         table = Table.parse(SHARED_FILE, data).table("tool").table("ascribe-hooks")
     else:
         return Settings()
-    _allow_only(table, ("fail-on", "after-merge", "adopted-at", "exclude", "rules", "collections", "urls"))
+    _allow_only(table, ("fail-on", "after-merge", "adopted-at", "exclude", "rules", "collections", "urls", "redirects"))
     rules = table.table("rules")
     if rules.values:
         _allow_only(rules, rule_options(), "rule")
@@ -76,6 +77,7 @@ def load(
         {name: rule_setting(rules, name, rule_options()[name]) for name in rules.values},
         [_collection(entry, layouts, generators, snapshot) for entry in table.tables("collections")],
         _urls(table.table("urls")),
+        table.choice("redirects", ("suggest", "write"), "suggest"),
     )
 
 
@@ -117,7 +119,7 @@ def _collection(
     if "root" not in table.values:
         raise table.error("root", "is missing")
     root, aliases = _folder(table, "root"), table.table("aliases")
-    # A folder may be yet to come, but this slip would go unnoticed on a disk that ignores case.
+    # A folder may be yet to come, but this typo would go unnoticed on a disk that ignores case.
     if root and not snapshot.under(root) and (meant := snapshot.by_folded_path.get(root.casefold(), root)) != root:
         raise table.error("root", f"is `{root}`, and only letter case differs from `{meant}`")
     return CollectionSetting(

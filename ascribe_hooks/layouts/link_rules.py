@@ -8,6 +8,7 @@ from ascribe_hooks.core.rule import Context, rule
 from ascribe_hooks.core.syntax import Role
 from ascribe_hooks.model.findings import Problem
 from ascribe_hooks.model.references import Link, Status
+from ascribe_hooks.sites.narrowing import may_have_held
 
 
 def links_in(collection: Collection, context: Context, role: Role = Role.LINK) -> Iterator[tuple[str, Link]]:
@@ -18,14 +19,15 @@ def links_in(collection: Collection, context: Context, role: Role = Role.LINK) -
 
 def broken(collection: Collection, context: Context, status: Status, role: Role) -> Iterator[tuple[str, Link]]:
     """The references that dangle in one way, where there is proof."""
-    # What dangled in a baseline is old, even if only the change brings the proof.
-    is_baseline = role is Role.LINK and context.change is not None and context.before is None
+    on_baseline = context.change if role is Role.LINK and context.before is None else None
     for path, link in links_in(collection, context, role):
         reference, resolution = link
         if resolution.status is not status:
             continue
-        if is_baseline or not resolution.doubt or context.held_before(path, reference):
+        if not resolution.doubt or context.held_before(path, reference):
             yield path, link
+        elif on_baseline and not may_have_held(on_baseline, resolution):
+            yield path, link  # what dangled in a baseline is old, even if only the change brings the proof
 
 
 def broken_urls(collection: Collection, context: Context, status: Status) -> Iterator[tuple[str, Link]]:

@@ -41,8 +41,11 @@ def may_be_made(owner: Collection, file: File, outcomes: Sequence[Outcome]) -> l
 def without_overlaps(outcomes: Sequence[Outcome]) -> list[Outcome]:
     """A link's text may be a cited path too, and a rule may offer a reference's own fix. The first is kept."""
     spans, kept = set(), []
+    cuts = [one.edit for one in outcomes if one.edit and not one.reference.kind and not one.beside]
     for one in outcomes:
         span = one.file.path, one.reference.start, one.reference.end
+        if not one.fix and any(cut.path == span[0] and cut.start < span[2] and span[1] < cut.end for cut in cuts):
+            continue  # a rule's fix takes the reference out
         if span not in spans or span[1] == span[2] or (one.fix and len(one.fix.edits) > 1):
             kept.append(one)
         if one.fix:

@@ -3,12 +3,14 @@
 References are read in a state that has each old place again, as git last saw it, so every syntax finds its own.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 
+from ascribe_hooks.core import engine
 from ascribe_hooks.core.broken_by_change import doubts_of_loose, loose_references_holding
 from ascribe_hooks.core.change import Change
 from ascribe_hooks.core.outlines import Outlines
+from ascribe_hooks.core.rule import Context
 from ascribe_hooks.core.state import State
 from ascribe_hooks.formats.table import is_page
 from ascribe_hooks.model.fixes import Doubt, doubts_of
@@ -17,6 +19,7 @@ from ascribe_hooks.relink.fixing import may_be_made, with_its_text
 from ascribe_hooks.relink.moved import Move, Place, find_id, views_of
 from ascribe_hooks.relink.occurrence import Explanation, Occurrence
 from ascribe_hooks.relink.outcome import Outcome
+from ascribe_hooks.relink.rule_fixes import outcomes_of
 from ascribe_hooks.relink.section_tree import sections_of
 from ascribe_hooks.relink.sections import match_sections
 from ascribe_hooks.relink.spelling import rewritten_as
@@ -28,6 +31,15 @@ from ascribe_hooks.text import destinations
 from ascribe_hooks.text.destinations import fold
 
 
+class _ToldChange(Change):
+    def __init__(self, before: State, after: State, told: Mapping[str, str]) -> None:
+        super().__init__(before, after)
+        self._told = {old: new for old, new in told.items() if new in after.snapshot}
+
+    def new_path(self, old: str) -> str | None:
+        return self._told.get(old) or super().new_path(old)
+
+
 class Told:
     def __init__(self, repository: Repository, state: State, moves: Sequence[Move]) -> None:
         self._state, self._head = state, state.earlier(repository.head)
@@ -36,6 +48,7 @@ class Told:
         for move in moves:
             if not state.snapshot.exists(move.old.path):
                 gone |= _last_seen(repository, state.snapshot, move)
+        self._known = {path: snapshot for path, snapshot in gone.items() if snapshot}
         self._before = state.earlier(state.snapshot.with_files(gone))
         self._successors = cache(self._match_sections)
         self.used: set[Move] = set()
@@ -48,7 +61,27 @@ class Told:
             found = self._follow(occurrence, meant.get((occurrence.file.path, occurrence.reference)))
             told += may_be_made(occurrence.owner, occurrence.file, found)
         covered = {(one.file.path, one.beside or one.reference) for one in told}
-        return [*(one for one in outcomes if (one.file.path, one.beside or one.reference) not in covered), *told]
+        kept = [one for one in outcomes if (one.file.path, one.beside or one.reference) not in covered]
+        # A rule gives a file one fix, which now has more to it.
+        of_rules = self._rule_fixes()
+        renewed = {(one.file.path, one.reason) for one in of_rules}
+        return [*(one for one in kept if (one.file.path, one.reason) not in renewed), *told, *of_rules]
+
+    def _rule_fixes(self) -> list[Outcome]:
+        """Such as the redirect for a page that was merged into another."""
+        state, told = self._state, dict[str, str]()
+        for path in self._known:
+            move = next(move for move in self._moves if paths.within(path, move.old.path))
+            if isinstance(move.new, Place) and not move.old.id:
+                told[path] = paths.child(move.new.path, paths.below(path, move.old.path))
+        if not told:
+            return []
+        change = _ToldChange(state.earlier(self._head.snapshot.with_files(self._known)), state, told)
+        context = Context(change=change, before=change.before)
+        findings = engine.findings_in(
+            state, change.paths | {*told.values()}, lambda rule: rule.offers_fixes and bool(rule.hook), context
+        )
+        return list(outcomes_of(state, findings))
 
     def _occurrences(self) -> Iterator[Occurrence]:
         state, before = self._state, self._before

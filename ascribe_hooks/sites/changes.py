@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from ascribe_hooks.core.change import Change
 from ascribe_hooks.core.state import State
 from ascribe_hooks.repo import paths
+from ascribe_hooks.sites import routes
 from ascribe_hooks.sites.recognition import notes, site_of, sites_of
 
 if TYPE_CHECKING:
@@ -74,3 +75,22 @@ def rerouted(change: Change) -> set[str]:
             if old.routes.route_of(page) not in (None, now):
                 found.add(page)
     return found
+
+
+@lru_cache(maxsize=4)
+def new_pages_at_redirects(change: Change) -> list[tuple["Site", str, str]]:
+    """Each with its site, and its route, which had no page and is the source of a redirect."""
+    found = []
+    for page in sorted(change.new_pages | rerouted(change)) if sites_of(change.after) else ():
+        site = site_of(change.after, page) if change.after.has_page(page) else None
+        if site and (route := site.routes.route_of(page)) and site.redirects.destination_of(route) is not None:
+            old = counterpart(site, change.before)
+            if old and routes.key(route) not in old.routes.pages:
+                found.append((site, page, route))
+    return found
+
+
+def is_redirected_in(state: State, path: str, page: str) -> bool:
+    """Whether a file holds the settings of a site that redirects a page's route, and so has to name that page."""
+    sites = (site for site in sites_of(state) if path in site.own_files())
+    return any((route := site.routes.route_of(page)) and site.redirects.end_of(route) for site in sites)

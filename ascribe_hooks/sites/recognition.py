@@ -169,7 +169,9 @@ class _Sites:
                     replaced.update((other, root) for other in generator.replaces)
                     yield site
         for root in _marked(state, _OTHER_MARKS).keys() - roots:
-            yield _cautious(state, root)
+            from ascribe_hooks.sites.generators.hosted import other_site
+
+            yield other_site(state, root)
 
     def _read(self, name: str, root: str, path: str) -> "Site | None":
         state = self._state
@@ -199,7 +201,7 @@ class _Sites:
         site = next((site for site in there if name in ("", site.generator)), None)
         if site is None and name:
             site = _model(name)(self._state, root, _marked(self._state, _GENERATORS[name].marks).get(root, ""))
-        elif setting.site and (site is None or site.generator == "unknown"):
+        elif setting.site and (site is None or site.generator in ("unknown", "mintlify", "gitbook")):
             site = _cautious(self._state, root)
             site.ids = HeadingIds()
         if site and setting.slugs:

@@ -177,11 +177,3 @@ class Site(SiteSettings, ABC):
             if self.routing.is_spelling(f"{key}/index.html", one):
                 words.add("index")
         return set(map(fold, words)) - {""}
-
-    # Former names, which the loose syntaxes still use
-
-    home = property(lambda self: self.root)
-    folders = property(lambda self: self.files.folders)
-    knows_routes = property(lambda self: self.routing.is_known)
-    claim = property(lambda self: self.files.claim)
-    templates = property(lambda self: lambda: self.ids.templates)

@@ -11,7 +11,7 @@ from ascribe_hooks.formats.table import is_page
 from ascribe_hooks.model.references import UNVERIFIABLE, Link, Reference, Resolution, Status, Target
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import File
-from ascribe_hooks.sites.lookups import lookup_in
+from ascribe_hooks.sites import resolver_in
 from ascribe_hooks.sites.outlines import PageOutlines, is_always_there
 from ascribe_hooks.syntaxes import near_misses
 from ascribe_hooks.text import destinations, respelling
@@ -56,7 +56,7 @@ class FileLinks(ParsedSyntax):
     def is_read_exactly(self, path: str, reference: Reference) -> bool:
         """A relative path to a `.md` file, outside any site, means what it does on GitHub."""
         name = destinations.split(reference.text).path
-        is_plain = name.endswith(".md") and not name.startswith("/") and lookup_in(self.state, path) is None
+        is_plain = name.endswith(".md") and not name.startswith("/") and resolver_in(self.state, path) is None
         return is_plain and self.resolve(path, reference).status is Status.NO_FILE
 
     def own_page(self, path: str) -> Resolution:
@@ -106,8 +106,8 @@ class FileLinks(ParsedSyntax):
         page = self.page_shown_for(found.target.path)
         if not state.has_page(page) or state.page(state.file(page)).unreadable or state.why_unopened(page):
             return found
-        if path == page and (lookup := lookup_in(state, page)):
-            return lookup.find_fragment(found)
+        if path == page and (resolver := resolver_in(state, page)):
+            return resolver.find_fragment(found)
         anchors = state.shared(PageOutlines).as_file(page, path)
         if target := anchors.find(fragment) or anchors.find(fragment.removeprefix("user-content-")):
             return found._replace(target=target)
@@ -132,15 +132,15 @@ class FileLinks(ParsedSyntax):
         return reference.kind == FileLinks.kind and reference.form in _URL_FORMS
 
     def probable_files(self, path: str, link: Link) -> Iterable[str]:
-        if not (resolver := lookup_in(self.state, path)):
+        if not (resolver := resolver_in(self.state, path)):
             return ()
         from ascribe_hooks.syntaxes.site_hints import files_meant
 
         return files_meant(resolver, link)
 
     def heading_names(self, path: str, was: Resolution, page: str, heading: int) -> Iterator[str]:
-        if path == page and (lookup := lookup_in(self.state, page)):
-            yield from filter(None, [lookup.id_of(page, Target(page, heading))])
+        if path == page and (resolver := resolver_in(self.state, page)):
+            yield from filter(None, [resolver.id_of(page, Target(page, heading))])
         else:
             yield self.state.shared(PageOutlines).as_file(page, path).outline[heading].id
 

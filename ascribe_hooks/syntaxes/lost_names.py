@@ -15,11 +15,6 @@ from ascribe_hooks.text.slugs import GitHubSlugger
 _SHORTEST_WORD = 3  # a shorter one stands in nearly every file
 
 
-def searchable(name: str) -> str:
-    """The longest part of a name that reads the same whether or not it is percent-encoded."""
-    return fold(max(re.findall(r"[\w.-]+", name, re.ASCII), key=len, default=name))
-
-
 def search_words(name: str) -> set[str]:
     """Texts of which the name holds one, however it is written: plainly or percent-encoded, in any case or form."""
     plain = max(re.findall(r"[\w.-]+", name, re.ASCII), key=len, default="")

@@ -12,9 +12,9 @@ from ascribe_hooks.model.fixes import NO_DOUBT, Doubt, Doubts, doubts_of
 from ascribe_hooks.model.references import UNVERIFIABLE, Link, Reference, Resolution, Target
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import File
-from ascribe_hooks.sites.lookup import Lookup
 from ascribe_hooks.sites.outlines import PageOutlines
 from ascribe_hooks.sites.recognition import site_of, sites_of
+from ascribe_hooks.sites.resolver import Resolver
 from ascribe_hooks.sites.site import HOST_ENTRY, Site
 from ascribe_hooks.syntaxes.links import Links
 from ascribe_hooks.syntaxes.site_urls import lost_routes
@@ -31,9 +31,9 @@ class SiteRoutes(LooseSyntax):
         if is_page(path):
             return site_of(self.state, path)
         around = (
-            site for site in sites_of(self.state) if paths.within(path, site.home) or site.claim(path) is not None
+            site for site in sites_of(self.state) if paths.within(path, site.root) or site.files.claim(path) is not None
         )
-        return max(around, key=lambda site: len(site.home), default=None)
+        return max(around, key=lambda site: len(site.root), default=None)
 
     def reads(self, path: str) -> bool:
         return super().reads(path) and self._site(path) is not None
@@ -47,11 +47,11 @@ class SiteRoutes(LooseSyntax):
 
     def resolve(self, path: str, reference: Reference) -> Resolution:
         site = self._site(path)
-        return Lookup(site, "").resolve(reference).unproven() if site else UNVERIFIABLE
+        return Resolver(site, "").resolve(reference).unproven() if site else UNVERIFIABLE
 
     def spellings(self, path: str, reference: Reference, was: Resolution, target: Target) -> Iterator[str]:
         if site := self._site(path):
-            for text in Lookup(site, "").spellings(reference, was, target):
+            for text in Resolver(site, "").spellings(reference, was, target):
                 yield destinations.as_url(text, like=reference.text)
 
     def search_terms(self) -> set[str]:
@@ -76,7 +76,9 @@ class SiteRoutes(LooseSyntax):
         if is_page(file.path):
             return reference.end <= page_parts(file.data)[1]
         site = self._site(file.path)
-        if site is None or roles.is_test(paths.below(file.path, site.home)):
+        if site is None or roles.is_test(paths.below(file.path, site.root)):
             return False
         is_template = file.path.endswith(_TEMPLATE_SUFFIXES)
-        return bool(site.home) or (is_template and (site.claim(file.path) is not None or file.path in site.templates()))
+        return bool(site.root) or (
+            is_template and (site.files.claim(file.path) is not None or file.path in site.ids.templates)
+        )

@@ -17,15 +17,15 @@ from ascribe_hooks.model.references import UNVERIFIABLE, Link, Reference, Resolu
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import File
 from ascribe_hooks.sites.changes import rerouted
-from ascribe_hooks.sites.lookup import Lookup
 from ascribe_hooks.sites.outlines import PageOutlines
 from ascribe_hooks.sites.recognition import sites_of
+from ascribe_hooks.sites.resolver import Resolver
 from ascribe_hooks.sites.site import ROUTE_ENTRY
 from ascribe_hooks.sites.ways import PAGE_ENDINGS
 from ascribe_hooks.syntaxes.addresses import addresses_of, bare
 from ascribe_hooks.syntaxes.file_links import FileLinks, Start
 from ascribe_hooks.syntaxes.links import Links
-from ascribe_hooks.syntaxes.lost_names import lost_names, searchable
+from ascribe_hooks.syntaxes.lost_names import lost_names, search_words
 from ascribe_hooks.syntaxes.repository_urls import Urls
 from ascribe_hooks.text import destinations
 
@@ -90,7 +90,7 @@ class _Reading(NamedTuple):
 
 def lost_routes(change: Change) -> set[str]:
     words = {word for page in rerouted(change) for site in sites_of(change.before) for word in site.words_for(page)}
-    return lost_names(change) | set(map(searchable, words - {NAMELESS}))
+    return lost_names(change) | {word for name in words - {NAMELESS} for word in search_words(name)}
 
 
 class SiteUrls(Urls):
@@ -101,19 +101,21 @@ class SiteUrls(Urls):
         """Each address, with what is published there. A wrong one is harmless, since nothing resolves under it."""
         sites, found = sites_of(self.state), list[tuple[str, _Routes]]()
         for url, folder in self.state.settings.urls.items():
-            site = next((site for site in sites if folder in (site.home, site.folders[0]) and site.knows_routes), None)
-            routes = Lookup(site, "") if site else _FolderRoutes(_FolderLinks(self.collection, folder))
+            site = next(
+                (site for site in sites if folder in (site.root, site.files.folders[0]) and site.routing.is_known), None
+            )
+            routes = Resolver(site, "") if site else _FolderRoutes(_FolderLinks(self.collection, folder))
             found.append((bare(url), routes))
         for site in sites:
             addresses = {bare(site.url)} if site.url else self.state.shared(addresses_of).documentation
-            found += ((re.sub(f"{_VERSION}\\Z", "", address), Lookup(site, "")) for address in sorted(addresses))
+            found += ((re.sub(f"{_VERSION}\\Z", "", address), Resolver(site, "")) for address in sorted(addresses))
         return found
 
     @cached_property
     def _probably_published(self) -> list[_Routes]:
         folders = filter(self.snapshot.has_folder, _USUAL_FOLDERS)
         plain = [_FolderRoutes(_FolderLinks(self.collection, folder)) for folder in folders]
-        return [Lookup(site, "") for site in sites_of(self.state)] or [*plain]
+        return [Resolver(site, "") for site in sites_of(self.state)] or [*plain]
 
     @cached_property
     def _our_hosts(self) -> set[str]:
@@ -188,7 +190,7 @@ class SiteUrls(Urls):
     def lost_words(self, change: Change) -> set[str]:
         pages = filter(is_page, change.removed)
         stems = {paths.name(paths.parent(page)) if paths.is_index(page) else paths.stem(page) for page in pages}
-        return lost_routes(change) | {searchable(stem) for stem in stems if stem}
+        return lost_routes(change) | {word for stem in stems if stem for word in search_words(stem)}
 
     def words_for(self, path: str) -> set[str] | None:
         return Links(self.collection).words_for(path)

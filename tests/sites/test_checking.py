@@ -228,7 +228,7 @@ REDIRECTS = {
     "Jekyll": (
         {"_config.yml": "", "CNAME": "example.org\n", "x/guide/start.md": GUIDE},
         "x",
-        "from: /x/guide/start.html",
+        "add `/x/guide/start.html` to `redirect_from`",
     ),
 }
 

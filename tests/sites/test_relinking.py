@@ -214,7 +214,9 @@ def version(text, which):
 def test_it_is_followed(repo, site, path, text, change):
     before, after = change
     repo.commit(site | before | {path: version(text, 0)})
-    assert repo.stage(after).relink("--staged")["left"] == []
+    assert [
+        one for one in repo.stage(after).relink("--staged")["left"] if one["old"]
+    ] == []  # a redirect may be offered
     assert repo.read(path) == version(text, 1)
     assert repo.stage().findings("--staged", "--ignore", "route-moved") == []
 

@@ -176,9 +176,9 @@ class _Module:
                 text = text_value(self._key(node), self._data, start, end)
                 return text._replace(start=0, end=0) if text.start in self._pieces else text
             case "object":
-                return Value(MAP, children=[entry for part in parts(node) for entry in self._entries(part)])
+                return self._holder(MAP, node, [entry for part in parts(node) for entry in self._entries(part)])
             case "array":
-                return Value(LIST, children=self.items(node))
+                return self._holder(LIST, node, self.items(node))
             case "true" | "false" | "null" | "undefined" | "number":
                 return Value(SCALAR, self._written(node).replace("undefined", "null"))
             case "identifier" | "shorthand_property_identifier":
@@ -197,6 +197,13 @@ class _Module:
             elif not part.type.endswith(("identifier", "string_fragment", "substitution")):
                 literals.append(self.value(part))
         return Value(COMPUTED, children=literals)
+
+    def _holder(self, kind: str, node: Node, children: Sequence[Value]) -> Value:
+        inside = node.start_byte - self._shift + 1
+        return Value(kind, "", children, start=inside, end=inside)
+
+    def _item(self, part: Node, value: Value, key: str = "") -> Value:
+        return value._replace(key=key, whole=(part.start_byte - self._shift, part.end_byte - self._shift))
 
     def _spend(self, values: int) -> None:
         self._values_left -= values
@@ -239,11 +246,11 @@ class _Module:
         items: list[Value] = []
         for part in parts(listed):
             if part.type != "spread_element":
-                items.append(self.value(part))
+                items.append(self._item(part, self.value(part)))
             elif (spread := self.value(parts(part)[0])).kind == LIST:
                 items += spread.children
             else:
-                items.append(Value(COMPUTED, children=[spread]))
+                items.append(self._item(part, Value(COMPUTED, children=[spread])))
         return items
 
     def _entries(self, part: Node) -> Sequence[Value]:
@@ -251,7 +258,7 @@ class _Module:
             spread = self.value(parts(part)[0])
             return spread.children if spread.kind == MAP else [Value(COMPUTED, children=[spread], key=SPREAD)]
         if part.type == "pair":
-            return [self.value(field(part, "value"))._replace(key=self._key(field(part, "key")))]
+            return [self._item(part, self.value(field(part, "value")), self._key(field(part, "key")))]
         if part.type == "method_definition":
-            return [UNKNOWN._replace(key=self._key(field(part, "name")))]
-        return [self.value(part)._replace(key=self._key(part))]
+            return [self._item(part, UNKNOWN, self._key(field(part, "name")))]
+        return [self._item(part, self.value(part), self._key(part))]

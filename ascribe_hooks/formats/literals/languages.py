@@ -31,7 +31,9 @@ _TOML_STRING = re.compile(
     re.DOTALL | re.MULTILINE,
 )
 _SPAN_MARK = "\U0010fff3"
-_REDIRECT_LINE = re.compile(rb"^[ \t]*+([^\s#]\S*+)[ \t]++(\S++)(?:[ \t]++(\d++))?", re.MULTILINE)
+_REDIRECT_LINE = re.compile(
+    rb"^[ \t]*+([^\s#]\S*+)[ \t]++(\S++)(?:[ \t]++(\d++!?))?((?:[ \t]++[^\s#]\S*+)*+)", re.MULTILINE
+)
 
 
 def read_literals(data: bytes, language: str) -> Literals:
@@ -52,7 +54,8 @@ def _shifted(value: Value, offset: int, level: int = 0) -> Value:
     if level > _MOST_LEVELS:
         raise RecursionError
     children = [_shifted(child, offset, level + 1) for child in value.children]
-    return value._replace(children=children, start=value.start + offset, end=value.end + offset)
+    whole = tuple(place + offset for place in value.whole)
+    return value._replace(children=children, start=value.start + offset, end=value.end + offset, whole=whole)
 
 
 def _yaml(data: bytes) -> Literals:
@@ -60,11 +63,22 @@ def _yaml(data: bytes) -> Literals:
 
     offset = yaml_nodes.offsets(data)
 
+    def inside(node: "Node") -> int:
+        start = offset(node.start)
+        return start + 1 if data.startswith((b"[", b"{"), start) else 0
+
+    def item(first: "Node", node: "Node") -> Value:
+        # A block ends only where the next thing starts.
+        last = node
+        while last.children and not inside(last):
+            last = last.children[-1]
+        start = offset(first.start)
+        return value_of(node)._replace(whole=(start, start + len(data[start : offset(last.end)].rstrip())))
+
     def value_of(node: "Node") -> Value:
-        if node.type == "map":
-            value = Value(MAP, children=entries_of(node))
-        elif node.type == "list":
-            value = Value(LIST, children=[*map(value_of, node.children)])
+        if node.type in ("map", "list"):
+            children = entries_of(node) if node.type == "map" else [item(child, child) for child in node.children]
+            value = Value(MAP if node.type == "map" else LIST, "", children, start=inside(node), end=inside(node))
         elif node.type == "text":
             value = text_value(node.text, data, offset(node.start), offset(node.end))
         else:
@@ -77,7 +91,7 @@ def _yaml(data: bytes) -> Literals:
         merged: list[Value] = []
         own = []
         for key, child in node.pairs():
-            value = value_of(child)
+            value = item(key, child)
             if key.text == "<<":
                 merged += [entry for source in value.items() or [value] for entry in source.entries()]
             else:
@@ -126,7 +140,8 @@ def _redirects(data: bytes) -> Literals:
             Value(TEXT, line[2].decode(), key="to", start=line.start(2), end=line.end(2)),
             Value(SCALAR, (line[3] or b"301").decode(), key="status"),
         ]
-        rules.append(Value(MAP, children=entries))
+        entries += [Value(TEXT, line[4].decode(), key="conditions")] if line[4] else []
+        rules.append(Value(MAP, children=entries, whole=(line.start(1), line.end())))
     return Literals(Value(MAP, children=[Value(LIST, children=rules, key="redirects")]))
 
 
@@ -134,7 +149,9 @@ def _pairs(data: bytes) -> Literals:
     """The `old new` lines of rediraffe's file, as the map that it stands for."""
     lines = re.finditer(rb"""(?m)^[ \t]*+(?!#)("[^"\n]++"|'[^'\n]++'|\S++)[ \t]++("[^"\n]++"|'[^'\n]++'|\S++)""", data)
     entries = [
-        text_value(line[2].decode().strip("\"'"), data, *line.span(2))._replace(key=line[1].decode().strip("\"'"))
+        text_value(line[2].decode().strip("\"'"), data, *line.span(2))._replace(
+            key=line[1].decode().strip("\"'"), whole=(line.start(1), line.end())
+        )
         for line in lines
     ]
     return Literals(Value(MAP, children=entries))

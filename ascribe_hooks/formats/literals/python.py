@@ -26,18 +26,22 @@ def read_module(data: bytes) -> Literals:
         raise Unreadable(f"is not valid Python ({error})") from None
     line_starts = [0, *accumulate(map(len, data.splitlines(keepends=True)))]
 
+    def span(first: ast.expr, last: ast.expr) -> tuple[int, int]:
+        end = line_starts[(last.end_lineno or 1) - 1] + (last.end_col_offset or 0)
+        return line_starts[first.lineno - 1] + first.col_offset, end
+
     def value_of(node: ast.AST) -> Value:
         match node:
-            case ast.Constant(value=str(text), end_lineno=int(last_line), end_col_offset=int(last_column)):
-                start, end = line_starts[node.lineno - 1] + node.col_offset, line_starts[last_line - 1] + last_column
-                return text_value(text, data, start, end)
+            case ast.Constant(value=str(text)):
+                return text_value(text, data, *span(node, node))
             case ast.Constant(value=constant):
                 return Value(SCALAR, "null" if constant is None else str(constant).lower())
             case ast.List(elts=items) | ast.Tuple(elts=items) | ast.Set(elts=items):
                 return Value(LIST, children=[*map(value_of, items)])
             case ast.Dict(keys=keys, values=values):
-                entries = [value_of(child)._replace(key=_key(key)) for key, child in zip(keys, values, strict=True)]
-                return Value(MAP, children=entries)
+                pairs, inside = zip(keys, values, strict=True), span(node, node)[0] + 1
+                entries = [value_of(one)._replace(key=_key(key), whole=span(key or one, one)) for key, one in pairs]
+                return Value(MAP, children=entries, start=inside, end=inside)
         parts = [value_of(part) for part in ast.iter_child_nodes(node) if isinstance(part, ast.expr)]
         return Value(COMPUTED, children=parts)
 

@@ -16,13 +16,16 @@ class Value(NamedTuple):
     text: str = ""  # of a text; `true`, `false`, `null` or a number; the name of what is called
     children: Sequence["Value"] = ()  # items, entries or arguments; for a computed value, the literals in it
     key: str = ""  # in its map
-    start: int = 0  # the bytes of a text, if it is written just as it reads
+    start: int = (
+        0  # the bytes of a text, if it is written just as it reads; of a list or a map, just inside its bracket
+    )
     end: int = 0
+    whole: Sequence[int] = (0, 0)  # where its list or map has it, with its key. Not in TOML
 
     @staticmethod
     def restore(stored: Any) -> "Value":
-        kind, text, children, key, start, end = stored
-        return Value(kind, text, [*map(Value.restore, children)], key, start, end)
+        kind, text, children, key, start, end, whole = stored
+        return Value(kind, text, [*map(Value.restore, children)], key, start, end, tuple(whole))
 
     def at(self, *keys: str) -> "Value":
         """The value under a chain of keys. Below a computed value, everything is computed."""

@@ -64,12 +64,12 @@ class _PageRef(Way):
         self._folder, self._language, self._is_by_name = folder, language, label == _BY_NAME
 
     def find(self, name: str) -> Resolution | None:
-        wanted = paths.join(self._folder, name) or ""
-        key = _key(wanted)
+        wanted = paths.join(self._folder, name)
+        key = "\0" if wanted is None else _key(wanted)
         if self._is_by_name:
             named = self._refs.by_name.get(_key(paths.name(name)), set()) if "/" not in name.lstrip("./") else set()
             key = min(named) if len(named) == 1 else "\0"
-        if (wanted or not name.startswith("..")) and (pages := self._refs.by_path.get(key)):
+        if pages := self._refs.by_path.get(key):
             page = pages.get(self._language) or min(pages.values())
             found = self.found(self.snapshot.locate(page) or page)
             return found if self._language in pages else found._replace(indirect=True)

@@ -80,7 +80,10 @@ class Navigation(Syntax):
         return found.unproven() if reference.form.startswith(_UNSURE) else found
 
     def spellings(self, path: str, reference: Reference, was: Resolution, target: Target) -> Iterator[str]:
-        if resolver := self._resolver(path):
+        from ascribe_hooks.sites.redirect_plan import leads_to_itself
+
+        resolver = self._resolver(path)
+        if resolver and not leads_to_itself(resolver.site, path, reference.start, target.path):
             yield from resolver.spellings(_plain(reference), was, target)
 
     def search(self, change: Change) -> Search:
