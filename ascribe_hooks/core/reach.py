@@ -1,12 +1,15 @@
 """The files whose findings a change may have altered. Each syntax says what to search for."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import pairwise
 
 from ascribe_hooks.core.change import Change
 from ascribe_hooks.core.glance_search import mentioning
+from ascribe_hooks.core.outlines import Outlines
 from ascribe_hooks.core.state import State
 from ascribe_hooks.core.syntax import Role, Search, Syntax
+from ascribe_hooks.model.references import Link, Status
 from ascribe_hooks.repo import paths
 
 
@@ -38,9 +41,49 @@ def may_take_names_away(change: Change) -> bool:
     )
 
 
-def pointing_into(change: Change, pages: Collection[str]) -> set[str] | None:
-    """The files that may refer to something inside one of the pages; None for every file."""
-    return _search(change, [(syntax, Search(reshaped=pages)) for syntax in _syntaxes(change)])
+def unsettled_files(change: Change) -> set[str] | None:
+    """Those in which a reference may have lost its target, or lead to another; None for all. Most commits have none."""
+    if (reach := reach_of(change)) is None:
+        return None
+    reshuffled = [page for page in change.edited_pages if _may_be_reshuffled(change, page)]
+    if reshuffled or change.removed or change.new_pages or reach != change.paths or may_take_names_away(change):
+        pointing = _search(change, [(syntax, Search(reshaped=reshuffled)) for syntax in _syntaxes(change)])
+        return None if pointing is None else pointing | reach
+    found = set[str]()
+    for owner, files in change.after.by_owner(change.paths).items():
+        owner.references.prepare(files)
+        found.update(path for path in files if any(_newly_fails(change, path, link) for link in owner.links(path)))
+    return found
+
+
+def _newly_fails(change: Change, path: str, link: Link) -> bool:
+    if link.resolution.found or link.resolution.status is Status.UNVERIFIABLE:
+        return False
+    was = change.before.owner(path).references.resolve(path, link.reference)
+    return was.status is not link.resolution.status or link.reference.text not in change.before.file(path).text
+
+
+def _may_be_reshuffled(change: Change, page: str) -> bool:
+    """Whether an id may name another section now: the ids differ, or two sections have each lost most of their text."""
+    old, new = (state.owner(page).references.syntaxes for state in (change.before, change.after))
+    for views in {(old[kind].outlines, new[kind].outlines) for kind in old.keys() & new.keys()}:
+        old_ids, new_ids = ([heading.id for heading in view.outline(page)] for view in views)
+        if old_ids != new_ids:
+            return True
+        if len(old_ids) > 1:
+            pairs = zip(*(_lines_by_section(view, page) for view in views), strict=True)
+            if sum(_is_other_text(*pair) for pair in pairs) > 1:
+                return True
+    return False
+
+
+def _is_other_text(old: set[str], new: set[str]) -> bool:
+    return old != new and 2 * sum(map(len, old & new)) <= sum(map(len, old))
+
+
+def _lines_by_section(view: Outlines, page: str) -> list[set[str]]:
+    lines, starts = view.state.file(page).lines, [heading.line for heading in view.outline(page)]
+    return [set(lines[start : end - 1]) - {""} for start, end in pairwise([*starts, len(lines) + 1])]
 
 
 def _syntaxes(change: Change) -> Iterator[Syntax]:

@@ -5,12 +5,13 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from ascribe_hooks import checking
+from ascribe_hooks.core.change import change_between
 from ascribe_hooks.core.engine import Wanted
+from ascribe_hooks.core.reach import unsettled_files
 from ascribe_hooks.core.state import State
 from ascribe_hooks.core.workspace import Workspace
-from ascribe_hooks.hooks.harmless import is_harmless
 from ascribe_hooks.model.findings import Finding, Report
-from ascribe_hooks.relink.plain_edits import is_plain_edit, ordinary_change
+from ascribe_hooks.relink import own_rewrites
 
 if TYPE_CHECKING:
     from ascribe_hooks.relink.outcome import Outcome
@@ -26,8 +27,6 @@ class _Range(NamedTuple):
 
 def run(workspace: Workspace, hook: str, relinks: bool, rules: Wanted | None, is_committing: bool) -> int:
     """`rules` is None for no check."""
-    if is_committing and (change := ordinary_change(workspace)) and is_harmless(change):
-        return 0
     repository = workspace.repository
     asked = None if is_committing else _asked_range(workspace)
     outcomes = _plan(workspace, asked) if relinks else []
@@ -71,13 +70,22 @@ def _asked_range(workspace: Workspace) -> _Range | None:
 
 
 def _plan(workspace: Workspace, asked: _Range | None) -> list["Outcome"]:
-    if not asked and (change := ordinary_change(workspace)) and is_plain_edit(change):
+    if not asked and _is_settled(workspace):
         return []
     from ascribe_hooks.relink import scopes
 
     if asked:
         return scopes.planner_for(workspace, asked.state, [asked.base], [asked.tip]).plan()
     return scopes.plan_staged(workspace)
+
+
+def _is_settled(workspace: Workspace) -> bool:
+    """Whether the planner would look at no file. Most commits are such, and needn't pay for loading it."""
+    repository, git = workspace.repository, workspace.repository.git
+    if not git.head or git.brought_in() or own_rewrites.recall(git, git.head):
+        return False
+    state = workspace.state(repository.index)
+    return unsettled_files(change_between(workspace.at(state, [git.head])[0], state)) == set()
 
 
 def _to_judge(workspace: Workspace, asked: _Range | None, is_staged: bool) -> tuple[State, list[str]]:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from ascribe_hooks.core.broken_by_change import Broken, broken_by_change
 from ascribe_hooks.core.change import change_between
 from ascribe_hooks.core.collection import Collection
-from ascribe_hooks.core.reach import pointing_into, reach_of
+from ascribe_hooks.core.reach import unsettled_files
 from ascribe_hooks.core.state import State
 from ascribe_hooks.core.syntax import LooseSyntax
 from ascribe_hooks.model.fixes import NO_DOUBT, Doubt, Doubts, doubts_of
@@ -77,13 +77,11 @@ class Planner:
         return outcomes
 
     def _concerned(self) -> Some[str] | None:
-        """The files in which the change may have broken or re-aimed a reference; None for all."""
-        step = self._steps[0]
-        if (reach := reach_of(step.change)) is None:
-            return None
-        reshuffled = [page for page in step.change.edited_pages if reaims.is_reshuffled(step, page)]
-        pointing = pointing_into(step.change, reshuffled)
-        return None if pointing is None else reach | pointing
+        """None for every file."""
+        change = self._steps[0].change
+        found = unsettled_files(change)
+        # What was merged in, and what we wrote earlier, may not be what the change's start had.
+        return found | change.paths if found is not None and (self._steps[1:] or self._own_rewrites) else found
 
     def plan_file(
         self,

@@ -19,8 +19,8 @@ from ascribe_hooks.cli import main
 parsed = []
 sys.setprofile(lambda frame, event, _: event == "call" and frame.f_code.co_name in ("scan", "read_source", "glance")
                and parsed.append(frame.f_code.co_name))
-main(["hook", "pre-commit"])
-main(["hook", "post-commit"])
+for stage in sys.argv[1:]:
+    main(["hook", stage])
 print(*parsed, *sys.modules)
 """
 
@@ -34,8 +34,8 @@ def warm(repo):
     return repo
 
 
-def work_of_a_commit(repo):
-    return repo.spawn(sys.executable, "-c", COUNTING).out.split()
+def work_of_a_commit(repo, stages=("pre-commit", "post-commit")):
+    return repo.spawn(sys.executable, "-c", COUNTING, *stages).out.split()
 
 
 def test_a_commit_that_touches_no_page_imports_no_parser(warm):
@@ -49,11 +49,13 @@ def test_a_commit_that_edits_a_page_parses_only_that_one(warm):
     assert [work.count(name) for name in ("glance", "scan", "read_source", "git")] == [0, 1, 0, 0]
 
 
-def test_a_harmless_commit_loads_no_layout_and_no_syntax(repo):
+def test_an_ordinary_edit_loads_no_planner(repo):
     repo.commit({"guide.md": page("Setup"), "code.py": ""})
-    work = work_of_a_commit(repo.stage({"guide.md": page("Setup") + "More.\n", "code.py": "pass\n"}))
-    assert "ascribe_hooks.hooks.harmless" in work
-    assert not [name for name in work if name.startswith(("ascribe_hooks.layouts.", "ascribe_hooks.syntaxes."))]
+    work = work_of_a_commit(
+        repo.stage({"guide.md": page("Setup") + "[More](#setup).\n", "code.py": "pass\n"}), ["pre-commit"]
+    )
+    assert "ascribe_hooks.core.reach" in work
+    assert "ascribe_hooks.relink.planner" not in work
 
 
 def test_the_cache_keeps_the_newest_within_its_bound(tmp_path):

@@ -1,4 +1,4 @@
-"""The commits that the hook passes without running a rule."""
+"""The commits that give relink no file to look at, and those that only seem to."""
 
 import contextlib
 import os
@@ -6,9 +6,10 @@ import os
 import pytest
 
 from ascribe_hooks.catalog import CATALOG
+from ascribe_hooks.core.change import Change
+from ascribe_hooks.core.reach import unsettled_files
 from ascribe_hooks.core.workspace import Workspace
-from ascribe_hooks.hooks.harmless import is_harmless
-from ascribe_hooks.relink.plain_edits import ordinary_change
+from ascribe_hooks.relink.planner import Planner
 from generator import Generator
 from sandbox import linux_only, memo, page, prose
 
@@ -65,21 +66,17 @@ HARMFUL = {
 STRAY_LINES = ["", "```", "---", "===", "<!--", "-->", "    ", "> ", "[", "`", "[a]: gone.md", IGNORED]
 
 
-def seems_harmless(repo):
+def is_settled(repo):
     with contextlib.chdir(repo.path), contextlib.closing(Workspace(CATALOG)) as workspace:
-        return is_harmless(ordinary_change(workspace))
-
-
-def has_nothing_to_say(repo):
-    plan = repo.relink("--staged", "--dry-run")
-    return not (repo.findings("--staged") or plan["rewrites"] or plan["left"])
+        head, index = map(workspace.state, (workspace.repository.head, workspace.repository.index))
+        return unsettled_files(Change(head, index)) == set()
 
 
 @pytest.mark.parametrize("edit", HARMLESS.values(), ids=HARMLESS)
 def test_a_harmless_edit(repo, edit):
     repo.commit(FILES)
-    assert seems_harmless(repo.stage(edit))
-    assert has_nothing_to_say(repo)
+    assert is_settled(repo.stage(edit))
+    assert repo.run("hook", "pre-commit") == (0, "", "")
 
 
 @pytest.mark.parametrize(("files", "edit", "said"), HARMFUL.values(), ids=HARMFUL)
@@ -96,7 +93,8 @@ def test_a_page_that_becomes_a_symlink(repo):
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("SEEDS", "6"))))
-def test_what_seems_harmless_gives_check_and_relink_nothing(repo, seed):
+def test_a_settled_change_has_nothing_to_relink_in_any_file(repo, seed, monkeypatch):
+    monkeypatch.setattr(Planner, "_concerned", lambda planner: None)
     generator = Generator(seed, fixtures=["markdown"])
     chance, passed = generator.chance, 0
     if seed % 2:
@@ -108,8 +106,9 @@ def test_what_seems_harmless_gives_check_and_relink_nothing(repo, seed):
         at = chance.randrange(len(lines))
         new_line = chance.choice([prose(chance.random()), chance.choice(STRAY_LINES), chance.choice(lines)])
         lines[at : at + chance.randrange(2)] = [new_line]
-        if seems_harmless(repo.stage({name: "\n".join(lines)})):
+        if is_settled(repo.stage({name: "\n".join(lines)})):
             passed += 1
-            assert has_nothing_to_say(repo)
+            plan = repo.relink("--staged", "--dry-run")
+            assert (plan["rewrites"], plan["left"]) == ([], [])
         repo.commit()
     assert passed
