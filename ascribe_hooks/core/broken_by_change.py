@@ -81,9 +81,13 @@ def broken_since(before: State, old_path: str | None, state: State, file: File, 
         return None
     syntax = state.owner(file.path).references.loose_syntaxes[reference.kind]
     now = syntax.resolve(file.path, reference)
-    if now.status is Status.NO_ANCHOR and not was.found:
+    if now.status is Status.NO_ANCHOR and not was.found and state.snapshot.exists(was.target.path):
         return None  # with a fragment that we never could see, it still follows its page
     is_only_guessed_now = was.found and not was.indirect and (now.indirect or now.status is Status.AMBIGUOUS)
+    if was.status is Status.AMBIGUOUS:
+        gone = [choice for choice in was.choices if choice not in state.snapshot]
+        is_only_guessed_now = 2 * len(gone) > len(was.choices)  # most of the files that it fitted
+        was = was._replace(target=Target(gone[0])) if gone else was
     if not (now.dangling or is_only_guessed_now):
         return None
     if (
@@ -98,7 +102,8 @@ def broken_since(before: State, old_path: str | None, state: State, file: File, 
     ) is None:
         return None
     is_redirected = now.found and not now.doubt and syntax.role is Role.LINK
-    if is_only_guessed_now and now.status is not Status.NO_ANCHOR:
+    is_of_a_namesake = now.status is Status.NO_ANCHOR and now.indirect and now.target.path != was.target.path
+    if is_of_a_namesake or (is_only_guessed_now and now.status is not Status.NO_ANCHOR):
         now = Resolution(Status.NO_FILE, Target(was.target.path), now.fragment).unproven()
     return Broken(file.path, Link(reference, now), was, doubts, is_redirected)
 

@@ -6,9 +6,6 @@ import tomllib
 import warnings
 from collections.abc import Callable
 from typing import Any
-from xml.etree import ElementTree
-
-import yaml
 
 from ascribe_hooks.repo import paths
 
@@ -32,9 +29,15 @@ def _toml(data: bytes) -> object:
 
 def _yaml(data: bytes) -> object:
     """From the parser's events, in which no alias is expanded and no tag is run."""
+    import yaml
+
     shape: list[object] = []
     open_nodes: list[list[object]] = [[]]  # the children of each
-    for event in yaml.parse(data, getattr(yaml, "CSafeLoader", yaml.SafeLoader)):
+    try:
+        events = list(yaml.parse(data, getattr(yaml, "CSafeLoader", yaml.SafeLoader)))
+    except yaml.YAMLError:
+        return None
+    for event in events:
         shape.append(type(event))
         if isinstance(event, yaml.NodeEvent):
             open_nodes[-1].append(getattr(event, "value", object()))
@@ -48,6 +51,8 @@ def _yaml(data: bytes) -> object:
 
 
 def _xml(data: bytes) -> object:
+    from xml.etree import ElementTree
+
     return [(element.tag, *element.attrib) for element in ElementTree.fromstring(data).iter()]
 
 
@@ -70,5 +75,5 @@ def shape_of(path: str, data: bytes) -> object | None:
     reader = _READERS.get(paths.suffix(path).lower())
     try:
         return reader(data) if reader else None
-    except (ValueError, SyntaxError, LookupError, RecursionError, MemoryError, yaml.YAMLError):
+    except (ValueError, SyntaxError, LookupError, RecursionError, MemoryError):
         return None

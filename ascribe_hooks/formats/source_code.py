@@ -2,33 +2,34 @@
 
 from bisect import bisect_right
 from functools import lru_cache
-from typing import Literal
+from typing import Any, Literal
 
 from ascribe_hooks.text.source import with_line_feeds
 
-Part = Literal["comment", "name", "other"]
+Part = Literal["comment", "name", "sign", "other"]
 
-_DATA_SUFFIXES = (".json", ".yaml", ".yml", ".toml", ".xml", ".txt", ".html")  # no code, and often large
+# In these a bare word is text. Most are data, and may be large.
+_WITHOUT_MEMBERS = (".json", ".yaml", ".yml", ".toml", ".xml", ".txt", ".html", ".ps1")
 
 
 @lru_cache(maxsize=8)
 def _tokens(path: str, data: bytes) -> tuple[list[int], list[Part]]:
     """Where each token starts, and what it is."""
     from pygments.lexers import find_lexer_class_for_filename
-    from pygments.token import Comment, Name, is_token_subtype
+    from pygments.token import Comment, Name, Operator, Punctuation
 
     lexer = find_lexer_class_for_filename(path)
     # In Latin-1 each byte is a character, so offsets are the file's own.
     tokens = list(lexer().get_tokens_unprocessed(with_line_feeds(data).decode("latin-1") + "\n")) if lexer else []
+    known: dict[Any, Part] = {Comment: "comment", Name: "name", Operator: "sign", Punctuation: "sign"}
     parts: list[Part] = [
-        "comment" if is_token_subtype(kind, Comment) else "name" if is_token_subtype(kind, Name) else "other"
-        for _, kind, _ in tokens
+        next((known[family] for family in kind.split() if family in known), "other") for _, kind, _ in tokens
     ]
     return [start for start, _, _ in tokens], parts
 
 
 def _parts_in(path: str, data: bytes, start: int, end: int) -> list[Part]:
-    if path.endswith(_DATA_SUFFIXES):
+    if path.endswith(_WITHOUT_MEMBERS):
         return []
     starts, parts = _tokens(path, data)
     return parts[max(0, bisect_right(starts, start) - 1) : bisect_right(starts, end - 1)]
@@ -39,6 +40,5 @@ def is_comment(path: str, data: bytes, start: int, end: int) -> bool:
 
 
 def is_expression(path: str, data: bytes, start: int, end: int) -> bool:
-    """Whether a span is several tokens that end in a name, as `spacing.md` is in most languages."""
-    parts = _parts_in(path, data, start, end)
-    return len(parts) > 1 and parts[-1] == "name"
+    """Whether a span ends in an operator and a name, as `spacing.md` does in most languages."""
+    return _parts_in(path, data, start, end)[-2:] == ["sign", "name"]

@@ -56,7 +56,7 @@ def _with_outcome(state: State, finding: Finding, outcome: Outcome) -> Finding:
     if Doubt.NEVER_HELD in fix.doubts:
         hint = f"did you mean `{outcome.new}`? {fix.reason}"
     elif not fix.is_sure:
-        hint = f"`ascribe-hooks relink --likely` would point it at {outcome.new}, though {' and '.join(fix.why_unsure)}"
+        hint = f"its likely fix is {outcome.new}, though {' and '.join(fix.why_unsure)}"
     # The rule's own hint is a guess, and this is the answer.
     hints = tuple(map(without_secrets, (*finding.problem.evidence, hint)))
     return _with_fix(state, finding._replace(hints=hints), fix)

@@ -15,7 +15,7 @@ from ascribe_hooks.repo import paths
 _LONGEST = 300  # bytes
 _MARKDOWN_TEXT = re.compile(rb"(?<![!\\])\[[`*_]*+([^\[\]\r\n]+?)[`*_]*\]\(<?\Z")
 _WIKILINK_ALIAS = re.compile(rb"\\?\|([^\[\]|\r\n]+)\]\]")
-_PLAIN_TEXT = re.compile(r"[^\[\]<>`*|\\\"\r\n]+")
+_PLAIN_TEXT = re.compile(r"[^\[\]{}<>`*|\\\"\r\n]+")
 
 
 def _span_of_text(data: bytes, link: Reference) -> tuple[int, int] | None:
@@ -47,7 +47,8 @@ def retitled(
     names = {texts[0]: texts[1], was.path: now.path, paths.name(was.path): paths.name(now.path)}
     new = names.get(old) if "." in old or "/" in old else None
     if new is None and old.replace("`", "") == _title(old_view, was):
-        new = _title(occurrence.syntax.outlines, now)
+        title = _title(occurrence.syntax.outlines, now)
+        new = None if old in title else title  # a title that has only grown still fits
     if not new or new == old.replace("`", "") or not _PLAIN_TEXT.fullmatch(new) or "`" in old:
         return None
     if not (edit := fitted(file.data, Edit(file.path, *span, new))):

@@ -31,6 +31,8 @@ def _leads_there(occurrence: Occurrence, explanation: Explanation) -> bool:
 
 def _is_astray(step: Step, occurrence: Occurrence, explanation: Explanation) -> bool:
     now, successor = occurrence.now.target, explanation.successor.target
+    if Doubt.READING_CHANGED in explanation.successor.doubts and not explanation.successor.reason:
+        return False  # it still works and nothing moved, as when a version is cut
     if successor is None or (Doubt.JUDGEMENT in explanation.successor.doubts and not occurrence.now.indirect):
         return _leads_to_something_older(step, occurrence, explanation)
     # An anchor that the author left behind is as good as the old target.
@@ -47,15 +49,3 @@ def _leads_to_something_older(step: Step, occurrence: Occurrence, explanation: E
         return False
     views = Views(old_owner.references.syntax(occurrence.reference).outlines, occurrence.syntax.outlines)
     return now.heading in step.kept_in(views, now.path).values()
-
-
-def is_reshuffled(step: Step, page: str) -> bool:
-    """Whether an id on an edited page may now name another section."""
-    old, new = (state.owner(page).references.syntaxes for state in (step.change.before, step.change.after))
-    for views in {Views(old[kind].outlines, new[kind].outlines) for kind in old.keys() & new.keys()}:
-        old_ids, new_ids = ([heading.id for heading in view.outline(page)] for view in views)
-        if old_ids != new_ids:
-            return True
-        if old_ids and step.kept_in(views, page) != {position: position for position in range(len(old_ids))}:
-            return True
-    return False

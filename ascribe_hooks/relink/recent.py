@@ -1,12 +1,14 @@
 """Whether the change at hand broke a reference. No history is read here."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ascribe_hooks.model.fixes import Doubt
-from ascribe_hooks.model.references import Status
+from ascribe_hooks.model.references import Resolution, Status, Target
 from ascribe_hooks.relink.occurrence import Explanation, Occurrence
 from ascribe_hooks.relink.step import Step, Successor, Views
+from ascribe_hooks.repo import paths
 from ascribe_hooks.sites.changes import alters_sites
 
 
@@ -36,6 +38,8 @@ def explain(step: Step, occurrence: Occurrence) -> Explanation | None:
     for home in _old_homes(step, occurrence):
         old_references = step.change.before.owner(home).references
         was = old_references.resolve(home, occurrence.reference)
+        if was.status is Status.AMBIGUOUS and occurrence.doubts:
+            was = _one_of_those_renamed_alike(step, was)
         if occurrence.had_a_target(was):
             views = Views(old_references.syntax(occurrence.reference).outlines, occurrence.syntax.outlines)
             old_view, successor = views.old, step.follow(views, was.target, occurrence.quote)
@@ -45,12 +49,26 @@ def explain(step: Step, occurrence: Occurrence) -> Explanation | None:
             successor = Successor(was.target)  # it is out of our sight, so only the reference can have moved
         else:
             continue
-        if home != path and not successor.reason:
+        has_moved = (
+            home != path and step.change.before.owner(path).references.resolve(path, occurrence.reference) != was
+        )
+        if has_moved and not successor.reason:
             successor = successor._replace(reason=f"the reference was written in {home}")
         elif not successor.reason and alters_sites(step.change):
             successor = successor._replace(doubts=successor.doubts | {Doubt.READING_CHANGED})
         return Explanation(was, successor, old_view=old_view)
     return None
+
+
+def _one_of_those_renamed_alike(step: Step, was: Resolution) -> Resolution:
+    """A name that fitted several files follows them, if most have the same new one."""
+    by_new_name = defaultdict(list)
+    for choice in was.choices:
+        if (new := step.change.new_path(choice)) and new != choice:
+            by_new_name[paths.name(new)].append(choice)
+    most = max(by_new_name.values(), key=len, default=[])
+    is_clear = 2 * len(most) > len(was.choices)
+    return was._replace(status=Status.FOUND, target=Target(most[0]), indirect=True) if is_clear else was
 
 
 def _old_homes(step: Step, occurrence: Occurrence) -> Iterator[str]:

@@ -30,6 +30,8 @@ def pointed_at(occurrence: Occurrence, explanation: Explanation, target: Target)
         reason = f"{successor.reason}; no link from this page can reach it" if successor.reason else _STAYED
         return occurrence.left(reason, [syntax.outlines.describe(target)], explanation.commit, was)
     is_guessed_id = now.fragment != was.fragment and not syntax.outlines.is_id_certain(now.target)
+    if is_guessed_id and "{" in syntax.outlines.outline(now.target.path)[now.target.heading or 0].title:
+        return occurrence.left(f"{successor.reason}; a build fills in part of that title", [], explanation.commit, was)
     is_unseen = is_guessed_id or (now.found and now.doubt is Doubt.UNSEEN)
     doubts = successor.doubts | doubts_of(was.doubt if was.found else None, Doubt.UNSEEN if is_unseen else None)
     outcome = rewritten_as(occurrence, text, successor.reason or _STAYED, doubts)
@@ -64,6 +66,8 @@ def _spellings(occurrence: Occurrence, explanation: Explanation, target: Target)
 
 
 def _is_as_good(proposed: Resolution, was: Resolution, target: Target) -> bool:
+    if proposed.status is Status.AMBIGUOUS and target.path in proposed.choices and was.target.path in was.choices:
+        return True  # it fitted several before, too
     if proposed.target.path != target.path or (proposed.indirect and not was.indirect):
         return False
     if not was.found and target.heading is None:

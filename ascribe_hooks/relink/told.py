@@ -201,7 +201,7 @@ def _last_seen(repository: Repository, present: Snapshot, move: Move) -> dict[st
     """The old place's files, each with a snapshot that has it. None stands in for one that git never had."""
     old, git, snapshot = move.old.path, repository.git, repository.head
     if git.head and not snapshot.exists(old):
-        parents = git.ask("log", "-1", "--format=%P", "--", f":(top,literal){old}").split()
+        parents = git.ask("log", "-1", "--format=%P", "--", old).split()
         snapshot = next((one for one in map(repository.commit, parents) if one.exists(old)), snapshot)
     if snapshot.exists(old):
         return dict.fromkeys(_files_at(snapshot, old), snapshot)

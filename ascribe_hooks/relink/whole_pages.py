@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 from ascribe_hooks.core.change import Change
 from ascribe_hooks.core.outlines import Outlines
+from ascribe_hooks.core.state import State
 from ascribe_hooks.model.references import Target
+from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import File
 from ascribe_hooks.text.similarity import Shingles, shingles, words
 from ascribe_hooks.text.source import page_parts
@@ -28,6 +30,11 @@ class Heir(NamedTuple):
 
 def _body(file: File) -> str:
     return file.data[page_parts(file.data)[1] :].decode(errors="replace")
+
+
+def _titles(state: State, page: str) -> list[set[str]]:
+    """The words of each heading."""
+    return [set(words(title.text)) for title in state.page(state.file(page)).titles] or [set()]
 
 
 class WholePages:
@@ -51,7 +58,7 @@ class WholePages:
         if moved_to and self._change.is_untouched(page, moved_to):
             return None
         text = _body(self._change.before.file(page))
-        own, opening = shingles(text), frozenset(map(" ".join, pairwise(words(text)[:_OPENING_WORDS])))
+        own, opening = shingles(text), self._opening(page)
         stayed = own & shingles(_body(self._change.after.file(moved_to))) if moved_to else frozenset()
         gained = Counter(other for pair in own - stayed for other in self._gainers.get(pair, ()))
         takers = {other for other, count in gained.items() if count >= max(_FEWEST_IN_A_PART, _A_PART * len(own))}
@@ -60,11 +67,37 @@ class WholePages:
         if moved_to:
             openers[moved_to] = len(opening & stayed)
         first = _clear_leader(openers, _OF_THE_OPENING * len(opening))
+        if moved_to and self._is_one_of_its_sections(page, moved_to):
+            return Heir(self._with_its_title(page) or first or moved_to, True, opening)
         if moved_to:
             is_split = taken >= _SPLIT_OFF * len(own) or (first not in (None, moved_to) and first in self._change.added)
             return Heir(first or moved_to, True, opening) if is_split else Heir(moved_to, False, opening)
         first = first or _clear_leader(gained, _SURVIVES * len(own))
         return Heir(first, len(takers | {first}) > 1, opening) if first and taken >= _SURVIVES * len(own) else None
+
+    def _is_one_of_its_sections(self, page: str, other: str) -> bool:
+        """Whether another page has the title of a section of this one, and not its own."""
+        (own, *sections), (title, *_) = _titles(self._change.before, page), _titles(self._change.after, other)
+        return (
+            paths.stem(page) != paths.stem(other) and not own <= title and any(one and one <= title for one in sections)
+        )
+
+    def _with_its_title(self, page: str) -> str | None:
+        after, own = self._change.after, _titles(self._change.before, page)[0]
+        alike = [
+            new
+            for new in self._change.new_pages
+            if (title := _titles(after, new)[0]) and (title <= own or own <= title)
+        ]
+        return alike[0] if len(alike) == 1 else None
+
+    def _opening(self, page: str) -> Shingles:
+        """Its first words, up to the first heading after some text."""
+        file = self._change.before.file(page)
+        ends = [title.line - 1 for title in self._change.before.page(file).titles[:3]]
+        starts = (words(_body(File(page, "\n".join(file.lines[:end]).encode()))) for end in (*ends, len(file.lines)))
+        opening = next((start for start in starts if len(start) > _FEWEST_IN_A_PART), words(_body(file)))
+        return frozenset(map(" ".join, pairwise(opening[:_OPENING_WORDS])))
 
     def has_taken_others(self, page: str, its_own: str) -> bool:
         """Whether a page holds most of another that is gone."""

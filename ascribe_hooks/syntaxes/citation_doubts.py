@@ -94,7 +94,7 @@ def doubts_in(citation: Citation, old_file: File | None) -> Doubts | None:
     if old is not new and old.surroundings(text).isdisjoint([new.surrounding(citation.reference.line)]):
         is_reworded = new.counts[text] == old.counts[text]
         return doubts_of(Doubt.MAY_BE_NO_REFERENCE) if is_reworded else None
-    if citation.reference.form == LINK_TEXT:
+    if citation.reference.form == LINK_TEXT or _is_a_links_label(citation):
         return doubts_of(Doubt.AUTHORS_WORDS)
     return NO_DOUBT if _is_surely_ours(citation) else doubts_of(Doubt.MAY_BE_NO_REFERENCE)
 
@@ -123,13 +123,27 @@ def _paths_of(file: File | None) -> _Paths:
     return _paths_by_bytes(paths.name(file.path), file.data) if file else _paths_by_bytes("", b"")
 
 
+def _is_a_links_label(citation: Citation) -> bool:
+    """It has to stay the same as its definition's."""
+    data, reference = citation.file.data, citation.reference
+    label = data[reference.start - 1 : reference.end + 1]
+    return is_page(citation.file.path) and label.startswith(b"[") and label.endswith(b"]") and label + b":" in data
+
+
 def _is_any_file_of_that_name(citation: Citation) -> bool:
-    """`package.json` is a kind of file where several have the name, and so is a word that has no suffix."""
-    if not citation.is_bare or citation.was.start == BESIDE:
+    """`package.json` is a kind of file where several have the name, and so is a word that has no suffix.
+
+    So are a dot file and a folder such as `cmd/`, in a page that may be about its reader's project.
+    """
+    if "/" in citation.name.rstrip("/") or citation.was.start == BESIDE:
         return False
+    if not citation.is_bare or citation.name.startswith("."):
+        return not citation.collection.speaks_of_us(citation.file.path)
     others = set(citation.collection.snapshot.named(citation.name)) - {citation.was.target.path}
     # One of them may be the file itself, at its new place.
-    return len(others) > 1 or (citation.name.islower() and "." not in citation.name)
+    return len(others) > max(1, len(citation.was.choices) // 2) or (
+        citation.name.islower() and "." not in citation.name
+    )
 
 
 def _is_surely_ours(citation: Citation) -> bool:

@@ -58,12 +58,21 @@ class CitedPaths(LooseSyntax):
         if not found:
             wanted = paths.join("", name) or paths.join(paths.parent(path), name) or _ending(name)
             return Resolution(Status.NO_FILE, Target(wanted)).unproven() if wanted else UNVERIFIABLE
-        if not (fragment and found.found):
-            return found
-        # As on GitHub, or else as the page's own site has it.
+        if fragment and found.status is Status.AMBIGUOUS:
+            # Of several namesakes, only one may have such a section.
+            each = (
+                self._with_fragment(found._replace(status=Status.FOUND, target=Target(one)), fragment)
+                for one in found.choices
+            )
+            fitting = [one._replace(choices=(), indirect=True) for one in each if one.found or one.doubt]
+            return fitting[0].unproven() if len(fitting) == 1 else found
+        return self._with_fragment(found, fragment).unproven() if fragment and found.found else found
+
+    def _with_fragment(self, found: Resolution, fragment: str) -> Resolution:
+        """As on GitHub, or else as the page's own site has it."""
         found = found._replace(fragment=percent_decode(fragment))
         readings = [self._links.find_fragment(seen_from, found) for seen_from in ("", found.target.path)]
-        return next((one for one in readings if one.found), readings[0].unproven())
+        return next((one for one in readings if one.found), readings[-1])
 
     def _starts(self, path: str, name: str, form: str) -> list[tuple[str, str | None]]:
         """Each with its folder, if the file has one."""
@@ -133,6 +142,8 @@ class CitedPaths(LooseSyntax):
         ending = "/" if old.endswith("/") else ""
         if was.start in (TAIL, NAME, SEVERAL):
             yield from (name + ending for name in _with_the_same_start(old.rstrip("/"), was.target.path, new))
+            if was.start != TAIL and "/" not in old:
+                return  # a path may not fit where a name stood, as in a drawn tree
             folders = []
         else:
             folders = [one for start, one in self._starts(path, old, form) if start == was.start and one is not None]

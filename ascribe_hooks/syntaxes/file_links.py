@@ -181,7 +181,11 @@ def _path_from(start: Start, place: str, old: str) -> str:
         return start.prefix + name.removesuffix(".")
     first = name.partition("/")[0]
     reads_as_scheme = ":" in first
-    return f"./{name}" if reads_as_scheme or (old.startswith("./") and first not in (".", "..")) else name
+    return (
+        f"./{name}"
+        if reads_as_scheme or (old.startswith("./../" if first == ".." else "./") and first != ".")
+        else name
+    )
 
 
 def _short_forms(page: str, old: str) -> Iterator[str]:
