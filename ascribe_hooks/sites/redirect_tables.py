@@ -8,7 +8,7 @@ from ascribe_hooks.formats.literals.value import ABSENT, LIST, MAP, NOTHING, TEX
 from ascribe_hooks.model.fixes import Doubt
 from ascribe_hooks.repo import paths
 from ascribe_hooks.sites import routes
-from ascribe_hooks.sites.redirects import is_pattern
+from ascribe_hooks.sites.redirects import has_folder_routes, is_pattern
 from ascribe_hooks.sites.site import Site
 from ascribe_hooks.text.destinations import percent_decode, percent_encode
 
@@ -218,7 +218,7 @@ def _jekyll(site: Site, page: str) -> Iterator[Table]:
 
 def _sphinx(site: Site, page: str) -> Iterator[Table]:
     extensions = {value.text for value in site.settings.at("extensions").walk()}
-    ends = [entry.text.partition("#")[0] for entry in site.settings.at("redirects").entries() if "//" not in entry.text]
+    is_dirhtml = has_folder_routes(site.settings.at("redirects"))
 
     def route_of(name: str) -> str | None:
         return site.routes.route_of(
@@ -226,8 +226,8 @@ def _sphinx(site: Site, page: str) -> Iterator[Table]:
         )
 
     def spell(move: Move) -> tuple[str, str]:
-        """The destination is copied as it is, so it depends on the builder, which only the other entries show."""
-        if any(end.endswith("/") for end in ends) and not any(end.endswith(".html") for end in ends):
+        """The destination is copied as it is, so it depends on the builder."""
+        if is_dirhtml:
             old, new = (routes.as_folder(routes.key(route)) for route in move[:2])
         else:
             old, new = map(_as_file, move[:2])

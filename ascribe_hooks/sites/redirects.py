@@ -35,6 +35,12 @@ def host_redirects(settings: Value) -> Iterator[tuple[str, Value]]:
             yield source, destination
 
 
+def has_folder_routes(table: Value) -> bool:
+    """Whether sphinx-reredirects' entries are for the `dirhtml` builder, which nothing else in the settings shows."""
+    ends = [entry.text.partition("#")[0] for entry in table.entries() if "//" not in entry.text]
+    return any(end.endswith("/") for end in ends) and not any(end.endswith(".html") for end in ends)
+
+
 def is_pattern(route: str) -> bool:
     return "*" in route or _PLACEHOLDER.search(route) is not None
 

@@ -102,7 +102,9 @@ WRITTEN = {
     "mdBook: an empty table": mdbook('[output.html.redirect]\n«|"/a/g.html" = "../b/index.html"\n»[build]\n'),
     "mdBook: inline": mdbook('redirect = { "/o.html" = "t.html"«|, "/a/g.html" = "../b/index.html"» }\n'),
     "reredirects: the first": sphinx("sphinx_reredirects", "«|\nredirects = {\n    'g': 'ops/h.html',\n}\n»"),
-    "reredirects: dirhtml": sphinx("sphinx_reredirects", "redirects = {'o': '../t/'«|, 'g': '../ops/h/'»}\n"),
+    "reredirects: dirhtml": sphinx(
+        "sphinx_reredirects", "redirects = {'a/o': '../../«g|ops/h»/'«|, 'g': '../ops/h/'»}\n"
+    ),
     "rediraffe: empty": sphinx("sphinxext.rediraffe", "rediraffe_redirects = {«|\n    'g.md': 'ops/h.md',\n»}\n"),
     "rediraffe: its own file": (
         DOCS | {"docs/conf.py": sphinx("sphinxext.rediraffe", "rediraffe_redirects = 'moved.txt'\n")[3]},

@@ -15,7 +15,7 @@ from ascribe_hooks.sites.files import Files, Served
 from ascribe_hooks.sites.generators.sphinx_labels import BUILT_IN_PAGES, Labels
 from ascribe_hooks.sites.generators.sphinx_names import WILDCARD, AnyImageWay, DocumentWay, GlobWay, matcher
 from ascribe_hooks.sites.heading_ids import HeadingIds
-from ascribe_hooks.sites.redirects import OwnRedirects, Redirect
+from ascribe_hooks.sites.redirects import OwnRedirects, Redirect, has_folder_routes
 from ascribe_hooks.sites.route_map import Routing
 from ascribe_hooks.sites.site import RELATIVE_ENTRY, Address, Entry, Linking, Navigation, Site
 from ascribe_hooks.sites.way import Way
@@ -166,8 +166,7 @@ class Sphinx(Site):
 
         for entry in self._rediraffe.entries():
             yield Redirect(route_of(entry.key), route_of(entry.text))
-        for entry in self.settings.at("redirects").entries():
-            source = routes.of(f"{entry.key}.html")
+        for source, entry in _reredirects(self.settings):
             yield Redirect(source, entry.text if is_external(entry.text) else routes.follow(source, entry.text)[0])
 
     @cached_property
@@ -237,9 +236,16 @@ class Sphinx(Site):
         for entry in rediraffe:
             if entry.text not in sources:
                 yield Entry(entry, forms.TOCTREE, is_sure=False)
-        for entry in root.at("redirects").entries():
-            yield Entry(entry, RELATIVE_ENTRY, routes.of(f"{entry.key}.html"))
+        yield from (Entry(entry, RELATIVE_ENTRY, source) for source, entry in _reredirects(root))
 
 
 def _texts_in(setting: Value) -> list[str]:
     return [value.text for value in setting.walk() if value.kind == TEXT]
+
+
+def _reredirects(settings: Value) -> Iterator[tuple[str, Value]]:
+    """Each destination, after the route that it is followed from."""
+    is_dirhtml = has_folder_routes(table := settings.at("redirects"))
+    for entry in table.entries():
+        route = routes.of(f"{entry.key}.html")
+        yield routes.as_folder(routes.key(route)) if is_dirhtml else route, entry
