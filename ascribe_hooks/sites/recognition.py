@@ -185,7 +185,8 @@ class _Sites:
             return None
         if not state.is_excluded(path):
             self.notes.append("{} {}, so its site is read cautiously, and no fix in it is sure".format(*unparsed[0]))
-        return _cautious(state, root, [root, paths.child(paths.parent(root), "docs")])
+        beside = [paths.child(paths.parent(root), "docs")] if name == "docusaurus" else []  # often in `website/`
+        return _cautious(state, root, [root, *beside])
 
     def _declared_site(self, setting: CollectionSetting) -> "Site | None":
         from ascribe_hooks.sites.heading_ids import HeadingIds

@@ -250,3 +250,8 @@ def test_a_relabelled_category_has_a_likely_fix(repo):
     repo.commit({"docs/p.md": "[a](/docs/category/sea--sky)"})
     repo.stage({"docs/a/_category_.json": CATEGORY("Air")}).relink("--staged", "--likely")
     assert repo.read("docs/p.md") == "[a](/docs/category/air)"
+
+
+def test_unread_settings_leave_the_site_beside_them_alone(repo):
+    repo.commit({"template/.vitepress/config.js": "<% if %>", "docs/.vitepress/config.js": "", "docs/g.md": GUIDE})
+    assert repo.stage({"docs/p.md": "[a](./g#gone)"}).findings("--staged") == ["docs/p.md:1 anchor-broken"]
