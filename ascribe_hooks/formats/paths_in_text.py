@@ -18,6 +18,7 @@ LINK_TEXT = "link-text"  # [docs/a.md](...)
 IN_VARIABLE = "in-variable"  # ${OUT}/docs/a.md
 IMPORTED = "imported"  # by a program's own import statement
 INCLUDED = "included"  # {% include 'a/b.yaml' %}
+ARGUMENT = "argument"  # of a tag that we don't know: {* a.py *}, {{< sample file="a.py" >}}
 VARIABLES = ("CLAUDE_SKILL_DIR", "CLAUDE_PROJECT_DIR", "CLAUDE_PLUGIN_ROOT")  # each is the form of a path after it
 
 _LONGEST = 500
@@ -51,6 +52,8 @@ _ROUTE = (
 _HAS_SUFFIX = rb"\.[0-9]*[A-Za-z]\w*\Z"
 _IMPORT = rb"(?:\bfrom|\bimport|\brequire|\binclude(?:_str!|_bytes!)?|go:embed)[ \t(]*+[\"'<]?\Z"
 _INCLUDE = rb"\{%-?[ \t]*+include[\w-]*+[ \t]++[\"']\Z"
+_IN_A_TAG = rb"""(?:\{(?:[*!%]|\{[<%#])[^{}]*+|\bfile=["'{]*+)\Z"""
+_LONGEST_TAG = 200
 _AFTER_VARIABLE = rb"\$\{(\w++)\}\"?\Z|[})]\"?\Z"
 # Relink reads a file to plan, to pair and to verify its rewrite.
 _remembered = lru_cache(maxsize=64)
@@ -163,7 +166,14 @@ def _is_whole_word(data: bytes, start: int, end: int) -> bool:
         return False
     if re.search(rb"(?:\w:|[$\\]|[\w/]\*|\w>)\Z", before) or (before.endswith(b"*") and not is_emphasis):
         return False
+    if after.startswith(b"[") and _is_in_a_tag(data, start):
+        return True  # an option follows
     return is_emphasis or data[end - 1 : end] == b"/" or not re.match(rb"[*{$]|<\w|\[\w|\?\w|\\_", after)
+
+
+def _is_in_a_tag(data: bytes, start: int) -> bool:
+    before = data[max(0, start - _LONGEST_TAG) : start]
+    return (b"{" in before or b"file=" in before) and re.search(_IN_A_TAG, before) is not None
 
 
 def _form(data: bytes, start: int, end: int) -> str:
@@ -175,6 +185,8 @@ def _form(data: bytes, start: int, end: int) -> str:
         return LINK_TEXT
     if re.search(_INCLUDE, before):
         return INCLUDED
+    if _is_in_a_tag(data, start):
+        return ARGUMENT
     is_quoted = before.endswith((b'"', b"'", b"<", b"embed "))
     return IMPORTED if is_quoted and re.search(_IMPORT, before) else ""
 

@@ -8,7 +8,7 @@ from ascribe_hooks.core.agent_files import plugin_folders, skill_folder
 from ascribe_hooks.core.change import Change
 from ascribe_hooks.core.outlines import Outlines
 from ascribe_hooks.core.syntax import LooseSyntax, Role
-from ascribe_hooks.formats.paths_in_text import INCLUDED, PATH, VARIABLES, page_paths_in, paths_in
+from ascribe_hooks.formats.paths_in_text import ARGUMENT, INCLUDED, PATH, VARIABLES, page_paths_in, paths_in
 from ascribe_hooks.formats.table import PAGE_SUFFIXES, is_page, is_prose
 from ascribe_hooks.model.fixes import Doubt, Doubts, doubts_of
 from ascribe_hooks.model.references import UNVERIFIABLE, Link, Reference, Resolution, Status, Target
@@ -81,6 +81,9 @@ class CitedPaths(LooseSyntax):
             return [(OWN_ROOT, skill)]
         if form == "CLAUDE_PLUGIN_ROOT":
             return [(OWN_ROOT, folder) for folder in plugin_folders(self.snapshot, path)]
+        if form == ARGUMENT:  # a plugin reads it from the page, from the site's folder, or from one between
+            beside = paths.parent(path)
+            return [(BESIDE if one == beside else f"above it, {one}", one) for one in paths.ancestors(path)]
         if name.startswith("/"):
             return [(ROOT, "")]
         return [(ROOT, ""), (OWN_ROOT, skill), (BESIDE, paths.parent(path)), (OWN_ROOT, self.collection.root)]
@@ -175,7 +178,7 @@ class CitedPaths(LooseSyntax):
         return named | {f"/{_ending(name)}"} if name.startswith("../") or paths.suffix(name) else named
 
     def is_worth_tracing(self, reference: Reference) -> bool:
-        return reference.form in ("", INCLUDED, *VARIABLES)
+        return reference.form in ("", INCLUDED, ARGUMENT, *VARIABLES)
 
     # Trusting
 
@@ -186,7 +189,9 @@ class CitedPaths(LooseSyntax):
         return doubts_in(Citation(self.collection, file, *link), old_file)
 
     def doubts_about(self, file: File, reference: Reference) -> Doubts:
-        """A heading may be about the old name, and links rely on its words."""
+        """A heading may be about the old name, and links rely on its words. We don't know what a tag does."""
+        if reference.form == ARGUMENT:
+            return doubts_of(Doubt.MAY_BE_NO_REFERENCE)
         titles = self.state.page(file).titles if is_page(file.path) else ()
         return doubts_of(Doubt.MAY_BE_NO_REFERENCE if any(title.line == reference.line for title in titles) else None)
 

@@ -255,3 +255,20 @@ def test_a_relabelled_category_has_a_likely_fix(repo):
 def test_unread_settings_leave_the_site_beside_them_alone(repo):
     repo.commit({"template/.vitepress/config.js": "<% if %>", "docs/.vitepress/config.js": "", "docs/g.md": GUIDE})
     assert repo.stage({"docs/p.md": "[a](./g#gone)"}).findings("--staged") == ["docs/p.md:1 anchor-broken"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "{* ../«code/a|lib/b».py ln[1:2] *}",
+        "{!> ../../«code/a|lib/b».py[ln:1-2]!}",
+        '{{< sample lang="py"\n  from="/«code/a|lib/b».py" >}}',
+        "{% listing ../../../«code/a|lib/b».py %}",
+        "```py file=../«code/a|lib/b».py\n```",
+    ],
+)
+def test_an_include_that_we_do_not_know_has_a_likely_fix(repo, text):
+    repo.commit({"site/docs/x/p.md": version(text, 0), "code/a.py": GUIDE, "other/a.py": OTHER})
+    assert repo.move("code/a.py", "lib/b.py").stage().relink("--staged")["rewrites"] == []
+    repo.relink("--staged", "--likely")
+    assert repo.read("site/docs/x/p.md") == version(text, 1)
