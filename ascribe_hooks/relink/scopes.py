@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
+from ascribe_hooks.core import engine
+from ascribe_hooks.core.rule import Need
 from ascribe_hooks.core.state import State
 from ascribe_hooks.core.workspace import Workspace
 from ascribe_hooks.model.findings import Finding
@@ -91,15 +93,19 @@ def plan_everything(workspace: Workspace, reviewing: "Callable[[State, Past], li
     outcomes = Planner(state, baselines, trail, repairs_old=True).plan(for_likely=bool(reviewing))
     if reviewing:
         outcomes += outcomes_of(state, reviewing(state, trail().past))
-        outcomes = without_overlaps(outcomes + _link_texts_of_late(workspace, state))
+        outcomes = without_overlaps(outcomes + _fixes_of_late(workspace, state, outcomes))
     for_personal = Planner(baselines[0], [], trail_of(repository, baselines[0], parents[:1]), repairs_old=True)
     return outcomes + plan_personal(repository, baselines[0], for_personal)
 
 
-def _link_texts_of_late(workspace: Workspace, state: State) -> list[Outcome]:
-    """A link whose destination was mended in one of the last few commits still has its old text."""
+def _fixes_of_late(workspace: Workspace, state: State, planned: Sequence[Outcome]) -> list[Outcome]:
+    """After a move in one of the last few commits, a link still has its old text, and a route has no redirect."""
     commits = workspace.repository.git.ask(
         "rev-list", "--first-parent", f"--max-count={_LATE_COMMITS + 1}", "HEAD"
     ).split()
     bases = dict.fromkeys(commits[min(back, len(commits) - 1)] for back in (1, 2, 4, 8, _LATE_COMMITS))
-    return [one for base in workspace.at(state, list(bases)) for one in Planner(state, [base]).plan_link_texts()]
+    states = workspace.at(state, list(bases))
+    texts = [one for base in states for one in Planner(state, [base]).plan_link_texts()]
+    findings = engine.check(state, states[-1:], lambda rule: rule.offers_fixes and rule.needs == [Need.BASELINE])
+    taken = {(one.file.path, one.reason) for one in planned}
+    return texts + [one for one in outcomes_of(state, findings) if (one.file.path, one.reason) not in taken]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from ascribe_hooks.formats.literals.editing import Document
-from ascribe_hooks.formats.literals.value import LIST, MAP, Value
+from ascribe_hooks.formats.literals.value import LIST, MAP
 from ascribe_hooks.model.fixes import Edit
 from ascribe_hooks.sites.redirect_tables import Rule, Table, is_plain
 from ascribe_hooks.sites.redirects import is_pattern, match
@@ -77,15 +77,17 @@ def _with_pairs(table: Table, document: Document, pairs: Sequence[Pair]) -> Docu
         return like or _new_item(table, document, pair)
 
     # At a host the first rule that matches wins.
-    covering = (rule.item for rule in rules if any(_covers(rule.source, source) for source, _ in pairs))
+    patterns = (rule for rule in rules if is_pattern(rule.source.text) or "(" in rule.source.text)
+    covering = (rule.item for rule in patterns if any(_may_cover(rule.source.text, source) for source, _ in pairs))
     first = next(covering, None)
     at = next((at for at, child in enumerate(listed.children) if child is first), len(listed.children))
     kind = LIST if table.fields or table.is_in_page else MAP
     return document.with_items(holder, table.keys, kind, [*map(item, pairs)], at)
 
 
-def _covers(pattern: Value, source: str) -> bool:
-    return "(" in pattern.text or (is_pattern(pattern.text) and match(pattern.text, source) is not None)
+def _may_cover(pattern: str, source: str) -> bool:
+    """Vercel takes regular expressions too."""
+    return "(" in pattern or match(pattern, source) is not None
 
 
 def _new_item(table: Table, document: Document, pair: Pair) -> str:

@@ -228,6 +228,14 @@ def test_a_host_file_that_may_be_another_programs_is_never_sure(repo):
     assert finding["fix"]["certainty"] == "likely"
 
 
+def test_it_is_written_after_the_commit_too(repo):
+    repo.commit(PLUGGED)
+    repo.move(*MOVE).commit()
+    for _ in range(2):
+        repo.relink("--likely")
+        assert repo.read("mkdocs.yml") == PLUGGED["mkdocs.yml"] + "        g.md: ops/h.md\n"
+
+
 def test_a_page_that_was_merged_is_redirected_where_a_person_says(repo):
     repo.commit(PLUGGED)
     repo.stage({"docs/g.md": None}).relink("--staged", "--likely", "--moved", "docs/g.md", "docs/t.md")

@@ -135,7 +135,8 @@ class Document:
                 splices.append((self._line_start(start), rest.end(1), ""))
             else:
                 splices.append((start, comma.end() if comma[1] else end, ""))
-            kept = [place for place in map(self._place, holder.children) if place not in gone] if not comma[1] else []
+            is_last = not comma[1] and self._opening(holder) is not None
+            kept = [place for place in map(self._place, holder.children) if place not in gone] if is_last else []
             if kept and kept[-1][1] < start and (last := _COMMA.match(self.data, kept[-1][1])) and last[1]:
                 splices.append((last.start(), last.end(1) if rest else last.end(), ""))
         return self._spliced(splices) if items else self
