@@ -67,7 +67,7 @@ def name_mentions(state: State, argument: str) -> Iterator[Mention]:
             *(one for one in file.facts(SCRIPTS) if one.text == name),
         )
     ]
-    is_gone = bool(used) and bool(absent_from_code(state.snapshot, re.findall(r"\w+", last)))
+    is_gone = bool(used) and bool(absent_from_code(state, re.findall(r"\w+", last)))
     resolution = Resolution(Status.NO_ANCHOR if is_gone else Status.FOUND, Target("", anchor=name))
     yield from (Mention(state.owner(file.path), file, span, resolution) for file, span in used)
 

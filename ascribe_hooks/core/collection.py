@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from ascribe_hooks.core import roles
 from ascribe_hooks.core.agent_files import is_agent_file
 from ascribe_hooks.core.references import References
+from ascribe_hooks.core.roles import Purpose
 from ascribe_hooks.core.settings import CollectionSetting, RuleSetting
 from ascribe_hooks.core.syntax import Role
 from ascribe_hooks.formats.markdown.page import Suppression
@@ -76,11 +77,15 @@ class Collection:
 
     def speaks_of_us(self, path: str) -> bool:
         """Whether it is a page whose paths, names and commands are this repository's, and not the reader's."""
-        return is_page(path) and (self.keeps_knowledge(path) or roles.is_contributors_guide(path))
+        return is_page(path) and (self.keeps_knowledge(path) or self.state.is_for(path, Purpose.GUIDE))
 
     def records_the_past(self, path: str) -> bool:
         """A log, a report of some year, a finished task: right for its day, and not to be brought up to date."""
-        return roles.records_the_past(self.inner(path))
+        return self.state.is_for(path, Purpose.RECORD)
+
+    def is_record(self, path: str) -> bool | None:
+        """The layout's own word on that, if it has one."""
+        return None
 
     def is_log(self, path: str) -> bool:
         """Whether a page may never be edited, so that a broken link in it is only worth advice."""

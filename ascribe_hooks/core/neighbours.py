@@ -6,7 +6,7 @@ from functools import cache
 from itertools import chain
 from typing import NamedTuple
 
-from ascribe_hooks.core import roles
+from ascribe_hooks.core.roles import Purpose
 from ascribe_hooks.core.state import State
 from ascribe_hooks.core.syntax import Role
 from ascribe_hooks.model.findings import Finding
@@ -40,7 +40,7 @@ def softened(findings: Sequence[Finding], state: State, held_before: Callable[[s
         link = _dangling_link(state, finding)
         is_unproven = link and not held_before(finding.path, link.reference)
         folder = neighbours.misread_folder(finding.path, link) if link and is_unproven else None
-        result.append(finding if folder is None else _as_advice(finding, folder))
+        result.append(finding if folder is None else _as_advice(state, finding, folder))
     return result
 
 
@@ -57,10 +57,15 @@ def _dangling_link(state: State, finding: Finding) -> Link | None:
     return link if link.resolution.dangling else None
 
 
-def _as_advice(finding: Finding, folder: str) -> Finding:
+def _holds(state: State, folder: str, purpose: Purpose) -> bool:
+    """Whether any file in a folder would have a purpose."""
+    return state.is_for(paths.child(folder, "*"), purpose)
+
+
+def _as_advice(state: State, finding: Finding, folder: str) -> Finding:
     exclusion = f', or `exclude = ["/{folder}/"]` to skip it' if folder else ""
     group = f"most links of a kind in {f'`{folder}/`' if folder else 'this repository'} dangle"
-    if roles.holds_test_data(folder):
+    if _holds(state, folder, Purpose.TEST_DATA):
         group = f"links dangle in the test data in `{folder}/`"
     hint = (
         f'we may be misreading them; in the settings, a `[[collections]]` with `root = "{folder}"` '
@@ -93,7 +98,7 @@ class _Neighbours:
 
     def misread_folder(self, page: str, link: Link) -> str | None:
         """The nearest folder with enough links of this one's kind, if most of them dangle."""
-        if fixtures := [folder for folder in paths.ancestors(page) if roles.holds_test_data(folder)]:
+        if fixtures := [folder for folder in paths.ancestors(page) if _holds(self._state, folder, Purpose.TEST_DATA)]:
             return fixtures[-1]  # each may be a tiny site of its own, so no count would tell
         if (kind := _failing_kind(link)) is None:
             return None
@@ -101,7 +106,7 @@ class _Neighbours:
         for folder in paths.ancestors(page):
             tally = self._tallies(folder).get(kind, _Tally(0, 0, is_widespread=False))
             most_dangle = 2 * tally.dangling > tally.links
-            if most_dangle and (roles.holds_samples(folder) or (tally.is_widespread and not is_exact)):
+            if most_dangle and (_holds(self._state, folder, Purpose.SAMPLE) or (tally.is_widespread and not is_exact)):
                 return folder
             if tally.links >= _ENOUGH_LINKS and not most_dangle:
                 break

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import NamedTuple
 
+from ascribe_hooks.core.roles import DECLARED
 from ascribe_hooks.formats.toml_tables import Table
 from ascribe_hooks.model.errors import CannotRun
 from ascribe_hooks.model.findings import LEVELS
@@ -43,6 +44,7 @@ class Settings(NamedTuple):
     collections: Sequence[CollectionSetting] = ()
     urls: Mapping[str, str] = {}  # a web address, and the folder that is published there
     redirects: str = "suggest"  # or "write", which makes their fixes sure
+    purposes: Mapping[str, Sequence[str]] = {}  # what some files are for, with their patterns
 
 
 def unknown(what: str, name: str, known: Collection[str]) -> str:
@@ -65,10 +67,14 @@ def load(
         table = Table.parse(SHARED_FILE, data).table("tool").table("ascribe-hooks")
     else:
         return Settings()
-    _allow_only(table, ("fail-on", "after-merge", "adopted-at", "exclude", "rules", "collections", "urls", "redirects"))
+    _allow_only(
+        table,
+        ("fail-on", "after-merge", "adopted-at", "exclude", "rules", "collections", "urls", "purposes", "redirects"),
+    )
     rules = table.table("rules")
     if rules.values:
         _allow_only(rules, rule_options(), "rule")
+    _allow_only(purposes := table.table("purposes"), DECLARED, "purpose")
     return Settings(
         table.choice("fail-on", LEVELS, "warning"),
         table.choice("after-merge", ("rewrite", "report"), "rewrite"),
@@ -78,6 +84,7 @@ def load(
         [_collection(entry, layouts, generators, snapshot) for entry in table.tables("collections")],
         _urls(table.table("urls")),
         table.choice("redirects", ("suggest", "write"), "suggest"),
+        purposes={name: purposes.strings(name) for name in purposes.values},
     )
 
 

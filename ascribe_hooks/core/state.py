@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 from ascribe_hooks.core import pre_commit_settings, settings
 from ascribe_hooks.core.collection import Collection
 from ascribe_hooks.core.layout import Catalog
+from ascribe_hooks.core.roles import DECLARED, Purpose
 from ascribe_hooks.core.settings import CollectionSetting, Settings
 from ascribe_hooks.core.vendored import Vendored
 from ascribe_hooks.formats.markdown.page import Glance, Page, Suppression
@@ -34,6 +35,7 @@ class State:
         self._owners: dict[str, Collection] = {}
         self._formats: dict[str, Format] = {}
         self._checked: dict[str, bool] = {}
+        self._purposes: dict[tuple[str, Purpose], bool] = {}
         self._shared: dict[Callable[[State], Any], Any] = {}
 
     def earlier(self, snapshot: Snapshot) -> "State":
@@ -138,6 +140,32 @@ class State:
             if (depth := collection.claim(page)) is not None and depth > nearest:
                 owner, nearest = collection, depth
         return owner
+
+    # What each file is for
+
+    @cached_property
+    def _declared(self) -> list[tuple[Ignores, set[Purpose]]]:
+        return [(Ignores.of(patterns), DECLARED[name]) for name, patterns in self.settings.purposes.items()]
+
+    def is_for(self, path: str, *purposes: Purpose) -> bool:
+        """Whether a file, which need not exist, has one of some purposes. Only those asked for are worked out."""
+        for purpose in purposes:
+            if (path, purpose) not in self._purposes:
+                self._purposes[path, purpose] = self._is_for(path, purpose)
+            if self._purposes[path, purpose]:
+                return True
+        return False
+
+    def _is_for(self, path: str, purpose: Purpose) -> bool:
+        from ascribe_hooks.core.purposes import Placed, looks_like
+
+        declared = next((purposes for patterns, purposes in self._declared if patterns.covers(path)), None)
+        if declared is not None and purpose is not Purpose.SEALED:  # no setting makes an edit safe
+            return purpose in declared
+        owner = self.owner(path)
+        if purpose is Purpose.RECORD and (by_layout := owner.is_record(path)) is not None:
+            return by_layout
+        return looks_like(Placed(self.snapshot, self.file(path), owner.inner(path), owner.layout), purpose)
 
     # Which files are checked and rewritten
 

@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
-from ascribe_hooks.core import glance_search, roles
+from ascribe_hooks.core import glance_search
 from ascribe_hooks.core.outlines import Outlines
+from ascribe_hooks.core.roles import Purpose
 from ascribe_hooks.formats.table import is_page, is_prose
 from ascribe_hooks.model.fixes import NO_DOUBT, Doubts
 from ascribe_hooks.model.references import Link, Reference, Resolution, Target
@@ -160,7 +161,7 @@ class LooseSyntax(Syntax):
     reads_whole_files: ClassVar[bool] = False  # other lines say what one of its references means
 
     def reads(self, path: str) -> bool:
-        return not roles.is_written_by_a_tool(path)
+        return not self.state.is_for(path, Purpose.TOOL_OUTPUT)
 
     @abstractmethod
     def search_terms(self) -> set[str]:
@@ -174,7 +175,7 @@ class LooseSyntax(Syntax):
         """For a text that names something: False where it only looks like a reference. This may read the whole file."""
         from ascribe_hooks.formats.paths_in_text import is_joined_to_more
 
-        if roles.is_sealed(self.snapshot, file):
+        if self.state.is_for(file.path, Purpose.SEALED):
             return False
         return is_prose(file.path) or not is_joined_to_more(file.data, link.reference)
 

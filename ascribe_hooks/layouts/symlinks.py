@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from ascribe_hooks.core import roles
 from ascribe_hooks.core.change import Change
 from ascribe_hooks.core.collection import Collection
+from ascribe_hooks.core.roles import Purpose
 from ascribe_hooks.core.rule import Context
 from ascribe_hooks.core.state import State
 from ascribe_hooks.formats.table import is_page
@@ -19,7 +19,7 @@ def dangling_symlinks(collection: Collection, context: Context) -> Iterator[Prob
     """The collection that owned a link's target answers for it, since a change to that target reaches it."""
     state = collection.state
     for link in state.snapshot.symlinks:
-        if not (wanted := _missing_target(state, link)) or roles.holds_samples(paths.parent(link)):
+        if not (wanted := _missing_target(state, link)) or state.is_for(link, Purpose.SAMPLE):
             continue
         change, when = context.change, "in this change"
         if past := context.past:

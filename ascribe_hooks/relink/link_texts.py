@@ -2,8 +2,8 @@
 
 import re
 
-from ascribe_hooks.core import roles
 from ascribe_hooks.core.outlines import Outlines
+from ascribe_hooks.core.roles import Purpose
 from ascribe_hooks.formats.drawn_tables import fitted
 from ascribe_hooks.formats.table import is_page
 from ascribe_hooks.model.fixes import Doubt, Doubts, Edit, Fix
@@ -39,7 +39,7 @@ def retitled(
 ) -> Outcome | None:
     """`texts` are the link's destination before and after; `doubts` are those of its own fix."""
     owner, file = occurrence.owner, occurrence.file
-    if not is_page(file.path) or owner.records_the_past(file.path) or roles.is_sealed(owner.snapshot, file):
+    if not is_page(file.path) or owner.state.is_for(file.path, Purpose.RECORD, Purpose.SEALED):
         return None
     if not (span := _span_of_text(file.data, occurrence.reference)):
         return None

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from ascribe_hooks.core import engine, roles
+from ascribe_hooks.core import engine
+from ascribe_hooks.core.roles import Purpose
 from ascribe_hooks.core.state import State
 from ascribe_hooks.formats.markdown.page import is_suppressed
 from ascribe_hooks.model.findings import Finding
@@ -36,4 +37,4 @@ def fix_of(state: State, finding: Finding) -> Fix | None:
 def _may_edit(state: State, file: File) -> bool:
     if state.snapshot.is_symlink(file.path):
         return not state.is_excluded(file.path)
-    return state.is_checked(file.path) and not roles.is_sealed(state.snapshot, file)
+    return state.is_checked(file.path) and not state.is_for(file.path, Purpose.SEALED)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ascribe_hooks.core import roles
+from ascribe_hooks.core.roles import Purpose
 from ascribe_hooks.formats.drawn_tables import fitted
 from ascribe_hooks.formats.table import is_page
 from ascribe_hooks.model.fixes import Doubt, Doubts, Edit, Fix, doubts_of
@@ -41,7 +41,7 @@ def pointed_at(occurrence: Occurrence, explanation: Explanation, target: Target)
 def rewritten_as(occurrence: Occurrence, text: str, reason: str, doubts: Doubts) -> Outcome:
     """With the doubts that its place adds; or left, if the text can't stand there."""
     owner, file, reference, syntax = occurrence.owner, occurrence.file, occurrence.reference, occurrence.syntax
-    if roles.is_sealed(owner.snapshot, file):
+    if owner.state.is_for(file.path, Purpose.SEALED):
         return occurrence.left("any edit would spoil this file", [text])
     written = Edit(file.path, reference.start, reference.end, syntax.written(file, reference, text))
     if not (edit := fitted(file.data, written, has_underlines=file.path.endswith(".rst"))):

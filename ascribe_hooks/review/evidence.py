@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from ascribe_hooks.core import roles
+from ascribe_hooks.core.roles import Purpose
 from ascribe_hooks.core.rule import Context
 from ascribe_hooks.core.state import State
 from ascribe_hooks.core.syntax import LooseSyntax, Role
@@ -23,12 +23,12 @@ def with_history(context: Context, state: State, trail: Trail) -> Context:
 
 def _is_looked_after(state: State, path: str) -> bool:
     """A URL in a test, or in what it recorded, is that test's data."""
-    return is_kept_current(state.owner(path), path) and (is_page(path) or not roles.is_test(path))
+    return is_kept_current(state.owner(path), path) and (is_page(path) or not state.is_for(path, Purpose.EXAMPLE))
 
 
 def _is_reported(state: State, path: str, syntax: LooseSyntax, reference: Reference) -> bool:
     """Most pages cite the reader's files too, so there a path is mentioned only by the commit that takes it away."""
-    is_about_us = state.owner(path).keeps_knowledge(path) or roles.is_contributors_guide(path)
+    is_about_us = state.owner(path).keeps_knowledge(path) or state.is_for(path, Purpose.GUIDE)
     return syntax.is_worth_tracing(reference) and (is_about_us or syntax.role is not Role.CITATION)
 
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from ascribe_hooks.core import roles
 from ascribe_hooks.core.change import Change
 from ascribe_hooks.core.outlines import Outlines
+from ascribe_hooks.core.roles import Purpose
 from ascribe_hooks.core.syntax import LooseSyntax
 from ascribe_hooks.formats.paths_in_text import routes_in
 from ascribe_hooks.formats.table import is_page
@@ -76,7 +76,7 @@ class SiteRoutes(LooseSyntax):
         if is_page(file.path):
             return reference.end <= page_parts(file.data)[1]
         site = self._site(file.path)
-        if site is None or roles.is_test(paths.below(file.path, site.root)):
+        if site is None or self.state.is_for(file.path, Purpose.EXAMPLE):
             return False
         is_template = file.path.endswith(_TEMPLATE_SUFFIXES)
         return bool(site.root) or (

@@ -118,7 +118,7 @@ class Mem(KnowledgeBase):
     def is_log(self, path: str) -> bool:
         return self.area(path) == "logs"
 
-    def records_the_past(self, path: str) -> bool:
+    def is_record(self, path: str) -> bool:
         return self.area(path) in ("logs", "decisions", "changelog", "archive") or self.stage(path) == "done"
 
     # Indexes

@@ -6,6 +6,7 @@ from functools import partial
 from itertools import islice
 
 from ascribe_hooks.core import roles
+from ascribe_hooks.core.roles import Purpose
 from ascribe_hooks.core.state import State
 from ascribe_hooks.formats.identifiers import IDENTIFIERS, defines, holds, without_comment_lines, words_in
 from ascribe_hooks.formats.table import is_prose
@@ -29,7 +30,7 @@ _SAYS_IT_IS_GONE = re.compile(
 
 def may_define_names(state: State, path: str) -> bool:
     """Code or settings of the project's own."""
-    return not (is_prose(path) or roles.is_written_by_a_tool(path) or state.is_excluded(path))
+    return not (is_prose(path) or state.is_for(path, Purpose.TOOL_OUTPUT) or state.is_excluded(path))
 
 
 def is_reviewed(state: State, page: str) -> bool:
@@ -38,15 +39,17 @@ def is_reviewed(state: State, page: str) -> bool:
     return is_prose and state.is_checked(page) and is_kept_current(collection, page)
 
 
-def absent_from_code(snapshot: Snapshot, names: Collection[str]) -> set[str]:
+def absent_from_code(state: State, names: Collection[str]) -> set[str]:
     """The names that no file other than a page holds, and that no file or folder is called."""
     if not names:
         return set()
+    snapshot = state.snapshot
     fetched = snapshot.fetched(snapshot.files)
     if any(map(roles.is_code, set(snapshot.files).difference(fetched))):
         return set()  # a partial clone can't show that a name is nowhere
     files = fetched if len(names) > _MOST_NAMES_FOR_GREP else sorted(snapshot.files_holding(names))
-    if not (absent := absent_from(snapshot, files, names)):
+    written = [path for path in files if not state.is_for(path, Purpose.TOOL_OUTPUT)]
+    if not (absent := absent_from(snapshot, written, names)):
         return absent
     in_paths = words_in("\n".join(path for path in snapshot.files if not is_prose(path)).encode(errors="replace"))
     return {name for name in absent if name.encode() not in in_paths}
@@ -120,6 +123,7 @@ def about_symbol(page: str, name: str, spans: Sequence[Reference], what_happened
     return about_name(page, name, spans, f"`{name}` {what_happened}, and is now nowhere in the code", became)
 
 
-def home_of(name: str, files: Mapping[str, Sequence[str]]) -> str:
+def home_of(state: State, name: str, files: Mapping[str, Sequence[str]]) -> str:
     """Of some files with their lines, the one that best stands for a name: it defines it, and is no test."""
-    return min(files, key=lambda path: (roles.is_test(path), not any(defines(line, name) for line in files[path])))
+    undefining = {path for path, lines in files.items() if not any(defines(line, name) for line in lines)}
+    return min(files, key=lambda path: (state.is_for(path, Purpose.EXAMPLE), path in undefining))

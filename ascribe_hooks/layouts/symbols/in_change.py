@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import islice
 
-from ascribe_hooks.core import roles
 from ascribe_hooks.core.change import Change
+from ascribe_hooks.core.roles import Purpose
 from ascribe_hooks.formats.identifiers import IDENTIFIERS, has_as_its_own, holds, without_comment_lines, words_in
 from ascribe_hooks.formats.table import is_prose
 from ascribe_hooks.layouts.symbols.pages import claiming_pages
@@ -37,17 +37,18 @@ def _proven(change: Change, users: Mapping[str, list[str]], losers: Mapping[byte
     state, old_code = change.after, {}
     for name, pages in users.items():
         files = [change.before.file(path) for path in losers[name.encode()] if evidence.may_define_names(state, path)]
-        lines = {file.path: file.lines for file in files if has_as_its_own(file.text, name, roles.is_test(file.path))}
+        own = (one for one in files if has_as_its_own(one.text, name, state.is_for(one.path, Purpose.EXAMPLE)))
+        lines = {file.path: file.lines for file in own}
         if lines and any(evidence.is_reviewed(state, page) for page in pages):
             old_code[name] = lines
     # A name in wide use is soon found nearby, which spares a search that would read every file that has it.
     nearby = _neighbours(state.snapshot, {path for files in old_code.values() for path in files})
     rare = evidence.absent_from(state.snapshot, nearby, old_code)
-    for name in sorted(evidence.absent_from_code(state.snapshot, rare)):
+    for name in sorted(evidence.absent_from_code(state, rare)):
         became: set[str] = set()
         for path, old_lines in old_code[name].items():
             became |= evidence.successors(old_lines, state.file(change.new_path(path) or "").lines, name)
-        source = evidence.home_of(name, old_code[name])
+        source = evidence.home_of(change.after, name, old_code[name])
         for page in users[name]:
             if change.new_path(source) is None and evidence.cites(state, page, source):
                 continue
@@ -71,7 +72,9 @@ def _neighbours(snapshot: Snapshot, files: Collection[str]) -> list[str]:
 def _files_that_lose_words(change: Change) -> dict[bytes, list[str]]:
     """For each word that some changed files had and none has now, those files."""
     before, after = change.before.snapshot, change.after.snapshot
-    changed = sorted(path for path in change.paths if not (is_prose(path) or roles.is_written_by_a_tool(path)))
+    changed = sorted(
+        path for path in change.paths if not (is_prose(path) or change.after.is_for(path, Purpose.TOOL_OUTPUT))
+    )
     old_files, new_files = _without_copies(changed, before, after), _without_copies(changed, after, before)
     kept: set[bytes] = set()
     for code in after.read_each(new_files):

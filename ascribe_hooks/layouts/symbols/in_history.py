@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ascribe_hooks.core import roles
 from ascribe_hooks.core.past import Past, Version
+from ascribe_hooks.core.roles import Purpose
 from ascribe_hooks.core.state import State
 from ascribe_hooks.formats.identifiers import (
     IDENTIFIERS,
@@ -55,7 +55,7 @@ def lost_in_history(state: State, past: Past) -> Iterator[Problem]:
 
 def _was_own_name(past: Past, version: Version, name: str) -> bool:
     """Tests, and the settings in a hidden file or folder, give values to other programs' names."""
-    if roles.is_test(version.edit.old_path) or version.edit.old_path.startswith("."):
+    if past.state.is_for(version.edit.old_path, Purpose.EXAMPLE) or version.edit.old_path.startswith("."):
         return False
     return any(defines(line, name) for line in past.lines(version.edit.old_blob))
 
@@ -65,7 +65,7 @@ def _suspects(state: State, past: Past) -> Iterator[_Suspect]:
     state.prepare(IDENTIFIERS, pages)
     names = {page: state.file(page).facts(IDENTIFIERS) for page in pages}
     used = set[str]().union(*names.values())
-    absent = evidence.absent_from_code(state.snapshot, used | set(map(_serialised, used)))
+    absent = evidence.absent_from_code(state, used | set(map(_serialised, used)))
     for page in pages:
         for name in sorted(absent.intersection(names[page])):
             if _serialised(name) not in absent and not state.owner(page).keeps_knowledge(page):
@@ -121,7 +121,9 @@ def _traced(state: State, past: Past, suspect: _Suspect, edits: Sequence[Version
             removals[removal.edit.old_path] = removal
     if not removals:
         return None
-    source = evidence.home_of(name, {path: past.lines(removal.edit.old_blob) for path, removal in removals.items()})
+    source = evidence.home_of(
+        state, name, {path: past.lines(removal.edit.old_blob) for path, removal in removals.items()}
+    )
     removal = removals[source]
     if not removal.edit.blob and evidence.cites(state, page, source) and source not in state.snapshot:
         return None
@@ -133,7 +135,10 @@ def _traced(state: State, past: Past, suspect: _Suspect, edits: Sequence[Version
 def _removal(past: Past, first: Version, name: str) -> Version | None:
     """The edit, from `first` on, that took a name out of its file."""
     old_text = past.text(first.edit.old_blob)
-    if not (holds(old_text, name) and has_as_its_own(old_text, name, roles.is_test(first.edit.old_path))):
+    if not (
+        holds(old_text, name)
+        and has_as_its_own(old_text, name, past.state.is_for(first.edit.old_path, Purpose.EXAMPLE))
+    ):
         return None
     versions = past.history.from_then_on(first)
     at = bisect_left(versions, True, key=lambda version: not _is_in_code(past.text(version.edit.blob), name))
