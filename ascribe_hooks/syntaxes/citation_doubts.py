@@ -23,6 +23,7 @@ from ascribe_hooks.model.fixes import NO_DOUBT, Doubt, Doubts, doubts_of
 from ascribe_hooks.model.references import Reference, Resolution
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import File
+from ascribe_hooks.sites.changes import is_redirected_in
 from ascribe_hooks.text.destinations import nfc
 
 # Where a path was taken from.
@@ -91,6 +92,8 @@ def doubts_in(citation: Citation, old_file: File | None) -> Doubts | None:
     text = citation.reference.text
     old, new = _paths_of(old_file), _paths_of(citation.file)
     if text not in old.counts or _is_any_file_of_that_name(citation):
+        return None
+    if is_redirected_in(citation.collection.state, citation.file.path, citation.was.target.path):
         return None
     if old is not new and old.surroundings(text).isdisjoint([new.surrounding(citation.reference.line)]):
         is_reworded = new.counts[text] == old.counts[text]

@@ -66,6 +66,8 @@ WRITTEN = {
     "MkDocs: in braces": mkdocs(f"{MAPS} {{o.md: t.md«|, g.md: ops/h.md»}}\n"),
     "MkDocs: no options": mkdocs("  - redirects«|:\n      redirect_maps:\n        g.md: ops/h.md»\n"),
     "MkDocs: plugins as a map": mkdocs("  redirects:\n«|    redirect_maps:\n      g.md: ops/h.md\n»  search: {}\n"),
+    "MkDocs: no chain": mkdocs(f"{MAPS}\n        o.md: «g.md|ops/h.md»\n«|        g.md: ops/h.md\n»"),
+    "MkDocs: moved back": mkdocs(f"{MAPS}\n        «ops/h.md: g.md|g.md: ops/h.md»\n"),
     "MkDocs: in the file that it inherits from": (
         DOCS | {"mkdocs.yml": f"INHERIT: base.yml\nsite_url: {URL}/\n"},
         *(MOVE, "base.yml", f"plugins:\n{MAPS}\n        o.md: t.md\n«|        g.md: ops/h.md\n»"),
