@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from ascribe_hooks.core.agent_files import agent_files
 from ascribe_hooks.core.collection import Collection
-from ascribe_hooks.core.references import References
 from ascribe_hooks.core.state import State
 from ascribe_hooks.core.syntax import Role
 from ascribe_hooks.formats.table import is_page
@@ -12,7 +11,7 @@ from ascribe_hooks.model.references import Reference
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import File, Reader
 from ascribe_hooks.repo.repository import Repository
-from ascribe_hooks.text.destinations import fold, percent_decode
+from ascribe_hooks.text.destinations import fold, nfc, percent_decode
 
 _FILE_NAMES = Reader("file-names", "ascribe_hooks.formats.file_names:read_file_names", str)
 
@@ -34,10 +33,9 @@ def worth_reading(repository: Repository, state: State, path: str) -> Iterator[s
     others = (base for base in bases if not (is_page(path) and base is state.owner(path)))
     pages = sorted({*agent_files(state.snapshot), *(page for base in others for page in base.pages)} - {path, *memos})
     state.prepare(_FILE_NAMES, pages)
-    name = fold(paths.name(path))
-    for file in map(state.file, pages):
-        if f"/{name}/" in file.facts(_FILE_NAMES) and (line := _line_that_cites(state, file, path)):
-            yield f"{file.path} cites {path}, on line {line}"
+    for page in pages:
+        if line := _line_that_cites(state, page, path):
+            yield f"{page} cites {path}, on line {line}"
 
 
 def _memos_about(repository: Repository, base: Collection, path: str) -> Iterator[tuple[str, str]]:
@@ -59,20 +57,16 @@ def _personal_memos(repository: Repository, base: Collection) -> Iterator[File]:
         yield from (File(path, files.read_or_empty(path)) for path in sorted(files.files) if base.is_personal(path))
 
 
-def _line_that_cites(state: State, file: File, path: str) -> int | None:
-    owner, name = state.owner(file.path), fold(paths.name(path))
-    if not state.is_checked(file.path) or owner.records_the_past(file.path):
+def _line_that_cites(state: State, page: str, path: str) -> int | None:
+    rows = state.file(page).facts(_FILE_NAMES).split(f"\n{nfc(paths.name(path))}\t")[1:]
+    if not rows or not state.is_checked(page) or state.owner(page).records_the_past(page):
         return None
-    references = owner.references
-    for reference in _on_lines_with(name, references, file):
-        if references.syntax(reference).role is not Role.SCOPE and name in fold(percent_decode(reference.text)):
-            found = references.resolve(file.path, reference)
-            if found.found and found.target.path == path:
-                return reference.line
+    from ascribe_hooks.syntaxes.cited_paths import CitedPaths
+
+    # It reads a link's destination well enough, and loading every syntax would add a fifth to the time.
+    cited = CitedPaths(state.owner(page))
+    for text, form, line in (row.partition("\n")[0].split("\t") for row in rows):
+        found = cited.resolve(page, Reference(cited.kind, text, int(line), 1, 0, 0, form=form))
+        if found.found and found.target.path == path:
+            return int(line)
     return None
-
-
-def _on_lines_with(name: str, references: References, file: File) -> Iterator[Reference]:
-    """A superset. Cited paths come last, since they cost the most."""
-    yield from references.find(file)
-    yield from references.find_loose(file, lambda line: name in line)
