@@ -44,7 +44,12 @@ def _imports(data: bytes, body: int) -> Iterator[Span]:
     for found in _IMPORT.finditer(data, body):
         path = _NOT_IN_A_PATH.split(found[1].decode(), maxsplit=1)[0].rstrip("._#")
         is_versioned_package = "@" in path and "/@" not in path
-        if path and len(path) <= _LONGEST and not is_versioned_package:
+        is_pattern = (
+            path.endswith("/")
+            and data.startswith(b"*", found.end())
+            and data[found.start() - 1 : found.start()] != b"*"
+        )
+        if path and len(path) <= _LONGEST and not (is_versioned_package or is_pattern):
             yield found.start(1), found.start(1) + len(path.encode())
 
 

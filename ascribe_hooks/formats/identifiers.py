@@ -18,6 +18,14 @@ _FILE_NAME = re.compile(r"[\w.]+\.(?:[a-z]{1,3}|html|json|lock|toml|yaml)")
 _COINED = re.compile(r"[A-Za-z0-9]_[A-Za-z0-9]|[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}|\A_+[A-Za-z]")
 _SHORTEST = 3
 _DECLARES = "class|const|def|define|enum|fn|fun|func|function|interface|let|module|struct|trait|type|val|var"
+_NAME = "ǁ"  # a letter that stands in for the name, since compiling a pattern for each would be slow
+_DEFINITION = "|".join(
+    [
+        rf"\b(?:{_DECLARES})\b\*?\s++(?:\([^()]*+\)\s*+)?{_NAME}\b",
+        rf"""\A\s*+(?:[\w<>\[\]]++\s++){{0,4}}(?:self\.|this\.)?["']?{_NAME}["']?\??\s*+(?:=(?![=>])|:(?!:))""",
+        rf"\A\s*+(?:[\w<>\[\]]++[\s*&]++){{0,4}}{_NAME}\s*+\([^()]*+\)[^;()]*\{{\s*+\Z",  # a method
+    ]
+)
 _LONGEST_LINE = 500
 _COMMENT_OR_STRING = "|".join(
     [
@@ -107,7 +115,8 @@ def defines(line: str, name: str) -> bool:
     """Whether a line declares a name or gives it a value, in any common language."""
     if len(line) > _LONGEST_LINE or name not in line:
         return False
-    declaration = rf"\b(?:{_DECLARES})\b\*?\s++(?:\([^()]*+\)\s*+)?{name}\b"
-    assignment = rf"""\A\s*+(?:[\w<>\[\]]++\s++){{0,4}}(?:self\.|this\.)?["']?{name}["']?\??\s*+(?:=(?![=>])|:(?!:))"""
-    method = rf"\A\s*+(?:[\w<>\[\]]++[\s*&]++){{0,4}}{name}\s*+\([^()]*+\)[^;()]*\{{\s*+\Z"
-    return any(re.search(pattern, line) for pattern in (declaration, assignment, method))
+    return re.search(_DEFINITION, _marked(line, name)) is not None
+
+
+def _marked(line: str, name: str) -> str:
+    return "".join(_NAME if word == name else word for word in re.split(r"(\w++)", line))

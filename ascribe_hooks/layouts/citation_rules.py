@@ -1,5 +1,6 @@
 """The rules about paths that stand in plain text."""
 
+import re
 from collections.abc import Iterator
 
 from ascribe_hooks.core.broken_by_change import Broken
@@ -13,6 +14,9 @@ from ascribe_hooks.layouts.symbols.pages import claiming_pages
 from ascribe_hooks.model.findings import Problem
 from ascribe_hooks.model.references import Status
 from ascribe_hooks.repo import paths
+
+# A bare name is an example when words announce one, or when it is a value in quotes.
+_BEFORE_AN_EXAMPLE = r"""(?i)\b(?:e\.g\.|like\b|such as|examples?\b|for instance|naming\b)|["']\Z"""
 
 
 @rule("source-missing", "warning", repairable=True, offers_fixes=True)
@@ -91,6 +95,10 @@ def _is_kept_true(collection: Collection, one: Broken) -> bool:
 
     if not is_page(one.path):
         return one.link.reference.kind == "settings-path"
+    reference = one.link.reference
+    before = collection.state.file(one.path).lines[reference.line - 1][: reference.column - 1]
+    if "/" not in reference.text and reference.kind == "path" and re.search(_BEFORE_AN_EXAMPLE, before):
+        return False
     return collection.speaks_of_us(one.path) and is_kept_current(collection, one.path)
 
 

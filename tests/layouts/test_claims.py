@@ -159,6 +159,12 @@ def test_a_claim_that_stays_true_or_never_was_one(repo, text, change):
     assert repo.read(NOTES) == text
 
 
+def test_a_review_leaves_a_bare_name_that_is_only_an_example(repo):
+    repo.commit({**FILES, NOTES: "Name them like `wave.py`.\n\nCall `load('wave.py')`.\n\nSums are in `wave.py`.\n"})
+    repo.commit({"core/math/wave.py": None})
+    assert lines_told(repo, NOTES, "review") == [5]
+
+
 @pytest.mark.parametrize(("entries", "expected"), [(4, []), (5, [3])])
 def test_enough_entries_show_that_a_tree_with_a_strange_title_is_ours(repo, entries, expected):
     drawn = [f"├── {name}" for name in ("main.py", "core/", "bin/", "ui/", "kit/")[:entries]]

@@ -100,6 +100,7 @@ def test_a_moved_file_keeps_its_imports(repo):
         "`@src/auth/`",
         "<!-- @src/auth/ -->",
         "@src/auth/@2",
+        "@src/auth/*",
     ],
 )
 def test_what_is_no_import(repo, text):
