@@ -15,7 +15,7 @@ MARKS = {
     "mem": ("/MEM.md\0",),
     "hermes": ("/people/", "/attention/"),
     "slate": (),
-    "wiki": ("/.obsidian/", "/.foam/", "/log.md\0", "/MEMORY.md\0"),
+    "wiki": ("/.obsidian/", "/.foam/", "/.marksman.toml\0", "/log.md\0", "/MEMORY.md\0"),
     PLAIN: (),
 }
 

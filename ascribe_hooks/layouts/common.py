@@ -9,6 +9,7 @@ from ascribe_hooks.layouts.symbols import symbol_missing
 COMMON_RULES = (
     link_rules.link_broken,
     link_rules.anchor_broken,
+    link_rules.definition_missing,
     link_rules.page_unreadable,
     *CITATION_RULES,
     symbol_missing,

@@ -1,14 +1,22 @@
 """The rules about links, for every layout that has them."""
 
+import re
+from collections import defaultdict
 from collections.abc import Iterator
-from functools import partial
+from functools import lru_cache, partial
 
+from ascribe_hooks.core.change import Change
 from ascribe_hooks.core.collection import Collection
-from ascribe_hooks.core.rule import Context, rule
+from ascribe_hooks.core.rule import Context, Need, rule
 from ascribe_hooks.core.syntax import Role
+from ascribe_hooks.formats.table import is_markdown
+from ascribe_hooks.layouts.new_urls import dead_new_urls
 from ascribe_hooks.model.findings import Problem
 from ascribe_hooks.model.references import Link, Status
 from ascribe_hooks.sites.narrowing import may_have_held
+
+_NAMED = rb"\[([^\[\]^][^\[\]]{0,999}+)\]"
+_DEFINED = rb"(?m)^(?:\xef\xbb\xbf)?[ \t>*-]*+" + _NAMED + b":"
 
 
 def links_in(collection: Collection, context: Context, role: Role = Role.LINK) -> Iterator[tuple[str, Link]]:
@@ -38,6 +46,15 @@ def broken_urls(collection: Collection, context: Context, status: Status) -> Ite
             yield one.path, one.link
 
 
+def new_urls(collection: Collection, context: Context, status: Status) -> Iterator[tuple[str, Link]]:
+    """Those that the change adds, and that never named anything. Their file may be on its way, in another branch."""
+    broken_ones = {(one.path, one.link.reference) for one in context.broken_loose}
+    for path, link in dead_new_urls(context.change) if context.change and context.before else ():
+        is_ours = collection.state.owner(path) is collection and (path, link.reference) not in broken_ones
+        if is_ours and link.resolution.status is status:
+            yield path, link
+
+
 def shown(collection: Collection, link: Link) -> str:
     return collection.references.syntax(link.reference).shown(link.reference)
 
@@ -60,7 +77,7 @@ def link_broken(collection: Collection, context: Context) -> Iterator[Problem]:
     Existence comes from git's list of paths, so letter case counts on every system. A path that git
     ignores, or that lies in a submodule or above the repository, is not reported. A route that a site may
     generate, and a URL of this repository or its site, are reported only by the change that breaks them.
-    It is advice in a MEM log, and where most links like it dangle.
+    It is advice for a new URL of ours that names nothing, in a MEM log, and where most links like it dangle.
 
     Fails: `[setup](setpu.md)`. Passes: `[setup](setup.md)`.
     """
@@ -70,6 +87,9 @@ def link_broken(collection: Collection, context: Context) -> Iterator[Problem]:
     ):
         if not collection.is_temporary(link.resolution.target.path):
             yield about_broken_link(collection, path, link, f"`{shown(collection, link)}` leads to nothing")
+    for path, link in new_urls(collection, context, Status.NO_FILE):
+        problem = about_broken_link(collection, path, link, f"the new URL `{link.reference.text}` names nothing here")
+        yield problem._replace(only_advice=True)
 
 
 @rule("anchor-broken", "warning", repairable=True)
@@ -84,10 +104,52 @@ def anchor_broken(collection: Collection, context: Context) -> Iterator[Problem]
         *broken(collection, context, Status.NO_ANCHOR, Role.LINK),
         *broken_urls(collection, context, Status.NO_ANCHOR),
     ):
-        page, fragment = link.resolution.target.path, link.resolution.fragment
-        thing = "block" if fragment.startswith("^") else "heading or anchor"
-        message = f"{'this page' if page == path else page} has no {thing} `#{fragment}`"
-        yield about_broken_link(collection, path, link, message)
+        yield _about_broken_anchor(collection, path, link)
+    for path, link in new_urls(collection, context, Status.NO_ANCHOR):
+        yield _about_broken_anchor(collection, path, link)._replace(only_advice=True)
+
+
+def _about_broken_anchor(collection: Collection, path: str, link: Link) -> Problem:
+    page, fragment = link.resolution.target.path, link.resolution.fragment
+    thing = "block" if fragment.startswith("^") else "heading or anchor"
+    message = f"{'this page' if page == path else page} has no {thing} `#{fragment}`"
+    return about_broken_link(collection, path, link, message)
+
+
+@rule("definition-missing", "warning", needs=[Need.BASELINE], offers_fixes=True)
+def definition_missing(collection: Collection, context: Context) -> Iterator[Problem]:
+    """A change leaves a reference link without its definition, so that it shows as plain text.
+
+    The definition was deleted, or stayed behind when the link moved to another page. Copying it there is a likely fix.
+    In a site this is advice, since a generator may know the label from elsewhere.
+
+    Fails: `[the guide][setup]` after `[setup]: setup.md` went.
+    """
+    assert context.change, "the rule needs a baseline"
+    for path, sources in labels_at_risk(context.change).items():
+        if collection.has_page(path):
+            from ascribe_hooks.layouts.lost_definitions import links_left_undefined
+
+            yield from links_left_undefined(context.change, path, sources)
+
+
+@lru_cache(maxsize=4)
+def labels_at_risk(change: Change) -> dict[str, set[str]]:
+    """Without parsing: the pages that name a label and don't define it, each with the changed pages that did."""
+    pages = sorted(filter(is_markdown, change.paths))
+    defined_in = defaultdict(set)
+    for path, data in zip(pages, change.before.snapshot.read_each(pages), strict=True):
+        for label in _labels(_DEFINED, data) if b"]:" in data else ():
+            defined_in[label].add(path)
+    at_risk = {}
+    for path, data in zip(pages, change.after.snapshot.read_each(pages), strict=True) if defined_in else ():
+        if labels := defined_in.keys() & (_labels(_NAMED, data) - _labels(_DEFINED, data)):
+            at_risk[path] = {source for label in labels for source in defined_in[label]}
+    return at_risk
+
+
+def _labels(pattern: bytes, data: bytes) -> set[str]:
+    return {" ".join(label.decode(errors="replace").casefold().split()) for label in re.findall(pattern, data)}
 
 
 @rule("page-unreadable", "error")

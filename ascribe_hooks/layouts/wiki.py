@@ -1,4 +1,4 @@
-"""Obsidian vaults, Foam workspaces, agents' wikis and agents' memory folders."""
+"""Obsidian vaults, Foam and Marksman workspaces, agents' wikis and agents' memory folders."""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -16,8 +16,8 @@ from ascribe_hooks.repo.snapshot import Snapshot
 from ascribe_hooks.syntaxes.common import COMMON_SYNTAXES
 from ascribe_hooks.syntaxes.foam import Labels
 from ascribe_hooks.syntaxes.unmarked_wikilinks import UnmarkedWikilinks
-from ascribe_hooks.syntaxes.vault import folders_holding, obsidian_vaults
-from ascribe_hooks.syntaxes.vault_links import VaultLinks
+from ascribe_hooks.syntaxes.vault import folders_holding, marksman_projects, obsidian_vaults
+from ascribe_hooks.syntaxes.vault_links import PropertyLinks, VaultLinks
 from ascribe_hooks.syntaxes.wikilinks import Wikilinks
 
 _MOST_UNREAD_TO_A_HIT = 10  # beyond that, brackets fit a page's name by chance
@@ -26,7 +26,7 @@ _MOST_UNREAD_TO_A_HIT = 10  # beyond that, brackets fit a page's name by chance
 class Wiki(KnowledgeBase):
     @staticmethod
     def roots(snapshot: Snapshot) -> Iterable[str]:
-        roots = obsidian_vaults(snapshot) | folders_holding(snapshot, ".foam")
+        roots = obsidian_vaults(snapshot) | folders_holding(snapshot, ".foam") | marksman_projects(snapshot)
         for log in snapshot.named("log.md"):
             if paths.child(paths.parent(log), "index.md") in snapshot:
                 roots.add(paths.parent(log))
@@ -73,4 +73,4 @@ def _unread_wikilinks(collection: Collection) -> Iterator[_Unread]:
                     yield _Unread(page, target if resolution.found and is_markdown(target) and target != page else "")
 
 
-LAYOUT = Layout(Wiki, (VaultLinks, Wikilinks, Labels, *COMMON_SYNTAXES), WIKI_RULES)
+LAYOUT = Layout(Wiki, (VaultLinks, PropertyLinks, Wikilinks, Labels, *COMMON_SYNTAXES), WIKI_RULES)

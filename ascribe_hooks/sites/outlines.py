@@ -16,8 +16,8 @@ from ascribe_hooks.text.slugs import SLUGGERS
 if TYPE_CHECKING:
     from ascribe_hooks.sites.built_pages import BuiltPages
 
-# The top, line ranges, text fragments, and the id that GitHub gives to a README.
-_ALWAYS_THERE = r"top|readme|l\d+(?:c\d+)?(?:-l?\d+(?:c\d+)?)?|:~:.*"
+# The top, line ranges, and the id that GitHub gives to a README.
+_ALWAYS_THERE = r"top|readme|l\d+(?:c\d+)?(?:-l?\d+(?:c\d+)?)?"
 _FOOTNOTE_ID = r"(?:user-content-)?(?:fn|fnref\d*|footnote|fr)[-:]?(.+)"
 _FOOTNOTE = r"\[\^([^\]\s]{1,200})\]"
 _LINES_AFTER_LABEL = 3

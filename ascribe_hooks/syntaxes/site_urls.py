@@ -31,6 +31,7 @@ from ascribe_hooks.text import destinations
 
 # These follow the work. Under any other version a URL names no route of ours, and so is left.
 _VERSION = "(?:/[a-z]{2}(?:-[a-z]+)?)?/(?:latest|stable|dev)"
+_TWIN_ENDING = r"(?:(?<=/)index)?(?:\.html)?\.md(?=[?#]|\Z)"
 _SHORTEST_NAME = 4
 _PINNED = r"(?i)v?[0-9].*|.*[0-9]\.[0-9x].*"
 _MOST_IN_A_PREFIX = 3  # segments
@@ -77,6 +78,24 @@ class _FolderRoutes(NamedTuple):
 
     def spellings(self, reference: Reference, was: Resolution, target: Target) -> Iterator[str]:
         return self.links.spellings(self._seen_from, reference, was, target)
+
+
+class _MarkdownTwins(NamedTuple):
+    """Many sites serve each page as Markdown too, for `llms.txt`: at its route, with `.md` or `index.md` added."""
+
+    routes: _Routes
+
+    def resolve(self, reference: Reference) -> Resolution:
+        return self.routes.resolve(reference._replace(text=re.sub(_TWIN_ENDING, "", reference.text)))
+
+    def spellings(self, reference: Reference, was: Resolution, target: Target) -> Iterator[str]:
+        ending = "".join(re.findall(_TWIN_ENDING, reference.text)[:1])
+        route = reference._replace(text=re.sub(_TWIN_ENDING, "", reference.text))
+        for new in map(destinations.split, self.routes.spellings(route, was, target)):
+            stem = new.path.removesuffix(".html").rstrip("/")
+            yield str(
+                new._replace(path=stem + ("/" if ending.startswith("index") else "" if stem else "/index") + ending)
+            )
 
 
 class _Reading(NamedTuple):
@@ -139,7 +158,10 @@ class SiteUrls(Urls):
         for address, routes in self._published:
             for version in ("", _VERSION):
                 if opening := re.match(rf"(?i)https?://(?:www\.)?{re.escape(address)}{version}(?=/)", reference.text):
-                    yield _Reading(opening[0], _route_after(opening[0], reference), routes)
+                    route = _route_after(opening[0], reference)
+                    if re.search(_TWIN_ENDING, route.text):
+                        yield _Reading(opening[0], route, _MarkdownTwins(routes))
+                    yield _Reading(opening[0], route, routes)
 
     def _probable_readings(self, reference: Reference) -> Iterator[_Reading]:
         """The end of the URL as a route, the longest first."""
@@ -211,6 +233,11 @@ class SiteUrls(Urls):
             Doubt.UNSEEN if is_probable or opening.endswith("/stable") else None,
             Doubt.MAY_BE_NO_REFERENCE if may_be_a_base else None,
         )
+
+    def names_nothing(self, file: File, reference: Reference) -> bool:
+        """Not if the site may generate it."""
+        known = [reading.routes.resolve(reading.route) for reading in self._known_readings(reference)]
+        return any(one.dangling and not one.doubt for one in known) and super().names_nothing(file, reference)
 
     def _has_pages_below(self, target: Target) -> bool:
         folder = paths.parent(target.path) if paths.is_index(target.path) else target.path.rpartition(".")[0]

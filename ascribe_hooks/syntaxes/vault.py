@@ -1,5 +1,6 @@
 """How a wiki finds a file from its name. Wikilinks and a wiki's Markdown links share it."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, cached_property
 
@@ -23,6 +24,14 @@ def obsidian_vaults(snapshot: Snapshot) -> set[str]:
     return folders_holding(snapshot, ".obsidian")
 
 
+def marksman_projects(snapshot: Snapshot) -> set[str]:
+    return set(map(paths.parent, snapshot.named(".marksman.toml")))
+
+
+def title_slug(text: str) -> str:
+    return "-".join(re.sub(r"[^\w\s-]", "", fold(text)).replace("-", " ").split())
+
+
 def _names_by_folder(state: State) -> Callable[[str], Names]:
     return cache(lambda folder: Names(path for path in state.snapshot.under(folder) if not is_in_trash(path)))
 
@@ -38,6 +47,25 @@ class Vault:
         """Obsidian sees its whole vault, even from a collection further in."""
         around = (vault for vault in obsidian_vaults(self._snapshot) if paths.within(self._collection.root, vault))
         return max(around, key=len, default=None)
+
+    @cached_property
+    def goes_by_titles(self) -> bool:
+        """Marksman names a page by its title's slug, unless it is told otherwise."""
+        return self._collection.root in marksman_projects(self._snapshot)
+
+    def titles_of(self, page: str) -> set[str]:
+        state = self._collection.state
+        titles = state.page(state.file(page)).titles if self.goes_by_titles and state.has_page(page) else ()
+        return {title_slug(title.bare) for title in titles if title.level == 1}
+
+    @cached_property
+    def _by_title(self) -> dict[str, list[Fit]]:
+        pages = self._collection.pages if self.goes_by_titles else []
+        found: dict[str, list[Fit]] = {}
+        for page in pages:
+            for title in self.titles_of(page):
+                found.setdefault(title, []).append(Fit(path=page, spelled=title))
+        return found
 
     @cached_property
     def _homes(self) -> dict[str, Names]:
@@ -70,6 +98,8 @@ class Vault:
             for group in by_home:
                 if fitting := [fit for fit in group if fold(f"/{fit.spelled}").endswith(fold(f"/{name}"))]:
                     return self._choose(fitting, name, "name")
+        if titled := self._by_title.get(title_slug(name)):
+            return self._choose(titled, name, "title")
         wanted = [place if paths.suffix(place) else f"{place}.md" for _, place in places]
         if not wanted or any(map(self._is_out_of_sight, wanted)):
             return Resolution(Status.UNVERIFIABLE, Target(""))

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from ascribe_hooks.core.change import Change
-from ascribe_hooks.core.syntax import Search
-from ascribe_hooks.model.references import Resolution, Status, Target
+from ascribe_hooks.core.syntax import IN_YAML, Search
+from ascribe_hooks.formats.markdown import forms
+from ascribe_hooks.model.references import Reference, Resolution, Status, Target
 from ascribe_hooks.repo import paths
 from ascribe_hooks.syntaxes.links import Links
 from ascribe_hooks.syntaxes.names import find_heading, heading_chains
@@ -53,3 +54,27 @@ class VaultLinks(Links):
         """A new file of any kind can take a name from another."""
         search = super().search(change)
         return search._replace(targets={*search.targets, *change.added})
+
+
+class PropertyLinks(VaultLinks):
+    """A Markdown link that is the whole of a quoted value in frontmatter, which Obsidian reads as one in the body."""
+
+    kind = "property-link"
+
+    def resolve(self, path: str, reference: Reference) -> Resolution:
+        return super().resolve(path, _as_in_body(reference))
+
+    def spellings(self, path: str, reference: Reference, was: Resolution, target: Target) -> Iterator[str]:
+        for text in super().spellings(path, _as_in_body(reference), was, target):
+            yield text.replace("'", "''") if reference.form == "'" else text
+
+    def takes_url(self, reference: Reference) -> bool:
+        return reference.form == '"'
+
+    def comment_form(self, path: str, reference: Reference) -> str:
+        return IN_YAML
+
+
+def _as_in_body(reference: Reference) -> Reference:
+    text = reference.text.replace("''", "'") if reference.form == "'" else reference.text
+    return reference._replace(kind=VaultLinks.kind, text=text, form=forms.MARKDOWN)

@@ -94,6 +94,8 @@ class Wikilinks(ParsedSyntax):
         return [old, *heading_chains(self.outlines.outline(target.path), target.heading, old.count("#") + 1)]
 
     def _names(self, path: str, old: str, was: Resolution, file: str) -> Iterator[str]:
+        if was.start == "title":
+            yield from sorted(self.vault_of(path).titles_of(file))
         had_suffix = bool(old) and fold(old).endswith(fold(paths.suffix(was.target.path)))
         for place in (file,) if had_suffix else (file.removesuffix(paths.suffix(file)), file):
             if "/" in old:
@@ -112,7 +114,14 @@ class Wikilinks(ParsedSyntax):
                 yield start.prefix + paths.below(place, start.folder)
 
     def search(self, change: Change) -> Search:
-        return self._links.search(change)
+        search = self._links.search(change)
+        # A title may be spelled in many ways, so no word finds the links to it.
+        loses_titles = search.targets or search.reshaped
+        return (
+            search._replace(files=self.collection.pages)
+            if loses_titles and self._links.vault.goes_by_titles
+            else search
+        )
 
     def words_for(self, path: str) -> set[str] | None:
         return self._links.words_for(path)

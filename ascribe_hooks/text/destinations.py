@@ -20,12 +20,16 @@ class Destination(NamedTuple):
     path: str
     query: str
     fragment: str | None
+    directive: str = ""  # `:~:text=…`, which a browser takes off the fragment
 
     def __str__(self) -> str:
-        return self.path + self.query + ("" if self.fragment is None else f"#{self.fragment}")
+        return self.path + self.query + ("" if self.fragment is None else f"#{self.fragment}{self.directive}")
 
 
 def split(written: str) -> Destination:
+    if ":~:" in written.partition("#")[2]:
+        at = written.index(":~:", written.index("#"))
+        return split(written[:at])._replace(directive=written[at:])
     if "\\" not in written and "&" not in written and "?" not in written:
         path, mark, fragment = written.partition("#")
         return Destination(path, "", fragment if mark else None)

@@ -55,7 +55,7 @@ def test_links(text, expected):
         "    [a](one.md)",
         '<!-- [a](one.md) [[one]] <a href="one.md"> -->',
         "$[a](one.md)$\n\n$$\n[b](two.md)\n$$",
-        "---\nlink: '[a](one.md)'\n---\n",
+        "---\nlink: 'see [a](one.md)'\n---\n",
         "- [x] (one.md)",
         "[a](my notes.md)",
         "[a]({{ site.url }}/one.md) [b]({{base}}/one.md)",

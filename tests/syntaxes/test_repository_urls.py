@@ -89,3 +89,85 @@ def test_history_finds_the_rewording_among_many_edits(repo):
         repo.commit({"docs/guide.md": page(title, "Usage", f"Release {number}")})
     repo.relink("--likely")
     assert repo.read("a.c") == f"// {HUB}/blob/main/docs/guide.md#install"
+
+
+SERVED = (
+    FILES
+    | OURS
+    | {
+        "lib/a/tide.ipynb": '{"cells": [], "metadata": {}, "nbformat": 4}',
+        ".github/workflows/ci.yml": prose("ci"),
+        ".github/ISSUE_TEMPLATE/fault.md": page("Fault"),
+    }
+)
+BINDER = "https://mybinder.org/v2/gh/harbour/tides"
+MIRRORED = [
+    ("https://colab.research.google.com/github/harbour/tides/blob/main/{}/a/tide.ipynb#scrollTo=x", "lib", "src/lib"),
+    ("https://nbviewer.org/github/harbour/tides/tree/master/{}/a/", "lib", "src/lib"),
+    (BINDER + "/HEAD?labpath={}%2Fa%2Ftide.ipynb&x=1", "lib", "src%2Flib"),
+    (BINDER + ".git/main?x=1&amp;filepath={}/a/tide.ipynb", "lib", "src/lib"),
+    (BINDER + "/main?urlpath=%2Fdoc%2Ftree%2F{}", "lib", "src%2Flib"),
+    (BINDER + "/main?urlpath=lab/tree/{}/a/tide.ipynb", "lib", "src/lib"),
+    ("https://cdn.jsdelivr.net/gh/harbour/tides@main/{}/read.py", "lib", "src/lib"),
+    (HUB + "/actions/workflows/{}.yml/badge.svg?branch=main", "ci", "tests"),
+    ("https://img.shields.io/github/actions/workflow/status/harbour/tides/{}.yml?label=ci", "ci", "tests"),
+    (HUB + "/issues/new?labels=fault&template={}.md&title=fault", "fault", "bug%26fix"),
+    (HUB + "/blob/main/README.md#{}:~:text=about", "about", "what-it-is"),
+    (BINDER + "/v2?labpath={}%2Fa%2Ftide.ipynb", "lib", "lib"),
+    (BINDER + "/main?urlpath=proxy/{}", "lib", "lib"),
+    ("https://colab.research.google.com/github/harbour/waves/blob/main/{}/a/tide.ipynb", "lib", "lib"),
+    ("https://cdn.jsdelivr.net/gh/harbour/tides@2/{}/read.py", "lib", "lib"),
+    ("https://cdn.jsdelivr.net/gh/harbour/tides/{}/read.py", "lib", "lib"),
+]
+
+
+def test_other_addresses_of_our_files_follow(repo):
+    before, after = ("".join(f"<{url.format(names[at])}>\n" for url, *names in MIRRORED) for at in (0, 1))
+    repo.commit(SERVED | {"a.md": before})
+    repo.move(".github/workflows/ci.yml", ".github/workflows/tests.yml")
+    move_things(repo.move(".github/ISSUE_TEMPLATE/fault.md", ".github/ISSUE_TEMPLATE/bug&fix.md"))
+    (left,) = repo.relink("--staged")["left"]
+    assert repo.read("a.md") == after
+    assert left["likely"] == "https://cdn.jsdelivr.net/gh/harbour/tides/src/lib/read.py"
+
+
+def test_a_workflow_that_leaves_its_folder_has_no_page(repo):
+    repo.commit(SERVED | {"a.md": f"<{HUB}/actions/workflows/ci.yml>"})
+    repo.move(".github/workflows/ci.yml", "off/ci.yml").stage()
+    assert (repo.relink("--staged", "--likely")["rewrites"], repo.findings("--staged")) == ([], ["a.md:1 link-broken"])
+
+
+SITE = {
+    "mkdocs.yml": "site_name: T\nsite_url: https://tides.example/\n",
+    "docs/index.md": "",
+    "docs/ebb.md": page("Ebb"),
+}
+
+
+def test_a_pages_markdown_address_follows(repo):
+    urls = "".join(f"https://tides.example/{{0}}{end}\n" for end in (".md", "/index.md#setup", "/index.html.md", "/"))
+    repo.commit(FILES | SITE | {"llms.txt": urls.format("guide")})
+    repo.move("docs/guide.md", "docs/use/guide.md").stage().relink("--staged")
+    assert repo.read("llms.txt") == urls.format("use/guide")
+
+
+def test_a_new_url_that_names_nothing_is_advice(repo):
+    old = f"{HUB}/blob/main/old.md"
+    repo.commit(SERVED | SITE | {"a.md": old})
+    dead = [
+        f"{HUB}/blob/main/guide.md",
+        f"{HUB}#abuot",
+        f"{HUB}/actions/workflows/cd.yml",
+        "https://tides.example/giude/",
+    ]
+    fine = [old, f"{HUB}/tree/main/new", f"{HUB}/blob/v1/gone.md", f"{HUB}/blob/main/path/to/a.md", f"{HUB}/issues/3#x"]
+    fine += [f"{HUB}-web/blob/main/gone.md", "https://tides.example/guide/", "https://tides.example/sitemap.xml"]
+    repo.stage({"a.md": "", "b.md": "\n".join(dead + fine), "new/a.py": "", "setup.cfg": f"url = {dead[0]}"})
+    assert repo.findings("--staged") == [
+        "b.md:1 link-broken",
+        "b.md:2 anchor-broken",
+        "b.md:3 link-broken",
+        "b.md:4 link-broken",
+        "setup.cfg:1 link-broken",
+    ]
+    assert (repo.run("check", "--staged").code, repo.findings()) == (0, [])

@@ -51,7 +51,8 @@ def glance_at(text: str, known: Iterable[str] = (), more_patterns: Iterable[re.P
             written.add(value[1])
     # Layouts differ in how far they decode, so each form counts.
     names = written | {undo(name) for name in written for undo in (destinations.unescape, destinations.read)}
-    names |= {form for link in wikilinks for form in (link[1], link[1].replace("''", "'"))}
+    names |= {link[1] for link in wikilinks}
+    names |= {name.replace("''", "'") for name in names if "''" in name}  # as YAML quotes it
     if sum(map(len, names)) > _MOST_CHARACTERS or any(len(name) >= _CUT_SHORT for name in names):
         return Glance("", ANYTHING)
     return Glance("", destinations.fold("\n".join(sorted(names))))

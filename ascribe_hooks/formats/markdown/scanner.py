@@ -89,6 +89,8 @@ class Scan:
             self._add_markup(components)
         if b"[[" in data:
             self._add_wikilinks()
+        if self.frontmatter and data.find(b"](", *self.frontmatter) >= 0:
+            self._add_property_links(self.frontmatter)
         if b"^" in data:
             self._add_block_ids()
 
@@ -188,6 +190,11 @@ class Scan:
         from ascribe_hooks.formats.markdown import wikilinks
 
         self.anchors += wikilinks.block_ids(self.data, self.body, self.not_text)
+
+    def _add_property_links(self, frontmatter: Span) -> None:
+        from ascribe_hooks.formats.markdown import wikilinks
+
+        self.places += wikilinks.property_links(self.data, frontmatter)
 
     def _add_wikilinks(self) -> None:
         from ascribe_hooks.formats.markdown import wikilinks
