@@ -1,5 +1,6 @@
 """Coverage-guided fuzzing of our own parsers: `python fuzz/run.py TARGET [libFuzzer's options]`."""
 
+import json
 import re
 import sys
 import tempfile
@@ -8,6 +9,7 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["ascribe_hooks", "markdown_it"]):
+    from ascribe_hooks.formats import notebook
     from ascribe_hooks.formats.fields import read_fields
     from ascribe_hooks.formats.frontmatter import frontmatter_error
     from ascribe_hooks.formats.markdown import blocks, dialect_glance, dialect_readers, mdx, templates  # noqa: F401
@@ -17,6 +19,7 @@ with atheris.instrument_imports(include=["ascribe_hooks", "markdown_it"]):
     from ascribe_hooks.formats.markdown.prose import read_prose
     from ascribe_hooks.formats.markdown.rewriting import rewrite
     from ascribe_hooks.formats.markdown.scanner import scan
+    from ascribe_hooks.formats.rst import readers as rst_readers
     from ascribe_hooks.layouts.ascribe.about import BadAbout, parse_about, spell_page
     from ascribe_hooks.layouts.ascribe.memo_text import as_yaml, read_memo
     from ascribe_hooks.layouts.ascribe.source_text import read_source
@@ -54,6 +57,8 @@ WORDS = [
     *("<!--@include: ", "<<< ", '--8<-- "', "--8<--\n", "!!! a\n    ", "\n:   ", ":::", "<a markdown>", "</a>", "\n\t"),
     *("```{note}\n", "```{toctree}\n", "{include} ", "\n:name: ", "(a)=\n", "{doc}`", "{#a}", "{: ", "{/* ", "*/}"),
     *("import A from './", "export ", "<A to=", "<A src={", "require('./", "/>", " srcset=", "```mdx-code-block\n"),
+    *(":doc:`", ":ref:`a <b>`", "`_", "_`", "``", "::\n\n  ", "\n.. _a:", "\n.. ", "\n.. [1] ", "|a|_", "\n:a: "),
+    *(".. toctree::\n\n  ", ".. include:: ", ".. image:: ", "\n====\n", "\n+--+--+\n", "| ", "\n== ==\n", "\u6f6e"),
 ]
 
 
@@ -112,12 +117,31 @@ def dialects(data):
         assert rewrite(data, Dialect.named(features)).finished().data.count(b"\n") == data.count(b"\n")
 
 
+def rst(data):
+    """Spans are exact, and what a page's facts point at is there."""
+    page = rst_readers.scan(data)
+    for reference in (*page.references, *rst_readers.read_prose(data).code_spans):
+        assert data[reference.start : reference.end].decode() == reference.text
+    assert {include.start for include in page.includes} <= {reference.start for reference in page.references}
+    assert all(label.heading is None or label.heading < len(page.titles) for label in page.labels)
+
+
+def notebooks(data):
+    """A reference's span is its text in JSON. The input is tried as a cell, and as the file."""
+    cell = {"cell_type": "markdown", "source": data.decode(errors="replace").splitlines(keepends=True)}
+    for saved in (json.dumps({"cells": [cell]}, indent=1).encode(), data):
+        for reference in (*notebook.scan(saved).references, *notebook.read_prose(saved).code_spans):
+            assert "".join(json.loads(b'["%s"]' % saved[reference.start : reference.end])) == reference.text
+
+
 def claims(data):
     for claim in read_claims(data).claims:
         assert verdict(claim, ["a line"]) in ("confirmed", "drifted", "refuted")
 
 
-TARGETS = {target.__name__: target for target in (about, directives, frontmatter, wikilinks, dialects, claims)}
+TARGETS = {
+    target.__name__: target for target in (about, directives, frontmatter, wikilinks, dialects, rst, notebooks, claims)
+}
 
 if __name__ == "__main__":
     if sys.argv[1:2] not in ([name] for name in TARGETS):

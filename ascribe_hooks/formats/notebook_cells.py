@@ -104,3 +104,17 @@ def only_sources(data: bytes) -> bytes:
     for start, end, _ in sources:
         kept[start:end] = data[start:end]
     return bytes(kept)
+
+
+def only_code(data: bytes) -> bytes:
+    """The code cells as a program, with each character where it stands in the file."""
+    try:
+        sources = _sources(data)
+    except Unreadable:
+        return b""
+    kept = bytearray(b" " * len(data))
+    for start, end, is_markdown in sources:
+        for string in () if is_markdown else re.compile(_STRING).finditer(data, start, end):
+            code = re.sub(rb"\\(.)", lambda escape: b" \n" if escape[1] == b"n" else b" " + escape[1], string[0][1:-1])
+            kept[string.start() + 1 : string.end()] = code + b"\n"
+    return bytes(kept)

@@ -18,6 +18,10 @@ def _tokens(path: str, data: bytes) -> tuple[list[int], list[Part]]:
     from pygments.lexers import find_lexer_class_for_filename
     from pygments.token import Comment, Name, Operator, Punctuation
 
+    if path.endswith(".ipynb"):
+        from ascribe_hooks.formats.notebook_cells import only_code
+
+        path, data = "cells.py", only_code(data)
     lexer = find_lexer_class_for_filename(path)
     # In Latin-1 each byte is a character, so offsets are the file's own.
     tokens = list(lexer().get_tokens_unprocessed(with_line_feeds(data).decode("latin-1") + "\n")) if lexer else []
