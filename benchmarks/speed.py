@@ -13,12 +13,13 @@ from pathlib import Path
 
 import commits
 import growth
+import sphinx_site
 from bench import Bench
 from timing import prepare
 
 import commands
 
-ROWS = commits.ROWS | commands.ROWS | growth.ROWS
+ROWS = commits.ROWS | commands.ROWS | growth.ROWS | sphinx_site.ROWS
 
 
 def is_missed(result):

@@ -215,6 +215,10 @@ class State:
         """Read in bulk what the cache lacks."""
         self._facts.prepare(reader, self.snapshot, wanted)
 
+    def facts_of(self, reader: Reader[T], wanted: Sequence[str]) -> dict[str, T]:
+        """For very many files."""
+        return self._facts.get_each(reader, self.snapshot, wanted)
+
     def format(self, page: str) -> Format:
         if page not in self._formats:
             is_included_text = page.endswith(INCLUDED_TEXT_SUFFIXES)

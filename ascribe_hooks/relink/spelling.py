@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ascribe_hooks.core.roles import Purpose
 from ascribe_hooks.formats.drawn_tables import fitted
-from ascribe_hooks.formats.table import is_page
+from ascribe_hooks.formats.table import INCLUDED_TEXT_SUFFIXES, is_prose
 from ascribe_hooks.model.fixes import Doubt, Doubts, Edit, Fix, doubts_of
 from ascribe_hooks.model.references import Link, Resolution, Status, Target
 from ascribe_hooks.relink.occurrence import Explanation, Occurrence
@@ -24,6 +24,8 @@ def pointed_at(occurrence: Occurrence, explanation: Explanation, target: Target)
     if not (was.fragment or syntax.leads_to_sections or was.target.heading is not None):
         target = target._replace(heading=None)
     text, now = next(_spellings(occurrence, explanation, target), (None, None))
+    if text is None and target.heading is not None and not (was.fragment or was.target.heading is not None):
+        return pointed_at(occurrence, explanation, Target(target.path))  # a toctree, say, names only whole pages
     if text == occurrence.reference.text or (text is None and occurrence.now.found and not successor.is_told):
         return None
     if text is None or now is None:
@@ -44,10 +46,10 @@ def rewritten_as(occurrence: Occurrence, text: str, reason: str, doubts: Doubts)
     if owner.state.is_for(file.path, Purpose.SEALED):
         return occurrence.left("any edit would spoil this file", [text])
     written = Edit(file.path, reference.start, reference.end, syntax.written(file, reference, text))
-    if not (edit := fitted(file.data, written, has_underlines=file.path.endswith(".rst"))):
+    if not (edit := fitted(file.data, written, has_underlines=file.path.endswith((".rst", *INCLUDED_TEXT_SUFFIXES)))):
         return occurrence.left("the new text is too long for its cell or its underline", [text])
     doubts |= occurrence.doubts | syntax.doubts_about(file, reference)
-    is_in_any_text = not is_page(file.path) and owner.references.are_any_loose([reference])
+    is_in_any_text = not is_prose(file.path) and owner.references.are_any_loose([reference])
     if is_in_any_text and not all(sign.isalnum() for sign in set(text) - set(reference.text) - _SAFE_ANYWHERE):
         doubts |= {Doubt.MAY_NOT_FIT}
     return Outcome(owner, file, reference, reason, Fix([edit], reason, doubts), edit, text)

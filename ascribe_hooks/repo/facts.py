@@ -99,6 +99,15 @@ class Facts:
             facts = self._by_path[reader, snapshot, path] = self._by_blob(reader, snapshot, path)
         return facts
 
+    def get_each(self, reader: Reader[T], snapshot: Snapshot, wanted: Sequence[str]) -> dict[str, T]:
+        """One call of the JSON parser for all that the cache has."""
+        stored = [path for path in wanted if snapshot.is_stored(path)]
+        lines = {path: self._cache.get(reader.kind, snapshot.blob_id(path) + reader.variant) for path in stored}
+        cached = {path: line for path, line in lines.items() if line is not None}
+        found = dict(zip(cached, map(reader.restore, json.loads(f"[{','.join(cached.values())}]")), strict=True))
+        self.prepare(reader, snapshot, [path for path in wanted if path not in found])
+        return {path: found[path] if path in found else self.get(reader, snapshot, path) for path in wanted}
+
     def has(self, reader: Reader[Any], snapshot: Snapshot, path: str) -> bool:
         """Whether this run has already asked for them."""
         return (reader, snapshot, path) in self._by_path

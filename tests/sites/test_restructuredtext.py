@@ -178,6 +178,13 @@ def test_a_label_goes_where_its_author_puts_it(repo):
     assert (report["rewrites"], report["left"]) == ([], [])
 
 
+def test_a_document_that_was_merged_is_named_whole(repo):
+    repo.commit(SITE | {"doc/p.rst": ":doc:`waves`\n"})
+    repo.stage({"doc/waves.rst": None, "doc/tides.rst": TIDES + titled("Waves", prose("waves"), "-")})
+    repo.relink("--staged", "--likely")
+    assert repo.read("doc/p.rst") == ":doc:`tides`\n"
+
+
 AUTODOC = settings("sphinx.ext.autodoc") | {"sea.py": '"""The sea.\n\n.. _depth:\n\nDeep."""\n'}
 # Other files, the file, its text, and whether a full check reports it.
 CHECKED = {
@@ -190,6 +197,8 @@ CHECKED = {
     "a label in a docstring": (AUTODOC, "doc/p.rst", ":ref:`depth`", False),
     "a label in none": (AUTODOC, "doc/p.rst", ":ref:`width`", True),
     "a label that an extension may make": (settings("gallery"), "doc/p.rst", ":ref:`width`", False),
+    "a file that an extension may write": (settings("linker"), "doc/p.rst", ".. include:: linked-news.rst", False),
+    "and one that is mistyped": (settings("linker"), "doc/p.rst", ".. include:: tdies.rst", True),
     "a document that the build writes": ({".gitignore": "doc/api/\n"}, "doc/p.rst", ":doc:`api/sea`", False),
     "a page that is left out": (settings(more="exclude_patterns = ['old']"), "doc/old/p.rst", ":doc:`a`", False),
     "an image in no format": ({}, "doc/p.rst", ".. image:: map.*", True),

@@ -7,7 +7,7 @@ from ascribe_hooks.formats.markdown.dialect import Dialect
 from ascribe_hooks.formats.markdown.glance import glance_at
 from ascribe_hooks.formats.markdown.page import Glance
 from ascribe_hooks.formats.markdown.python_markdown import links_with_blanks
-from ascribe_hooks.formats.markdown.rewriting import expand_tags, rewrite
+from ascribe_hooks.formats.markdown.rewriting import expand_tags
 from ascribe_hooks.model.errors import Unreadable
 from ascribe_hooks.text.source import decode, with_line_feeds
 
@@ -29,13 +29,13 @@ def glance(data: bytes, features: str) -> Glance:
     except Unreadable as error:
         return Glance(str(error), "")
     dialect, data = Dialect.named(features), with_line_feeds(data)
-    draft = rewrite(data, dialect) if dialect.myst else expand_tags(data, dialect)
+    if dialect.myst:  # its labels are wanted too
+        from ascribe_hooks.formats.markdown.dialect_readers import scan
+
+        return Glance.of(scan(data, features))
+    draft = expand_tags(data, dialect)
     text = draft.finished().data
     places = list(links_with_blanks(text, draft.body)) if dialect.indented_blocks else []
-    if dialect.myst and b"}`" in text:
-        from ascribe_hooks.formats.markdown.myst import roles
-
-        places += [place for _, place in roles(text)]
     names = [text[place.start : place.end].decode() for place in places]
     for place in draft.places + draft.places_unless_code:
         # The fragment after a tag is part of the same destination.

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from ascribe_hooks.model.references import Reference
 from ascribe_hooks.text import destinations
+from ascribe_hooks.text.slugs import docutils_name
 
 WHOLE_FILE = 0
 Suppression = tuple[str, int]  # a rule, and the line it covers or WHOLE_FILE
@@ -108,13 +109,19 @@ class Glance(NamedTuple):
 
     unreadable: str  # why the page can't be read, or empty
     mentions: str  # decoded, case-folded destinations, one to a line; ANYTHING when there are too many
+    # Where Sphinx may read it: what `:ref:` may name in it, one to a line, as docutils compares them.
+    labels: str = ""
+    titles: str = ""
 
     @staticmethod
     def of(page: Page) -> "Glance":
         """For a format in which no pattern can stand in for the parser."""
         written = {reference.text for reference in page.references}
         names = written | set(map(destinations.read, written)) | {" ".join(name.split()) for name in written}
-        return Glance(page.unreadable, destinations.fold("\n".join(sorted(names) + ["@include"] * bool(page.includes))))
+        mentions = destinations.fold("\n".join(sorted(names) + ["@include"] * bool(page.includes)))
+        labels = [*(label.name for label in page.labels), *page.anchors]
+        titles = [title.typed or title.bare for title in page.titles]
+        return Glance(page.unreadable, mentions, *("\n".join(map(docutils_name, some)) for some in (labels, titles)))
 
     @property
     def may_include(self) -> bool:

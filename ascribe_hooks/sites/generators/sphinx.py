@@ -193,6 +193,8 @@ class Sphinx(Site):
         scheme = next((scheme for scheme in self.linking.schemes if name.startswith(scheme)), "")
         is_rooted = name.removeprefix(scheme).startswith("/")
         folder, prefix = (self._source_folder, f"{scheme}/") if is_rooted else (paths.parent(path), scheme)
+        if form == forms.MYST_INCLUDE and not path.endswith(".md"):
+            return [FileWay(self, "file", folder, prefix).doubting(self._may_be_written)]
         if form not in (forms.MARKDOWN, forms.DOC_ROLE, forms.ANY_ROLE, forms.TOCTREE):
             return [(AnyImageWay if name.endswith(".*") else FileWay)(self, "file", folder, prefix)]
         suffixes = tuple(dict.fromkeys([*self._suffixes, *_SUFFIXES]))  # a parser that we don't know may build them
@@ -205,6 +207,11 @@ class Sphinx(Site):
             return [document.doubting(), self.labels]
         may_be_elsewhere = form == forms.DOC_ROLE and self.settings.at("intersphinx_disabled_reftypes").is_set
         return [document.doubting() if may_be_elsewhere else document.doubting(self._may_be_made)]
+
+    def _may_be_written(self, place: str) -> bool:
+        """An extension may write a file for the length of the build. One that is nearly another's name is a typo."""
+        name, beside = paths.name(place), self.snapshot.by_folder.get(paths.parent(place), ())
+        return self.labels.has_unknown_maker and not (self.snapshot.named(name) or is_typo(name, beside))
 
     def _markdown_ways(self, path: str, name: str, document: Way, has_scheme: bool) -> list[Way]:
         urls = page_ways(self, path, name)

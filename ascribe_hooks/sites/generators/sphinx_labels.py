@@ -1,9 +1,11 @@
 """The labels of a Sphinx site, which any of its pages can name."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
+from ascribe_hooks.formats.markdown.page import Glance
 from ascribe_hooks.formats.readers import RST, Format
 from ascribe_hooks.formats.table import INCLUDED_TEXT_SUFFIXES, is_page, page_format
 from ascribe_hooks.model.references import Resolution, Status, Target
@@ -20,9 +22,9 @@ from ascribe_hooks.text.typos import is_typo
 
 BUILT_IN_PAGES = ("genindex", "modindex", "py-modindex", "search", "self")
 _IN_DOCSTRINGS = Reader("docstring-labels", "ascribe_hooks.formats.rst.docstrings:labels_in", list)
-# Any other extension may make labels, or find them in another project.
-_MAKING_NO_LABELS = (
-    r"myst_(?:parser|nb)|sphinx\.ext\.(?!intersphinx|autosummary|apidoc).+|sphinxext\.(?:opengraph|rediraffe)"
+# Any other extension may make labels, and files too.
+_MAKING_NOTHING = (
+    r"myst_(?:parser|nb)|sphinx\.ext\.(?!autosummary|apidoc).+|sphinxext\.(?:opengraph|rediraffe)"
     r"|sphinx_(?:design|copybutton|inline_tabs|tabs\.tabs|togglebutton|reredirects|issues|sitemap)|.+_themes?"
     r"|notfound\.extension|sphinxcontrib\.(?:mermaid|spelling|jquery)"
 )
@@ -34,6 +36,10 @@ class Labels(Way):
         self._site, self._extensions, self._settings = site, extensions, site.settings
         self._labels_titles = "sphinx.ext.autosectionlabel" in extensions
         reads_code = any("auto" in name and "section" not in name for name in extensions)
+        self.has_unknown_maker = self._settings.at("extensions").is_computed or not all(
+            re.fullmatch(_MAKING_NOTHING, name) for name in extensions
+        )
+        self._named: dict[tuple[str, str], dict[str, Target]] = {}
         self._code_suffixes = (".py", ".pyi", ".pyx") if reads_code else ()
 
     # Which there are
@@ -62,35 +68,54 @@ class Labels(Way):
                 yield prefix + (title.typed or title.bare), Target(path, at if has_outline else None)
 
     @cached_property
-    def _documents(self) -> list[str]:
-        files = self._site.files
-        documents = [*filter(self.snapshot.is_file, files.sources), *files.symlinks]
-        for read_as, group in self.state.by_format(filter(is_page, documents)).items():
-            self.state.prepare(read_as.page, group)
-        return documents
+    def _glances(self) -> dict[str, Glance]:
+        """Of every document. A commit pays for this, so it asks as little of each as it can."""
+        files, found = self._site.files, dict[str, Glance]()
+        inside = [path for folder in files.folders for path in self.snapshot.under(folder)]
+        for suffix in files.suffixes:
+            group = [path for path in inside if path.endswith(suffix) and self.snapshot.is_file(path)]
+            found |= self.state.facts_of(self._format(f"a{suffix}", "").glance, group)
+        for link in filter(files.is_source, self.snapshot.symlinks):
+            if (page := self.snapshot.locate(link)) and self.snapshot.is_file(page):
+                found[page] = self.state.file(page).facts(self._format(link, "").glance)
+        return found
+
+    def _is_built(self, path: str) -> bool:
+        return self._site.files.is_source(path) or path in self._site.files.symlinks
 
     @cached_property
-    def _in_documents(self) -> dict[str, Target]:
-        return self._by_name([(path, path) for path in self._documents])
+    def _holders(self) -> dict[str, list[str]]:
+        """For each name, the documents that may have it."""
+        found = defaultdict(list)
+        for path, glance in self._glances.items():
+            for name in (f"{glance.labels}\n{glance.titles}" if self._labels_titles else glance.labels).split("\n"):
+                found[name].append(path)
+        return dict(found)
+
+    def _in_documents(self, name: str) -> Target | None:
+        without_document = name.partition(":")[2] if self._labels_titles else None
+        holders = (path for one in (name, without_document) if one for path in self._holders.get(one, ()))
+        found = (self._by_name(path, path).get(name) for path in filter(self._is_built, holders))
+        return next(filter(None, found), None)
 
     @cached_property
     def _in_included_files(self) -> dict[str, Target]:
-        built = self.state.shared(PageOutlines).built
-        hosts = (path for path in self._documents if is_page(path) and self.state.page(self.state.file(path)).includes)
-        return self._by_name([(file, host) for host in hosts for file in built.page(self._site, host).files[1:]])
-
-    def _by_name(self, files: list[tuple[str, str]]) -> dict[str, Target]:
-        found: dict[str, Target] = {}
-        for path, document in files:
-            for name, target in self._declared_in(path, document):
-                found.setdefault(docutils_name(name), target)
+        built, found = self.state.shared(PageOutlines).built, dict[str, Target]()
+        for host in (path for path, glance in self._glances.items() if glance.may_include and self._is_built(path)):
+            for file in built.page(self._site, host).files[1:]:
+                found |= self._by_name(file, host)
         return found
+
+    def _by_name(self, path: str, document: str) -> dict[str, Target]:
+        if (path, document) not in self._named:
+            declared = reversed([*self._declared_in(path, document)])
+            self._named[path, document] = {docutils_name(name): target for name, target in declared}
+        return self._named[path, document]
 
     @cached_property
     def _in_docstrings(self) -> set[str]:
         code = [path for path in self.snapshot.files if path.endswith(self._code_suffixes)]
-        self.state.prepare(_IN_DOCSTRINGS, code)
-        return {name for path in code for name in self.state.file(path).facts(_IN_DOCSTRINGS)}
+        return {name for names in self.state.facts_of(_IN_DOCSTRINGS, code).values() for name in names}
 
     def in_file(self, path: str) -> set[str]:
         """Folded, as references are when they are searched."""
@@ -104,26 +129,25 @@ class Labels(Way):
 
     def find(self, name: str) -> Resolution | None:
         name = docutils_name(name)
-        target = self._in_documents.get(name) or self._in_included_files.get(name)
+        target = self._in_documents(name) or self._in_included_files.get(name)
         return Resolution(Status.FOUND, target, start=self.label, by_name=True) if target else None
 
     def is_typo(self, name: str) -> bool:
-        return "." not in name and is_typo(docutils_name(name), self._in_documents)
+        return "." not in name and is_typo(docutils_name(name), self._holders)
 
     def hint(self, name: str) -> str | None:
-        return did_you_mean(docutils_name(name), list(self._in_documents), least=80) or "no page has that label"
+        others = [other for other in self._holders if other != docutils_name(name)]
+        return did_you_mean(docutils_name(name), others, least=80) or "no page has that label"
 
-    def may_be_made(self, name: str) -> bool:
-        """Whether something that we can't see may have it: some code, an extension, or another project."""
-        if self._settings.at("extensions").is_computed or ":" in name or name in BUILT_IN_PAGES:
-            return True
+    def _may_be_made(self) -> bool:
+        """Whether something that we can't see may have a label: some code, an extension, or another project."""
         is_from_docstring = self._labels_titles and "sphinx.ext.autodoc" in self._extensions
-        return is_from_docstring or not all(re.fullmatch(_MAKING_NO_LABELS, one) for one in self._extensions)
+        return self.has_unknown_maker or is_from_docstring or "sphinx.ext.intersphinx" in self._extensions
 
     def explain(self, name: str) -> Resolution:
         if name in BUILT_IN_PAGES or docutils_name(name) in self._in_docstrings:
             return self.unverifiable()
-        return self.missing(name, self.may_be_made(name))._replace(by_name=True)
+        return self.missing(name, self._may_be_made())._replace(by_name=True)
 
     def names(self, target: Target, old: str) -> Iterator[str]:
         """A title stays a title, and a label a label, where the section has both."""
