@@ -18,6 +18,7 @@ from ascribe_hooks.sites.recognition import site_of, sites_of
 from ascribe_hooks.text.destinations import fold
 
 _TEXT_SUFFIXES = (".html", ".htm", ".txt", ".inc", ".liquid", ".njk")
+_HEADING_OR_ID = rb"(?m)^(?:#|===|---)|\{:? ?#|\b(?:id|name)="
 _PART_MARKS = rb"8<-|ANCHOR|#(?:end)?region"
 
 
@@ -43,7 +44,9 @@ def search_in_sites(change: Change) -> Search:
         # Labels also come from files outside a site's folders, through includes and docstrings.
         had, has = old.linking.labels_in, (counterpart(old, after) or old).linking.labels_in
         targets.update(path for path in change.edited if not had(path) <= has(path))
-    reshaped = _losing_ids(change) | {path for path in change.edited if _may_bring_less(change, path)}
+    # Finding who includes a file means a glance at every page, so that is asked last.
+    thinned = (path for path in change.edited if sites_of(before) and _may_bring_less(change, path))
+    reshaped = _losing_ids(change) | {path for path in thinned if before.shared(PageOutlines).built.hosts(path)}
     files = mentioning(after, _lost_words(change))
     for path in filter(may_hold_headings, reshaped | change.reshaped_pages | change.removed | targets):
         for state in (before, after):
@@ -148,7 +151,7 @@ def _may_bring_less(change: Change, path: str) -> bool:
     """Whether an include of the file, or of a part of it, may have lost a heading that the file still has."""
     before, after = change.before, change.after
     if not (before.has_page(path) and after.has_page(path)):
-        return path.endswith(_TEXT_SUFFIXES)
+        return path.endswith(_TEXT_SUFFIXES) and re.search(_HEADING_OR_ID, before.file(path).data) is not None
     old, new = ([title.line for title in state.page(state.file(path)).titles] for state in (before, after))
     if old == new:
         return False
