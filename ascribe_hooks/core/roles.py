@@ -43,7 +43,3 @@ def is_in_trash(path: str) -> bool:
 
 def is_code(path: str) -> bool:
     return re.search(_CODE_SUFFIX, path) is not None
-
-
-def holds_test_data(folder: str) -> bool:
-    return re.search(r"(?i)(?:\A|/)_*(?:(?:test.?data|fixtures?|snapshots?)_*\Z|tests?_*/[^/]+\Z)", folder) is not None

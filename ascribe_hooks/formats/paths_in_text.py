@@ -31,6 +31,7 @@ _WORD = rb"(?:" + _LETTER + rb"|" + _ROUTER_NAME + rb")++"
 _URL = rb"""://(?:[^\s<>"'`()\[\]{}|\\^\x80-\xff]|[\xc3-\xdf][\x80-\xbf]|\([\w-]*+\))++"""
 # Between quotes or brackets it is clear where a URL ends, so there it may go on in any script.
 _ENCLOSED_URL = rb"""(?<=["'`(<])[Hh][Tt][Tt][Pp][Ss]?://[^\s<>"'`()\[\]{}|\\^]++(?=["'`)>])"""
+_HOST = re.compile(rb"\A\w++://[^\s/?#.,;:!*_~]")  # which `https://...` lacks
 _FRAGMENT = rb"#(?![Ll][0-9])(?:[\w.%-]|[\xc3-\xdf][\x80-\xbf])++"
 _WIDE_CODE_SPAN = rb"(?<=`)(?=[!-_a-~]{0,200}+[\xe0-\xf4])[^\s`]{1,500}+(?=`)"
 _CANDIDATE = (
@@ -65,7 +66,7 @@ def urls_in(data: bytes) -> Sequence[Reference]:
     if not is_readable_text(data):
         return []
     urls = re.finditer(_ENCLOSED_URL + rb"|(?<![\w./])[Hh][Tt][Tt][Pp][Ss]?" + _URL, data)
-    spans = ((url.start(), url.start() + len(url[0].rstrip(b".,;:!?*_~")), "") for url in urls)
+    spans = ((url.start(), url.start() + len(url[0].rstrip(b".,;:!?*_~")), "") for url in urls if _HOST.search(url[0]))
     return _references(URL, data, (span for span in spans if not _has_a_blank_to_fill(data, span[1])))
 
 

@@ -49,6 +49,8 @@ class Difference:
     def about(self, page: File, name: str, span: Reference, is_beside_citation: bool) -> Evidence | None:
         """What the difference means for one use of a name."""
         removed, added = ([line for line in side if holds(line, name)] for side in (self.removed, self.added))
+        if not (removed or added or f"{name}(" in span.text):  # a function's parameters may have lines of their own
+            return None
         # A name with several definitions is a parameter or a field of many things, and the page may mean any.
         was, now = list(_definitions(self.old, name)), list(_definitions(self.new, name))
         if len(was) == 1 and len(now) <= 1 and [*map(_TOKEN.findall, was)] != [*map(_TOKEN.findall, now)]:

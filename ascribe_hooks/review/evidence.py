@@ -14,8 +14,9 @@ from ascribe_hooks.relink.trail import Trail
 
 
 def with_history(context: Context, state: State, trail: Trail) -> Context:
-    urls = (one for one in state.plain.references.loose_syntaxes.values() if one.role is not Role.CITATION)
-    others = state.snapshot.files_holding({term for syntax in urls for term in syntax.search_terms()})
+    syntaxes = state.plain.references.loose_syntaxes.values()
+    terms = {term for syntax in syntaxes if syntax.role is not Role.CITATION for term in syntax.search_terms()}
+    others = state.snapshot.files_holding(terms).union(*(syntax.other_files() for syntax in syntaxes))
     files = [path for path in filter(state.is_checked, {*state.pages, *others}) if _is_looked_after(state, path)]
     stale = list(broken_in(state, trail, files, partial(_is_reported, state)))
     return context._replace(past=trail.past, broken_loose=stale, once_held=partial(_once_held, state, trail))
@@ -28,7 +29,7 @@ def _is_looked_after(state: State, path: str) -> bool:
 
 def _is_reported(state: State, path: str, syntax: LooseSyntax, reference: Reference) -> bool:
     """Most pages cite the reader's files too, so there a path is mentioned only by the commit that takes it away."""
-    is_about_us = state.owner(path).keeps_knowledge(path) or state.is_for(path, Purpose.GUIDE)
+    is_about_us = state.owner(path).speaks_of_us(path) or (not is_page(path) and path in syntax.other_files())
     return syntax.is_worth_tracing(reference) and (is_about_us or syntax.role is not Role.CITATION)
 
 

@@ -44,7 +44,7 @@ def source_changed(collection: Collection, context: Context) -> Iterator[Problem
             moved = list(moved_lines(past, page, collection.state.file(source), mentions))
             yield from moved
             problem = _changed(past, page, collection.state.file(source), mentions, needs_evidence)
-            if problem and (problem.rank <= Weight.REDEFINED or not (moved or needs_evidence)):
+            if problem and (problem.rank <= Weight.REDEFINED or not moved):
                 yield problem
 
 
@@ -58,13 +58,13 @@ def _changed(
         later = _edits_since(past, source.path, start) if start else []
         return between(later[-1].edit.old_blob, later[0].edit.blob) if later else None
 
-    cited = _last_thought(past, page, mentions)
+    cited = None if needs_evidence else _last_thought(past, page, mentions)
     names = words_in(source.data) | words_in("\n".join(one.removed if (one := difference(cited)) else ()).encode())
     found: list[tuple[Evidence, Version]] = []
     for name, spans in page.facts(IDENTIFIERS).items():
-        for span in spans if name.encode() in names else ():
+        for span in spans:
             is_beside = any(span.line == mention.line for mention in mentions)
-            if needs_evidence and not (is_beside or may_be_untrue(page, name, span)):
+            if not (is_beside or (name.encode() in names and (not needs_evidence or may_be_untrue(page, name, span)))):
                 continue
             written = past.first_holding(page.path, page.lines[span.line - 1].strip())
             if written and (since := difference(written)) and (seen := since.about(page, name, span, is_beside)):

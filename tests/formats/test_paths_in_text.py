@@ -67,3 +67,8 @@ def test_a_line_stays_itself_when_its_paths_are_rewritten():
 def test_a_long_run_of_one_piece_is_read(unit):
     data = unit * (200_000 // len(unit))
     assert all(len(find(data)) <= 20_000 for find in (paths_in, page_paths_in, urls_in))
+
+
+@pytest.mark.parametrize("text", [b"https://...", b"http:///", b"<https://?a>", b"https://#a"])
+def test_an_address_needs_a_host(text):
+    assert urls_in(text) == []
