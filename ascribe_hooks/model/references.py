@@ -1,7 +1,7 @@
 """The words that check, relink and refs share: a reference, its target, and how it resolved."""
 
 from enum import Enum
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from ascribe_hooks.model.fixes import Doubt
 
@@ -38,12 +38,24 @@ class Status(Enum):
 _FOUND, _DANGLING = Status.FOUND, (Status.NO_FILE, Status.NO_ANCHOR)  # looking up an enum's member is slow
 
 
+class Start(NamedTuple):
+    """How a reference came to its target. A rewrite keeps to that if it can."""
+
+    way: str = ""  # the label of the way that found it
+    read_in: Literal["file", "site", "host"] = "file"  # as on GitHub, in its page's site, or in a page that includes it
+    opening: str = ""  # of a URL, up to the route; it may name a version
+    is_included: bool = False  # the heading stands in a file that the named page includes
+
+    def __bool__(self) -> bool:
+        return bool(self.way)
+
+
 class Resolution(NamedTuple):
     status: Status
     target: Target  # when not found, the place that was looked for
     fragment: str = ""  # decoded
     choices: tuple[str, ...] = ()  # when ambiguous
-    start: str = ""  # where the path was taken from, in the syntax's words; a rewrite keeps it if it can
+    start: Start = Start()
     indirect: bool = False  # it works through a redirect or a host's leniency, which no rewrite may come to need
     # Of one that is found: a fix of it is only likely. Of any other: it is reported only if it held before.
     doubt: Doubt | None = None

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ascribe_hooks.core.state import State
+from ascribe_hooks.core.ways import look_up
 from ascribe_hooks.formats.markdown import forms
 from ascribe_hooks.formats.markdown.page import ANYTHING, Include, Page, Title, Unseen
 from ascribe_hooks.formats.table import is_page, page_format
@@ -14,7 +15,6 @@ from ascribe_hooks.repo import paths
 from ascribe_hooks.sites.parts import lines_brought
 from ascribe_hooks.sites.recognition import site_of
 from ascribe_hooks.sites.site import Site
-from ascribe_hooks.sites.way import look_up
 from ascribe_hooks.text.destinations import fold
 from ascribe_hooks.text.typos import is_typo
 

@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
+from ascribe_hooks.core.ways import Way, look_up
 from ascribe_hooks.formats.markdown import forms
 from ascribe_hooks.formats.table import is_markdown
-from ascribe_hooks.model.references import UNVERIFIABLE, Reference, Resolution, Status, Target
+from ascribe_hooks.model.references import UNVERIFIABLE, Reference, Resolution, Start, Status, Target
 from ascribe_hooks.repo import paths
 from ascribe_hooks.sites.outlines import PageOutlines, is_always_there
 from ascribe_hooks.sites.recognition import site_of
 from ascribe_hooks.sites.site import HOST_ENTRY, RELATIVE_ENTRY, ROUTE_ENTRY, Site
-from ascribe_hooks.sites.way import Way, look_up
 from ascribe_hooks.sites.ways import MarkdownRouteWay, RouteWay, route_ways
 from ascribe_hooks.text import destinations
 from ascribe_hooks.text.destinations import Destination, fold
@@ -26,7 +26,6 @@ _TAG_FORMS = (forms.REF, forms.LIQUID_LINK, forms.POST_URL)
 _TAG_WITH_FRAGMENT = re.compile(r"""([^"'`%>]{0,500}[^"'`%>\s-])([^#]*+)(?<=\})#(.*)""", re.DOTALL)
 _FILTER_WITH_FRAGMENT = re.compile(r"""([^"'#]*+)(["'][^#]*+)(?<=\})#(.*)""", re.DOTALL)  # `/a' | url }}#b`
 _PARTIAL = re.compile(r"(?:\A|/)(?:_[^/]*\Z|_?(?:parts|partials|snippets|includes)/)")
-_THROUGH_INCLUDE = ", through an include"  # ends `Resolution.start` when the heading is an included one
 _AS_LABEL = "label"
 
 
@@ -109,7 +108,7 @@ class Resolver:
             return self.find_fragment(found)
         built = self._outlines.built.page(self.site, self.path)
         if not built.find(fragment) and (labelled := way.find(fragment)):
-            return labelled._replace(fragment=fragment, start=_AS_LABEL)
+            return labelled._replace(fragment=fragment, start=Start(_AS_LABEL))
         if (found := self.find_fragment(found)).found:
             return found
         if way.is_typo(fragment) or built.is_typo(fragment):
@@ -134,7 +133,7 @@ class Resolver:
         if target is None and (site is None or site.is_read_on_github(self.path) or site.routes.route_of(page) is None):
             target = self._outlines.as_file(page, self.path).find(name.removeprefix("user-content-"))
         if target:
-            return found._replace(target=target, start=found.start + ("" if target.path == page else _THROUGH_INCLUDE))
+            return found._replace(target=target, start=found.start._replace(is_included=target.path != page))
         if state.page(state.file(page)).unreadable or state.why_unopened(page) or is_always_there(state, page, name):
             return found
         return found._replace(status=Status.NO_ANCHOR).unproven(built and built.may_have(found.fragment))
@@ -146,7 +145,7 @@ class Resolver:
         if was.indirect and target.path == was.target.path and self._has_own_page(reference, target):
             return
         written, old = parts_of(reference)
-        label = was.start.removesuffix(_THROUGH_INCLUDE)
+        label = was.start.way
         if label == _AS_LABEL and (way := self._linking.label_way):
             names = (wrapped_like(old, name) for name in way.names(target, old))
             yield from (name if written.fragment is None else f"{written.path}#{name}" for name in names)
@@ -176,7 +175,7 @@ class Resolver:
 
     def _pages_showing(self, target: Target, was: Resolution, old: str) -> list[str]:
         """The page to name so as to reach the target. For an included heading, one that includes it."""
-        is_included = was.start.endswith(_THROUGH_INCLUDE)
+        is_included = was.start.is_included
         is_inside = target.heading is not None or bool(target.anchor)
         if not is_inside or (
             not is_included and (target.path == was.target.path or self.site.routes.route_of(target.path))

@@ -8,6 +8,7 @@ from types import MappingProxyType
 from typing import ClassVar, NamedTuple
 
 from ascribe_hooks.core.glance_search import NAMELESS
+from ascribe_hooks.core.ways import Way
 from ascribe_hooks.formats.literals.value import Value
 from ascribe_hooks.formats.markdown.dialect import Dialect
 from ascribe_hooks.formats.table import is_page
@@ -18,7 +19,6 @@ from ascribe_hooks.sites.heading_ids import HeadingIds
 from ascribe_hooks.sites.redirects import HOST_FILES, OwnRedirects, Redirect, Redirects, host_redirects, is_pattern
 from ascribe_hooks.sites.route_map import RouteMap, Routing
 from ascribe_hooks.sites.site_settings import SiteSettings
-from ascribe_hooks.sites.way import Way
 from ascribe_hooks.text.destinations import fold, percent_decode
 
 # The forms of entries that several generators have.

@@ -1,7 +1,8 @@
-"""The ways that sites have in common: paths, imports and URLs."""
+"""The ways that sites have in common: imports, URLs, and paths that lead out of the site."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
+from ascribe_hooks.core.ways import FileWay, Way
 from ascribe_hooks.formats.table import is_page
 from ascribe_hooks.model.fixes import Doubt
 from ascribe_hooks.model.references import Resolution, Target
@@ -9,76 +10,8 @@ from ascribe_hooks.repo import paths
 from ascribe_hooks.sites import routes
 from ascribe_hooks.sites.dead_routes import is_surely_dead
 from ascribe_hooks.sites.site import Site
-from ascribe_hooks.sites.way import Way
 
 PAGE_ENDINGS = (".md", ".markdown", ".mdx", "/index.md", "/index.mdx", "/README.md", "/_index.md")
-
-
-class FileWay(Way):
-    """A path from a folder. After a `prefix` such as `/` or `@site/`, it can't climb out of that."""
-
-    def __init__(
-        self,
-        site: Site,
-        label: str,
-        folder: str,
-        prefix: str = "",
-        endings: Sequence[str] = (),
-        folders: bool = False,
-    ) -> None:
-        super().__init__(site.state, label)
-        self.site = site
-        self._folder, self._prefix = folder, prefix
-        self._endings = endings  # which the name may leave out
-        self._finds_folders = folders
-
-    def readings(self, place: str) -> list[str]:
-        stem = place.removesuffix(".html")
-        return [place, *((stem + ending).lstrip("/") for ending in self._endings)]
-
-    def _place(self, name: str) -> str | None:
-        return paths.join(self._folder, name.removeprefix(self._prefix))
-
-    def find(self, name: str) -> Resolution | None:
-        if (wanted := self._place(name)) is None:
-            return None
-        for reading in self.readings(wanted):
-            if (real := self.snapshot.locate(reading)) is not None and real in self.snapshot:
-                return self.found(real)
-        place = self.snapshot.locate(wanted) if self._finds_folders else None
-        return self.found(place) if place is not None and self.snapshot.exists(place) else None
-
-    def explain(self, name: str) -> Resolution:
-        wanted = self._place(name)
-        if wanted is None or (place := self.snapshot.locate(wanted)) is None:
-            return self.unverifiable(wanted or "")
-        return self.unverifiable(place) if self.site.state.is_ignored(place) else self.missing(place)
-
-    def forms(self, path: str, old: str) -> Iterator[str]:
-        """A path, first without what the old name left out."""
-        if self._endings and not old.endswith(tuple(ending for ending in self._endings if "/" not in ending)):
-            html = ".html" if old.endswith(".html") else ""
-            says_index = paths.stem(old) == paths.stem(path)
-            for ending in sorted(self._endings, key=len, reverse=True):
-                if f"/{path}".endswith(ending) and not ("/" in ending and (html or says_index)):
-                    yield f"/{path}".removesuffix(ending)[1:] + html
-        yield path
-
-    def names(self, target: Target, old: str) -> Iterator[str]:
-        for place in self.forms(target.path, old):
-            name = paths.relative(place, self._folder)
-            first = name.partition("/")[0]
-            if self._prefix.endswith("/"):
-                if first == ".." and not old.startswith(f"{self._prefix}../"):
-                    continue
-                name = "" if name == "." else name
-            elif first not in (".", "..") and (":" in first or self.needs_dot(old)):
-                name = f"./{name}"
-            wants_slash = old.endswith("/") and place not in self.snapshot
-            yield routes.as_folder(self._prefix + name) if wants_slash else self._prefix + name
-
-    def needs_dot(self, old: str) -> bool:
-        return old.removeprefix(self._prefix).startswith("./")
 
 
 class ModuleWay(FileWay):
@@ -103,7 +36,7 @@ class OutsideWay(FileWay):
     def __init__(self, site: Site, page: str, name: str) -> None:
         folder, prefix = ("", "/") if name.startswith("/") else (paths.parent(page), "")
         super().__init__(site, "repository", folder, prefix, folders=True)
-        self._page = page
+        self.site, self._page = site, page
         self.as_fallback()
 
     def find(self, name: str) -> Resolution | None:

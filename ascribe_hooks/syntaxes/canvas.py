@@ -5,7 +5,8 @@ from functools import cached_property
 
 from ascribe_hooks.core.outlines import Outlines
 from ascribe_hooks.core.syntax import Syntax
-from ascribe_hooks.model.references import UNVERIFIABLE, Reference, Resolution, Status, Target
+from ascribe_hooks.core.ways import FileWay, look_in_folders
+from ascribe_hooks.model.references import UNVERIFIABLE, Reference, Resolution, Target
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import File, Reader
 from ascribe_hooks.syntaxes.wikilinks import Wikilinks
@@ -48,7 +49,7 @@ class Canvas(Syntax):
             found = UNVERIFIABLE if reference.text.startswith("#") else wikilinks.resolve(path, reference)
         else:
             name, _, heading = reference.text.partition("#")
-            found = self._find_file(path, name)
+            found = look_in_folders([FileWay(self, root, root) for root in self._roots(path)], name)
             if heading and found.found:
                 inside = wikilinks.resolve(found.target.path, reference._replace(text=f"#{heading}"))
                 found = inside._replace(start=found.start)
@@ -60,15 +61,6 @@ class Canvas(Syntax):
         vault = self._wikilinks(path).vault_of(path).obsidian_root
         return [*reversed(list(paths.ancestors(path)))] if vault is None else [vault]
 
-    def _find_file(self, path: str, name: str) -> Resolution:
-        places = {root: place for root in self._roots(path) if (place := paths.join(root, name))}
-        for root, place in places.items():
-            if (file := self.snapshot.locate(place)) and file in self.snapshot:
-                return Resolution(Status.FOUND, Target(file), start=root)
-        if not places or any(map(self.state.is_ignored, places.values())):
-            return UNVERIFIABLE
-        return Resolution(Status.NO_FILE, Target(next(iter(places.values()))))
-
     def spellings(self, path: str, reference: Reference, was: Resolution, target: Target) -> Iterator[str]:
         wikilinks = self._wikilinks(path)
         if reference.form == _CARD:
@@ -76,7 +68,7 @@ class Canvas(Syntax):
             return
         _, mark, old = reference.text.partition("#")
         roots = self._roots(path)
-        root = roots[0] if len(roots) == 1 else was.start
+        root = roots[0] if len(roots) == 1 else was.start.way
         if root in roots and paths.within(target.path, root):
             headings = wikilinks.fragments(old, target) if mark else [""]
             for heading in headings:

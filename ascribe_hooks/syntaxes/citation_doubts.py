@@ -139,7 +139,7 @@ def _is_any_file_of_that_name(citation: Citation) -> bool:
 
     So are a dot file and a folder such as `cmd/`, in a page that may be about its reader's project.
     """
-    if "/" in citation.name.rstrip("/") or citation.was.start == BESIDE:
+    if "/" in citation.name.rstrip("/") or citation.was.start.way == BESIDE:
         return False
     if not citation.is_bare or citation.name.startswith("."):
         return not citation.collection.speaks_of_us(citation.file.path)
@@ -151,7 +151,7 @@ def _is_any_file_of_that_name(citation: Citation) -> bool:
 
 
 def _is_surely_ours(citation: Citation) -> bool:
-    path, form, start = citation.file.path, citation.reference.form, citation.was.start
+    path, form, start = citation.file.path, citation.reference.form, citation.was.start.way
     if form in (IN_VARIABLE, IMPORTED) or start in (NAME, SEVERAL):
         return False
     if citation.collection.speaks_of_us(path):
@@ -176,7 +176,7 @@ def _may_be_an_example(citation: Citation) -> bool:
 
 
 def _is_unmistakable(citation: Citation) -> bool:
-    name, start = citation.name, citation.was.start
+    name, start = citation.name, citation.was.start.way
     if citation.reference.form == INCLUDED:
         return not citation.is_bare
     if start == BESIDE:

@@ -8,10 +8,11 @@ from ascribe_hooks.core.agent_files import plugin_folders, skill_folder
 from ascribe_hooks.core.change import Change
 from ascribe_hooks.core.outlines import Outlines
 from ascribe_hooks.core.syntax import LooseSyntax, Role
+from ascribe_hooks.core.ways import FileWay
 from ascribe_hooks.formats.paths_in_text import ARGUMENT, INCLUDED, PATH, VARIABLES, page_paths_in, paths_in
 from ascribe_hooks.formats.table import PAGE_SUFFIXES, is_page, is_prose
 from ascribe_hooks.model.fixes import Doubt, Doubts, doubts_of
-from ascribe_hooks.model.references import UNVERIFIABLE, Link, Reference, Resolution, Status, Target
+from ascribe_hooks.model.references import UNVERIFIABLE, Link, Reference, Resolution, Start, Status, Target
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import File
 from ascribe_hooks.syntaxes.addresses import addresses_of
@@ -29,6 +30,20 @@ from ascribe_hooks.syntaxes.citation_doubts import (
 from ascribe_hooks.syntaxes.file_links import FileLinks
 from ascribe_hooks.syntaxes.lost_names import lost_names
 from ascribe_hooks.text.destinations import percent_decode
+
+
+class _FromFolder(FileWay):
+    def find(self, name: str) -> Resolution | None:
+        """A text names a symlink itself, and never the repository's root."""
+        if not ((found := super().find(name)) and found.target.path and (wanted := self.place(name))):
+            return None
+        return self.found(wanted) if self.snapshot.is_symlink(wanted) else found
+
+    def names(self, target: Target, old: str) -> Iterator[str]:
+        """A path from a root climbs out of it only if the old one had dots too."""
+        is_near = self.label == BESIDE or paths.within(target.path, self.folder)
+        if old.startswith(("./", "../")) or (is_near and target.path != self.folder):
+            yield from super().names(target, old)
 
 
 class CitedPaths(LooseSyntax):
@@ -54,7 +69,7 @@ class CitedPaths(LooseSyntax):
 
     def resolve(self, path: str, reference: Reference) -> Resolution:
         name, _, fragment = reference.text.partition("#")
-        found = self._from_a_start(path, name, reference.form) or self._by_ending(name) or self._after_our_name(name)
+        found = self._from_a_folder(path, name, reference.form) or self._by_ending(name) or self._after_our_name(name)
         if not found:
             wanted = paths.join("", name) or paths.join(paths.parent(path), name) or _ending(name)
             return Resolution(Status.NO_FILE, Target(wanted)).unproven() if wanted else UNVERIFIABLE
@@ -74,34 +89,25 @@ class CitedPaths(LooseSyntax):
         readings = [self._links.find_fragment(seen_from, found) for seen_from in ("", found.target.path)]
         return next((one for one in readings if one.found), readings[-1])
 
-    def _starts(self, path: str, name: str, form: str) -> list[tuple[str, str | None]]:
-        """Each with its folder, if the file has one."""
+    def _ways(self, path: str, name: str, form: str) -> list[FileWay]:
         skill = skill_folder(self.snapshot, path)
         if form == "CLAUDE_SKILL_DIR":
-            return [(OWN_ROOT, skill)]
-        if form == "CLAUDE_PLUGIN_ROOT":
-            return [(OWN_ROOT, folder) for folder in plugin_folders(self.snapshot, path)]
-        if form == ARGUMENT:  # a plugin reads it from the page, from the site's folder, or from one between
-            beside = paths.parent(path)
-            return [(BESIDE if one == beside else f"above it, {one}", one) for one in paths.ancestors(path)]
-        if name.startswith("/"):
-            return [(ROOT, "")]
-        return [(ROOT, ""), (OWN_ROOT, skill), (BESIDE, paths.parent(path)), (OWN_ROOT, self.collection.root)]
+            folders = [(OWN_ROOT, skill)]
+        elif form == "CLAUDE_PLUGIN_ROOT":
+            folders = [(OWN_ROOT, folder) for folder in plugin_folders(self.snapshot, path)]
+        elif name.startswith("/"):
+            folders = [(ROOT, "")]
+        else:
+            folders = [(ROOT, ""), (OWN_ROOT, skill), (BESIDE, paths.parent(path)), (OWN_ROOT, self.collection.root)]
+        slash = "/" if name.startswith("/") else ""
+        # A word with no `/` is too common to stand for a folder.
+        return [_FromFolder(self, label, at, slash, folders="/" in name) for label, at in folders if at is not None]
 
-    def _from_a_start(self, path: str, name: str, form: str) -> Resolution | None:
-        found: dict[str, str] = {}
-        for start, folder in self._starts(path, name, form):
-            wanted = None if folder is None else paths.join(folder, name)
-            if wanted and (place := self.snapshot.locate(wanted)) and self._is_named(place, name):
-                found.setdefault(wanted if self.snapshot.is_symlink(wanted) and "#" not in name else place, start)
-        if not found:
-            return None
-        place, start = next(iter(found.items()))
-        return Resolution(Status.FOUND, Target(place), start=start if len(found) == 1 else SEVERAL)
-
-    def _is_named(self, place: str, name: str) -> bool:
-        """A word with no `/` is too common to stand for a folder."""
-        return place in self.snapshot or ("/" in name and self.snapshot.exists(place))
+    def _from_a_folder(self, path: str, name: str, form: str) -> Resolution | None:
+        found = [one for way in self._ways(path, name, form) if (one := way.find(name))]
+        if any(one.target != found[0].target for one in found):
+            return found[0]._replace(start=Start(SEVERAL))
+        return found[0] if found else None
 
     def _by_ending(self, name: str) -> Resolution | None:
         ending = _ending(name)
@@ -109,10 +115,10 @@ class CitedPaths(LooseSyntax):
             return None
         files = [file for file in self.snapshot.named(paths.name(ending)) if f"/{file}".endswith(f"/{ending}")]
         if len(files) > 1:
-            return Resolution(Status.AMBIGUOUS, Target(files[0]), choices=tuple(files), start=SEVERAL)
+            return Resolution(Status.AMBIGUOUS, Target(files[0]), choices=tuple(files), start=Start(SEVERAL))
         if not files:
             return None
-        start = TAIL if "/" in ending and ending == name else NAME
+        start = Start(TAIL if "/" in ending and ending == name else NAME)
         return Resolution(Status.FOUND, Target(files[0]), start=start, indirect=True)
 
     def _after_our_name(self, name: str) -> Resolution | None:
@@ -122,7 +128,7 @@ class CitedPaths(LooseSyntax):
         for repository in sorted(self.state.shared(addresses_of).repositories):
             for opening in (f"{repository}/", f"{paths.name(repository)}/"):
                 if name.lower().startswith(opening) and self.snapshot.exists(place := name[len(opening) :].rstrip("/")):
-                    return Resolution(Status.FOUND, Target(place), start=NAME, indirect=True)
+                    return Resolution(Status.FOUND, Target(place), start=Start(NAME), indirect=True)
         return None
 
     # Spelling
@@ -143,19 +149,13 @@ class CitedPaths(LooseSyntax):
 
     def _names(self, path: str, old: str, form: str, was: Resolution, new: str) -> Iterator[str]:
         ending = "/" if old.endswith("/") else ""
-        if was.start in (TAIL, NAME, SEVERAL):
+        if was.start.way in (TAIL, NAME, SEVERAL):
             yield from (name + ending for name in _with_the_same_start(old.rstrip("/"), was.target.path, new))
-            if was.start != TAIL and "/" not in old:
+            if was.start.way != TAIL and "/" not in old:
                 return  # a path may not fit where a name stood, as in a drawn tree
-            folders = []
-        else:
-            folders = [one for start, one in self._starts(path, old, form) if start == was.start and one is not None]
-        for folder in folders:
-            if paths.within(new, folder) and new != folder:
-                opening = next((opening for opening in ("./", "/") if old.startswith(opening)), "")
-                yield opening + paths.below(new, folder) + ending
-            elif old.startswith(("./", "../")) or (was.start == BESIDE and not paths.within(new, folder)):
-                yield paths.relative(new, folder) + ending
+        for way in self._ways(path, old, form):
+            if way.label == was.start.way:
+                yield from way.names(Target(new), old)
         if form not in (INCLUDED, *VARIABLES) and not old.startswith((".", "/")):
             yield new + ending
 
@@ -172,8 +172,7 @@ class CitedPaths(LooseSyntax):
 
     def named_paths(self, path: str, reference: Reference) -> set[str] | None:
         name = reference.text.partition("#")[0]
-        folders = (folder for _, folder in self._starts(path, name, reference.form) if folder is not None)
-        named = {place for folder in folders if (place := paths.join(folder, name))}
+        named = {place for way in self._ways(path, name, reference.form) if (place := way.place(name))}
         # A tail, or a path from where this file once was.
         return named | {f"/{_ending(name)}"} if name.startswith("../") or paths.suffix(name) else named
 

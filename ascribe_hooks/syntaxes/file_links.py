@@ -1,11 +1,13 @@
 """Markdown links as GitHub reads them: the destination is the path of a file."""
 
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, partial
 
 from ascribe_hooks.core import glance_search
+from ascribe_hooks.core.collection import Collection
 from ascribe_hooks.core.outlines import Outlines
 from ascribe_hooks.core.syntax import ParsedSyntax
+from ascribe_hooks.core.ways import FileWay, Way, look_in_folders
 from ascribe_hooks.formats.markdown import forms
 from ascribe_hooks.formats.table import is_page
 from ascribe_hooks.model.references import UNVERIFIABLE, Link, Reference, Resolution, Status, Target
@@ -14,24 +16,32 @@ from ascribe_hooks.repo.facts import File
 from ascribe_hooks.sites import resolver_in
 from ascribe_hooks.sites.outlines import PageOutlines, is_always_there
 from ascribe_hooks.syntaxes import near_misses
-from ascribe_hooks.text import destinations, respelling
+from ascribe_hooks.text import destinations
+from ascribe_hooks.text.respelling import respell
 
 _READMES = ("README.md", "readme.md", "Readme.md", "README.markdown")  # what GitHub shows for a folder
 _LONGEST_LABEL = 200
 _URL_FORMS = (forms.MARKDOWN, forms.IMAGE, forms.HTML_HREF, forms.HTML_SRC, forms.JSX_HREF, forms.JSX_SRC)
 
 
-class Start(NamedTuple):
-    """A folder that a path may be taken from, and how the path then begins."""
-
-    name: str
-    folder: str
-    prefix: str = ""
+class LinkWay(FileWay):
+    def forms(self, path: str, old: str) -> Iterator[str]:
+        """A page's path, first without what the old link left out: its suffix, or its name in its folder."""
+        if old and is_page(path) and not is_page(old):
+            if paths.is_index(path) and paths.stem(old) != paths.stem(path) and not old.endswith(".html"):
+                yield paths.parent(path)
+            yield path.removesuffix(paths.suffix(path))
+        yield path
 
 
 class FileLinks(ParsedSyntax):
     kind = "link"
     leads_to_sections = True
+    kind_of_way = LinkWay
+
+    def __init__(self, collection: Collection) -> None:
+        super().__init__(collection)
+        self.way = cache(partial(self.kind_of_way, self, folders=True))  # made once for all the links of a folder
 
     def label(self, file: File, reference: Reference) -> bytes:
         return link_text(file, reference)
@@ -62,36 +72,19 @@ class FileLinks(ParsedSyntax):
     def own_page(self, path: str) -> Resolution:
         return Resolution(Status.FOUND if path in self.snapshot else Status.NO_FILE, Target(path))
 
-    def starts(self, path: str, name: str) -> Iterator[Start]:
-        """The folders in which a name is looked for, in order."""
-        yield from self.alias_starts(name)
-        yield Start("root", "", "/") if name.startswith("/") else Start("page", paths.parent(path))
+    def ways(self, path: str, name: str) -> Sequence[Way]:
+        """Those in which a name is looked for, in order."""
+        usual = self.way("root", "", "/") if name.startswith("/") else self.way("page", paths.parent(path))
+        return [*self.alias_ways(name), usual]
 
-    def alias_starts(self, name: str) -> Iterator[Start]:
-        slash = "/" if name.startswith("/") else ""
-        first, aliases = name.removeprefix("/").partition("/")[0], self.collection.setting.aliases
-        if first in aliases:
-            yield Start("alias", aliases[first], f"{slash}{first}/")
-
-    def readings(self, path: str, name: str, place: str) -> list[str]:
-        """The files that a name may mean, where `place` is the path that it spells and is no file."""
-        return [place]
+    def alias_ways(self, name: str) -> list[LinkWay]:
+        if not (aliases := self.collection.setting.aliases):
+            return []
+        slash, first = "/" if name.startswith("/") else "", name.removeprefix("/").partition("/")[0]
+        return [self.way("alias", aliases[first], f"{slash}{first}/")] if first in aliases else []
 
     def find_file(self, path: str, name: str) -> Resolution:
-        snapshot, missing = self.snapshot, None
-        for start in self.starts(path, name):
-            wanted = paths.join(start.folder, name[len(start.prefix) :])
-            if wanted is None or (place := snapshot.locate(wanted)) is None:
-                missing = missing or Resolution(Status.UNVERIFIABLE, Target(wanted or ""), start=start.name)
-                continue
-            for option in [place] if place in snapshot else self.readings(path, name, place):
-                if (real := snapshot.locate(option)) is not None and snapshot.exists(real):
-                    return Resolution(Status.FOUND, Target(real), start=start.name)
-            missing = missing or Resolution(Status.NO_FILE, Target(place), start=start.name)
-        assert missing, "there is always a start"
-        if missing.dangling and self.state.is_ignored(missing.target.path):
-            return missing._replace(status=Status.UNVERIFIABLE)
-        return missing
+        return look_in_folders(self.ways(path, name), name)
 
     def page_shown_for(self, place: str) -> str:
         """A folder's fragments are its README's."""
@@ -123,8 +116,11 @@ class FileLinks(ParsedSyntax):
         if target.heading is not None:
             names = self.heading_names(path, was, target.path, target.heading)
             fragments += [destinations.spell(name, reference.text, reference.quoting) for name in names]
-        names = self.path_names(path, destinations.read(written.path), was, target)
-        for place in (written.path, *(respell(name, written.path, reference) for name in names)):
+        old = destinations.read(written.path)
+        ways = sorted(self.ways(path, old), key=lambda way: way.label != was.start.way)
+        names = (name for way in ways for name in way.names(target, old))
+        places = (respell(name, written.path, reference.text, reference.quoting) for name in names)
+        for place in (written.path, *places):
             for fragment in fragments:
                 yield str(written._replace(path=place, fragment=fragment))
 
@@ -144,17 +140,6 @@ class FileLinks(ParsedSyntax):
         else:
             yield self.state.shared(PageOutlines).as_file(page, path).outline[heading].id
 
-    def path_names(self, path: str, old: str, was: Resolution, target: Target) -> Iterator[str]:
-        starts = [start for start in self.starts(path, old) if start.name == was.start]
-        starts.append(Start("root", "", "/") if old.startswith("/") else Start("page", paths.parent(path)))
-        for start in starts:
-            for place in _short_forms(target.path, old):
-                if start.prefix and not paths.within(place, start.folder):
-                    continue
-                name = _path_from(start, place, old)
-                wants_slash = old.endswith("/") and place not in self.snapshot
-                yield f"{name.removesuffix('/')}/" if wants_slash else name
-
     # Searching and reporting
 
     def words_for(self, path: str) -> set[str] | None:
@@ -171,35 +156,16 @@ class FileLinks(ParsedSyntax):
         return near_misses.fragment_hint(resolution.fragment, [*ids, *self.state.page(self.state.file(page)).anchors])
 
 
+class LinksThrough(FileLinks):
+    """Links that are looked for in the ways given, wherever they stand."""
+
+    def __init__(self, collection: Collection, ways: Sequence[Way]) -> None:
+        super().__init__(collection)
+        self._ways = ways
+
+    def ways(self, path: str, name: str) -> Sequence[Way]:
+        return self._ways
+
+
 def link_text(file: File, reference: Reference) -> bytes:
     return file.data[max(0, reference.start - _LONGEST_LABEL) : reference.start].rpartition(b"[")[2]
-
-
-def _path_from(start: Start, place: str, old: str) -> str:
-    name = paths.relative(place, start.folder)
-    if start.prefix:
-        return start.prefix + name.removesuffix(".")
-    first = name.partition("/")[0]
-    reads_as_scheme = ":" in first
-    return (
-        f"./{name}"
-        if reads_as_scheme or (old.startswith("./../" if first == ".." else "./") and first != ".")
-        else name
-    )
-
-
-def _short_forms(page: str, old: str) -> Iterator[str]:
-    """A page's path, first without what the old link left out: its suffix, or its name in its folder."""
-    if old and is_page(page) and not is_page(old):
-        ending = ".html" if old.endswith(".html") else ""
-        if paths.is_index(page) and not ending and paths.stem(old) != paths.stem(page):
-            yield paths.parent(page)
-        yield page.removesuffix(paths.suffix(page)) + ending
-        if paths.name(page) == "README.md" and ending:
-            yield paths.child(paths.parent(page), "index.html")
-    yield page
-
-
-def respell(name: str, old_path: str, reference: Reference) -> str:
-    """Write a path, keeping the author's spelling of each segment that the old one had too."""
-    return respelling.respell(name, old_path, reference.text, reference.quoting)

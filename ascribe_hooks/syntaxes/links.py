@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from ascribe_hooks.core.change import Change
 from ascribe_hooks.core.collection import Collection
 from ascribe_hooks.core.syntax import Search
+from ascribe_hooks.core.ways import Way
 from ascribe_hooks.formats.markdown import forms
 from ascribe_hooks.formats.readers import NOTEBOOK, RST
 from ascribe_hooks.formats.table import INCLUDED_TEXT_SUFFIXES, is_markdown, is_page, page_format
@@ -18,15 +19,13 @@ from ascribe_hooks.sites import resolver_in
 from ascribe_hooks.sites.narrowing import has_built_pages, may_hold_headings, search_in_sites
 from ascribe_hooks.sites.outlines import PageOutlines
 from ascribe_hooks.sites.recognition import site_of, sites_of
-from ascribe_hooks.syntaxes.file_links import FileLinks, Start
+from ascribe_hooks.syntaxes.file_links import FileLinks
 
 if TYPE_CHECKING:
     from ascribe_hooks.sites.resolver import Resolver
     from ascribe_hooks.sites.site import Site
 
 _FROM_AN_ISSUE = r"\.\./(?:blob|tree|raw)/(?:main|master|HEAD|develop|dev|trunk)/"
-# These end `Resolution.start`, so that a rewrite reads the page in the same way.
-_IN_SITE, _IN_HOST = " (site)", " (host)"
 _ONLY_IN_SPHINX = (forms.DOC_ROLE, forms.TOCTREE, *forms.NAMING_LABELS)
 
 
@@ -38,6 +37,10 @@ def holds_variable(text: str) -> bool:
 def _is_issue_template(path: str) -> bool:
     pattern = r"(?i)(?:\.github/|docs/)?(?:issue|pull_request)_template(?:\.md|/[^/]+)"
     return "_template" in path.lower() and re.fullmatch(pattern, path) is not None
+
+
+def _read_in(reader: Literal["site", "host"], found: Resolution) -> Resolution:
+    return found._replace(start=found.start._replace(read_in=reader))
 
 
 class Links(FileLinks):
@@ -104,7 +107,7 @@ class Links(FileLinks):
             return True  # each of its viewers has other ids
         if is_markdown(path):
             return False
-        if missed.start.endswith(_IN_HOST):
+        if missed.start.read_in == "host":
             return not self.state.shared(PageOutlines).built.hosts(path)
         if resolver := self._resolver(path):
             return not resolver.site.files.is_source(path)
@@ -123,7 +126,7 @@ class Links(FileLinks):
             readings = [host.resolve(reference) for host in self._host_resolvers(path, reference)]
             if readings or needs_host:
                 found = max(readings, key=lambda reading: reading.found, default=UNVERIFIABLE)
-                return UNVERIFIABLE if holds_variable(reference.text) else found._replace(start=found.start + _IN_HOST)
+                return UNVERIFIABLE if holds_variable(reference.text) else _read_in("host", found)
         found = self._as_written(path, reference)
         if found.dangling and holds_variable(reference.text):
             return UNVERIFIABLE
@@ -131,7 +134,7 @@ class Links(FileLinks):
             return found
         for host in self._host_resolvers(path, reference):
             if (in_host := host.resolve(reference)).found:
-                return in_host._replace(start=in_host.start + _IN_HOST)
+                return _read_in("host", in_host)
             found = found.unproven(not in_host.dangling or in_host.doubt)
         return found
 
@@ -153,29 +156,20 @@ class Links(FileLinks):
 
             return UNVERIFIABLE if is_in_another_spelling(self.state, path, found) else found
         # An alias, and a knowledge base's own ways of naming a page, hold inside a site too.
-        is_aliased = self.collection.setting.aliases and any(self.alias_starts(reference.text))
-        is_own = is_aliased or self.collection.layout != self.state.catalog.plain_layout
+        is_own = self.alias_ways(reference.text) or self.collection.layout != self.state.catalog.plain_layout
         if is_own and (as_file := super().resolve(path, reference)).found:
             return as_file
-        found = resolver.resolve(reference)
-        return found._replace(start=found.start + _IN_SITE)
+        return _read_in("site", resolver.resolve(reference))
 
-    def starts(self, path: str, name: str) -> Iterator[Start]:
+    def ways(self, path: str, name: str) -> Sequence[Way]:
         if _is_issue_template(path) and (prefix := re.match(_FROM_AN_ISSUE, name)):
-            yield Start("issue", "", prefix[0])
-        else:
-            yield from super().starts(path, name)
-
-    def readings(self, path: str, name: str, place: str) -> list[str]:
-        return self.file_readings(name, place)
-
-    def file_readings(self, name: str, place: str) -> list[str]:
-        return [place]
+            return [self.way("issue", "", prefix[0])]
+        return super().ways(path, name)
 
     def find_file(self, path: str, name: str) -> Resolution:
         found = super().find_file(path, name)
         # A template is read from an issue's URL, where `../discussions` is a page of the forge.
-        if found.dangling and found.start != "issue" and _is_issue_template(path):
+        if found.dangling and found.start.way != "issue" and _is_issue_template(path):
             return found.unproven(not is_page(name) or name.startswith(("../blob/", "/")))
         return found
 
@@ -183,13 +177,12 @@ class Links(FileLinks):
 
     def spellings(self, path: str, reference: Reference, was: Resolution, target: Target) -> Iterator[str]:
         resolver = self._resolver(path)
-        hosts = self._host_resolvers(path, reference) if was.start.endswith(_IN_HOST) else []
-        if was.start.endswith(_IN_HOST) and not (hosts or resolver):
+        hosts = self._host_resolvers(path, reference) if was.start.read_in == "host" else []
+        if was.start.read_in == "host" and not (hosts or resolver):
             return iter(())  # until the include is mended, we can't tell where it is read from
-        if reader := next(iter(hosts), resolver if was.start.endswith((_IN_SITE, _IN_HOST)) else None):
-            start = was.start.removesuffix(_IN_SITE).removesuffix(_IN_HOST)
-            return reader.spellings(reference, was._replace(start=start), target)
-        if resolver and self.collection.layout == self.state.catalog.plain_layout and was.start != "alias":
+        if reader := next(iter(hosts), None if was.start.read_in == "file" else resolver):
+            return reader.spellings(reference, was, target)
+        if resolver and self.collection.layout == self.state.catalog.plain_layout and was.start.way != "alias":
             return resolver.spellings(reference, was, target)  # the page has moved into a site
         return super().spellings(path, reference, was, target)
 

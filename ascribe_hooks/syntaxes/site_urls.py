@@ -10,6 +10,7 @@ from ascribe_hooks.core.change import Change
 from ascribe_hooks.core.collection import Collection
 from ascribe_hooks.core.glance_search import NAMELESS
 from ascribe_hooks.core.outlines import Outlines
+from ascribe_hooks.core.ways import FileWay
 from ascribe_hooks.formats.paths_in_text import urls_in
 from ascribe_hooks.formats.table import is_page
 from ascribe_hooks.model.fixes import Doubt, Doubts, doubts_of
@@ -23,7 +24,7 @@ from ascribe_hooks.sites.resolver import Resolver
 from ascribe_hooks.sites.site import ROUTE_ENTRY
 from ascribe_hooks.sites.ways import PAGE_ENDINGS
 from ascribe_hooks.syntaxes.addresses import addresses_of, bare
-from ascribe_hooks.syntaxes.file_links import FileLinks, Start
+from ascribe_hooks.syntaxes.file_links import LinksThrough
 from ascribe_hooks.syntaxes.links import Links
 from ascribe_hooks.syntaxes.lost_names import lost_names, search_words
 from ascribe_hooks.syntaxes.repository_urls import Urls
@@ -48,36 +49,18 @@ class _Routes(Protocol):
     def spellings(self, reference: Reference, was: Resolution, target: Target) -> Iterator[str]: ...
 
 
-class _FolderLinks(FileLinks):
+class _FolderRoutes:
     """A folder that the settings say is published, by a generator that we don't know."""
 
     def __init__(self, collection: Collection, folder: str) -> None:
-        super().__init__(collection)
-        self.folder = folder
-
-    def starts(self, path: str, name: str) -> Iterator[Start]:
-        yield Start("published", self.folder, "/")
-
-    def readings(self, path: str, name: str, place: str) -> list[str]:
-        return [(place.removesuffix(".html") + ending).lstrip("/") for ending in PAGE_ENDINGS]
-
-    def path_names(self, path: str, old: str, was: Resolution, target: Target) -> Iterator[str]:
-        if paths.within(target.path, self.folder):
-            yield from super().path_names(path, old, was, target)
-
-
-class _FolderRoutes(NamedTuple):
-    links: _FolderLinks
-
-    @property
-    def _seen_from(self) -> str:
-        return paths.child(self.links.folder, "index.md")
+        self._links = LinksThrough(collection, [FileWay(collection, "published", folder, "/", PAGE_ENDINGS)])
+        self._seen_from = paths.child(folder, "index.md")
 
     def resolve(self, reference: Reference) -> Resolution:
-        return self.links.resolve(self._seen_from, reference)
+        return self._links.resolve(self._seen_from, reference)
 
     def spellings(self, reference: Reference, was: Resolution, target: Target) -> Iterator[str]:
-        return self.links.spellings(self._seen_from, reference, was, target)
+        return self._links.spellings(self._seen_from, reference, was, target)
 
 
 class _MarkdownTwins(NamedTuple):
@@ -123,7 +106,7 @@ class SiteUrls(Urls):
             site = next(
                 (site for site in sites if folder in (site.root, site.files.folders[0]) and site.routing.is_known), None
             )
-            routes = Resolver(site, "") if site else _FolderRoutes(_FolderLinks(self.collection, folder))
+            routes = Resolver(site, "") if site else _FolderRoutes(self.collection, folder)
             found.append((bare(url), routes))
         for site in sites:
             addresses = {bare(site.url)} if site.url else self.state.shared(addresses_of).documentation
@@ -133,7 +116,7 @@ class SiteUrls(Urls):
     @cached_property
     def _probably_published(self) -> list[_Routes]:
         folders = filter(self.snapshot.has_folder, _USUAL_FOLDERS)
-        plain = [_FolderRoutes(_FolderLinks(self.collection, folder)) for folder in folders]
+        plain = [_FolderRoutes(self.collection, folder) for folder in folders]
         return [Resolver(site, "") for site in sites_of(self.state)] or [*plain]
 
     @cached_property
@@ -184,7 +167,6 @@ class SiteUrls(Urls):
         return self.state.shared(PageOutlines)
 
     def resolve(self, path: str, reference: Reference) -> Resolution:
-        """Its `start` has the URL's opening in front, so that a rewrite keeps the version."""
         known = [self._read(reading) for reading in self._known_readings(reference)]
         best = max(known, key=lambda one: (one.found, self.snapshot.is_file(one.target.path)), default=None)
         if best and (best.found or self.snapshot.is_file(best.target.path)):
@@ -196,15 +178,14 @@ class SiteUrls(Urls):
     @staticmethod
     def _read(reading: _Reading) -> Resolution:
         found = reading.routes.resolve(reading.route)
-        found = found._replace(start=f"{reading.opening} {found.start}").unproven()
+        found = found._replace(start=found.start._replace(opening=reading.opening)).unproven()
         return found._replace(doubt=Doubt.UNSEEN, indirect=True) if reading.is_probable else found
 
     def spellings(self, path: str, reference: Reference, was: Resolution, target: Target) -> Iterator[str]:
-        opening, _, start = was.start.partition(" ")
         for reading in self._readings(reference):
-            if reading.opening == opening:
-                for text in reading.routes.spellings(reading.route, was._replace(start=start), target):
-                    yield opening + destinations.as_url(text, like=reference.text)
+            if reading.opening == was.start.opening:
+                for text in reading.routes.spellings(reading.route, was, target):
+                    yield reading.opening + destinations.as_url(text, like=reference.text)
 
     def search_terms(self) -> set[str]:
         return {address for address, _ in self._published}
@@ -221,7 +202,7 @@ class SiteUrls(Urls):
         return any(self._known_readings(reference))
 
     def doubts_since(self, old_file: File | None, file: File, link: Link) -> Doubts | None:
-        (reference, was), opening = link, link.resolution.start.partition(" ")[0]
+        (reference, was), opening = link, link.resolution.start.opening
         is_probable = all(reading.opening != opening for reading in self._known_readings(reference))
         # Either may be a redirect's source: one that led through a redirect, and one that the change wrote in settings.
         is_new = old_file is None or reference.text not in old_file.text

@@ -7,10 +7,10 @@ from functools import cache, cached_property
 from ascribe_hooks.core.collection import Collection
 from ascribe_hooks.core.roles import is_in_trash
 from ascribe_hooks.core.state import State
-from ascribe_hooks.model.references import Resolution, Status, Target
+from ascribe_hooks.core.ways import FileWay
+from ascribe_hooks.model.references import Resolution, Start, Status, Target
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.snapshot import Snapshot
-from ascribe_hooks.syntaxes.file_links import Start
 from ascribe_hooks.syntaxes.names import Fit, Names
 from ascribe_hooks.text.destinations import fold
 
@@ -73,23 +73,20 @@ class Vault:
         folders: Sequence[str | None] = self._given_homes or [self._collection.root, self.obsidian_root]
         return {folder: self._names_in(folder) for folder in folders if folder is not None}
 
-    def starts(self, path: str, name: str) -> Iterator[Start]:
+    def ways(self, path: str, name: str) -> Iterator[FileWay]:
+        """They only say where to look, since a wiki matches names more loosely than they do."""
         slash, aliases = "/" if name.startswith("/") else "", self._collection.setting.aliases
         if (first := name.removeprefix("/").partition("/")[0]) in aliases and "/" in name[1:]:
-            yield Start("alias", aliases[first], f"{slash}{first}/")
+            yield FileWay(self._collection, "alias", aliases[first], f"{slash}{first}/")
         if not slash:
-            yield Start("page", paths.parent(path))
+            yield FileWay(self._collection, "page", paths.parent(path))
         for rank, folder in enumerate(self._homes):
-            yield Start(f"root {rank}", folder, slash)
+            yield FileWay(self._collection, f"root {rank}", folder, slash)
         if "/" in name:
-            yield Start("repository", "", slash)
+            yield FileWay(self._collection, "repository", "", slash)
 
     def find(self, path: str, name: str) -> Resolution:
-        places = [
-            (start.name, place)
-            for start in self.starts(path, name)
-            if (place := paths.join(start.folder, name[len(start.prefix) :])) is not None
-        ]
+        places = [(way.start, place) for way in self.ways(path, name) if (place := way.place(name)) is not None]
         groups = zip(self._names_in("").fits(name), *(names.fits(name) for names in self._homes.values()), strict=True)
         for anywhere, *by_home in groups:
             for start, place in places:
@@ -97,9 +94,9 @@ class Vault:
                     return self._choose(fitting, place, start)
             for group in by_home:
                 if fitting := [fit for fit in group if fold(f"/{fit.spelled}").endswith(fold(f"/{name}"))]:
-                    return self._choose(fitting, name, "name")
+                    return self._choose(fitting, name, Start("name"))
         if titled := self._by_title.get(title_slug(name)):
-            return self._choose(titled, name, "title")
+            return self._choose(titled, name, Start("title"))
         wanted = [place if paths.suffix(place) else f"{place}.md" for _, place in places]
         if not wanted or any(map(self._is_out_of_sight, wanted)):
             return Resolution(Status.UNVERIFIABLE, Target(""))
@@ -108,7 +105,7 @@ class Vault:
     def _is_out_of_sight(self, place: str) -> bool:
         return self._snapshot.locate(place) is None or self._collection.state.is_ignored(place)
 
-    def _choose(self, fitting: list[Fit], written: str, start: str) -> Resolution:
+    def _choose(self, fitting: list[Fit], written: str, start: Start) -> Resolution:
         same_case = [fit for fit in fitting if fit.spelled.endswith(written)]
         files = sorted({self._snapshot.locate(fit.path) or fit.path for fit in same_case or fitting})
         if len(files) > 1:

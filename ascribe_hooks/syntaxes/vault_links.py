@@ -8,18 +8,29 @@ from ascribe_hooks.core.syntax import IN_YAML, Search
 from ascribe_hooks.formats.markdown import forms
 from ascribe_hooks.model.references import Reference, Resolution, Status, Target
 from ascribe_hooks.repo import paths
+from ascribe_hooks.syntaxes.file_links import LinkWay
 from ascribe_hooks.syntaxes.links import Links
 from ascribe_hooks.syntaxes.names import find_heading, heading_chains
 from ascribe_hooks.syntaxes.vault import Vault
 
 
+class _NoteWay(LinkWay):
+    """A note goes before the folder of its name, unless the name ends in a slash."""
+
+    def readings(self, place: str) -> list[str]:
+        return [place, f"{place}.md"]
+
+    def find(self, name: str) -> Resolution | None:
+        place = self.place(name) if name.endswith("/") else None
+        return self.found(place) if place is not None and self.snapshot.has_folder(place) else super().find(name)
+
+
 class VaultLinks(Links):
+    kind_of_way = _NoteWay
+
     @cached_property
     def vault(self) -> Vault:
         return Vault(self.collection)
-
-    def file_readings(self, name: str, place: str) -> list[str]:
-        return [place, f"{place}.md"] if name.endswith("/") else [f"{place}.md", place]
 
     def find_file(self, path: str, name: str) -> Resolution:
         found = super().find_file(path, name)

@@ -94,7 +94,7 @@ class Wikilinks(ParsedSyntax):
         return [old, *heading_chains(self.outlines.outline(target.path), target.heading, old.count("#") + 1)]
 
     def _names(self, path: str, old: str, was: Resolution, file: str) -> Iterator[str]:
-        if was.start == "title":
+        if was.start.way == "title":
             yield from sorted(self.vault_of(path).titles_of(file))
         had_suffix = bool(old) and fold(old).endswith(fold(paths.suffix(was.target.path)))
         for place in (file,) if had_suffix else (file.removesuffix(paths.suffix(file)), file):
@@ -106,12 +106,12 @@ class Wikilinks(ParsedSyntax):
             yield paths.relative(place, paths.parent(path))
 
     def _from_the_same_start(self, path: str, old: str, was: Resolution, place: str) -> Iterator[str]:
-        for start in self.vault_of(path).starts(path, old):
-            if start.name == was.start == "page" and old.startswith("."):
-                name = paths.relative(place, start.folder)
+        for way in self.vault_of(path).ways(path, old):
+            if way.label == was.start.way == "page" and old.startswith("."):
+                name = paths.relative(place, way.folder)
                 yield f"./{name}" if old.startswith("./") and not name.startswith("../") else name
-            elif start.name == was.start and paths.within(place, start.folder):
-                yield start.prefix + paths.below(place, start.folder)
+            elif way.label == was.start.way and paths.within(place, way.folder):
+                yield way.prefix + paths.below(place, way.folder)
 
     def search(self, change: Change) -> Search:
         search = self._links.search(change)

@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 from ascribe_hooks.core.outlines import Outlines
+from ascribe_hooks.core.ways import Way
 from ascribe_hooks.layouts.ascribe.project import Project
 from ascribe_hooks.model.references import UNVERIFIABLE, Link, Reference, Resolution
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import File
-from ascribe_hooks.syntaxes.file_links import FileLinks, Start
+from ascribe_hooks.syntaxes.file_links import FileLinks
 
 
 class SourceLinks(FileLinks):
@@ -36,11 +37,9 @@ class SourceLinks(FileLinks):
     def resolve(self, path: str, reference: Reference) -> Resolution:
         return super().resolve(path, reference) if self.collection.content.is_source(path) else UNVERIFIABLE
 
-    def starts(self, path: str, name: str) -> Iterator[Start]:
-        if name.startswith("/"):
-            yield Start("root", self.collection.model.content_root or "", "/")
-        else:
-            yield Start("page", paths.parent(path))
+    def ways(self, path: str, name: str) -> Sequence[Way]:
+        root = self.collection.model.content_root or ""
+        return [self.way("root", root, "/") if name.startswith("/") else self.way("page", paths.parent(path))]
 
     def find_fragment(self, path: str, found: Resolution) -> Resolution:
         content = self.collection.content

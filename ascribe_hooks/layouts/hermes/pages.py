@@ -2,18 +2,18 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
 from ascribe_hooks.core.change import Change
+from ascribe_hooks.core.ways import Way
 from ascribe_hooks.formats.fields import Field, read_fields
 from ascribe_hooks.layouts.knowledge import KnowledgeBase
 from ascribe_hooks.model.references import Link
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import Reader
 from ascribe_hooks.repo.snapshot import Snapshot
-from ascribe_hooks.syntaxes.file_links import Start
 from ascribe_hooks.syntaxes.links import Links
 
 TYPES = ("people", "projects", "patterns", "concepts", "goals", "attention")
@@ -116,7 +116,8 @@ class Hermes(KnowledgeBase):
 class HermesLinks(Links):
     collection: Hermes
 
-    def starts(self, path: str, name: str) -> Iterator[Start]:
-        yield from super().starts(path, name)
+    def ways(self, path: str, name: str) -> Sequence[Way]:
+        ways = super().ways(path, name)
         if path == self.collection.index and name.startswith("/"):
-            yield Start("memory", self.collection.root, "/")  # hermes-index reports these, and once is enough
+            return [*ways, self.way("memory", self.collection.root, "/")]  # hermes-index reports these; once is enough
+        return ways

@@ -7,7 +7,7 @@ from ascribe_hooks.core.settings import RuleSetting
 from ascribe_hooks.core.syntax import ParsedSyntax
 from ascribe_hooks.layouts.knowledge import KnowledgeBase
 from ascribe_hooks.layouts.slate.store import Store
-from ascribe_hooks.model.references import UNVERIFIABLE, Link, Reference, Resolution, Status, Target
+from ascribe_hooks.model.references import UNVERIFIABLE, Link, Reference, Resolution, Start, Status, Target
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import File
 from ascribe_hooks.syntaxes.file_links import link_text
@@ -51,7 +51,7 @@ class KeyLinks(ParsedSyntax):
             return UNVERIFIABLE
         for start, folder in self._homes(path).items():
             if self.snapshot.is_file(page := paths.child(folder, f"{name}.md")):
-                return Resolution(Status.FOUND, Target(page), start=start)
+                return Resolution(Status.FOUND, Target(page), start=Start(start))
         return Resolution(Status.NO_FILE, Target(self.collection.at(f"{name}.md")))
 
     def hint(self, path: str, link: Link) -> str | None:
@@ -66,7 +66,7 @@ class KeyLinks(ParsedSyntax):
     def spellings(self, path: str, reference: Reference, was: Resolution, target: Target) -> Iterator[str]:
         yield reference.text
         homes = self._homes(path)
-        for folder in (homes.get(was.start, self.collection.root), *homes.values()):
+        for folder in (homes.get(was.start.way, self.collection.root), *homes.values()):
             if paths.within(target.path, folder):
                 name = paths.below(target.path, folder).removesuffix("" if reference.text.endswith(".md") else ".md")
                 yield re.sub(r"[()<>\\]", r"\\\g<0>", name)

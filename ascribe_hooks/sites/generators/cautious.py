@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from ascribe_hooks.core.state import State
+from ascribe_hooks.core.ways import FileWay, Way
 from ascribe_hooks.formats.markdown import forms
 from ascribe_hooks.formats.markdown.dialect import Dialect
 from ascribe_hooks.formats.table import is_markdown
@@ -14,8 +15,7 @@ from ascribe_hooks.sites.files import Files, Served
 from ascribe_hooks.sites.heading_ids import HeadingIds
 from ascribe_hooks.sites.route_map import Routing
 from ascribe_hooks.sites.site import Site
-from ascribe_hooks.sites.way import Way
-from ascribe_hooks.sites.ways import PAGE_ENDINGS, FileWay, ModuleWay
+from ascribe_hooks.sites.ways import PAGE_ENDINGS, ModuleWay
 
 _MDX = Dialect(mdx=True, containers=True, attribute_lists=True)
 _USUAL_FOLDERS = ("docs", "content", "pages", "src", "src/pages", "src/content", "src/content/docs", "source")

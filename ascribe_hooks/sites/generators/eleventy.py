@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
+from ascribe_hooks.core.ways import FileWay, Way
 from ascribe_hooks.formats.literals.value import CALL, CALLS, Value
 from ascribe_hooks.formats.markdown import forms
 from ascribe_hooks.formats.markdown.dialect import Dialect
@@ -14,8 +15,7 @@ from ascribe_hooks.sites.files import Files, Served
 from ascribe_hooks.sites.heading_ids import HeadingIds
 from ascribe_hooks.sites.route_map import Routing
 from ascribe_hooks.sites.site import Address, Linking, Site
-from ascribe_hooks.sites.way import Way
-from ascribe_hooks.sites.ways import FileWay, RouteWay, page_ways
+from ascribe_hooks.sites.ways import RouteWay, page_ways
 
 _DIALECT = Dialect(liquid=True, attribute_lists=True, free_indentation=True)
 _DATA_ENDINGS = (".json", ".11tydata.json", ".11tydata.js", ".11tydata.cjs", ".11tydata.mjs")

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from ascribe_hooks.core.state import State
+from ascribe_hooks.core.ways import FileWay, Way
 from ascribe_hooks.formats.literals.value import Value
 from ascribe_hooks.repo import paths
 from ascribe_hooks.sites import routes
@@ -11,8 +12,6 @@ from ascribe_hooks.sites.generators.cautious import Cautious
 from ascribe_hooks.sites.redirects import OwnRedirects, Redirect, host_redirects, is_pattern
 from ascribe_hooks.sites.route_map import Routing
 from ascribe_hooks.sites.site import Entry, Navigation
-from ascribe_hooks.sites.way import Way
-from ascribe_hooks.sites.ways import FileWay
 from ascribe_hooks.text.destinations import percent_decode
 
 _DESTINATION = "redirect-to"

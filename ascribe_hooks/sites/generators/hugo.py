@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from ascribe_hooks.core.ways import FileWay, Way, look_up
 from ascribe_hooks.formats.literals.value import ABSENT, MAP, Value, merged
 from ascribe_hooks.formats.markdown import forms
 from ascribe_hooks.formats.markdown.dialect import Dialect
@@ -18,8 +19,7 @@ from ascribe_hooks.sites.heading_ids import HeadingIds, as_written, with_smart_d
 from ascribe_hooks.sites.redirects import OwnRedirects, Redirect
 from ascribe_hooks.sites.route_map import Routing
 from ascribe_hooks.sites.site import ROUTE_ENTRY, Address, Entry, Linking, Navigation, Site
-from ascribe_hooks.sites.way import Way, look_up
-from ascribe_hooks.sites.ways import FileWay, RouteWay, page_ways
+from ascribe_hooks.sites.ways import RouteWay, page_ways
 from ascribe_hooks.text import slugs
 
 _DIALECT = Dialect(shortcodes=True, attribute_lists=True)

@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import cached_property
 
+from ascribe_hooks.core.ways import Way
 from ascribe_hooks.model.references import Resolution, Target
 from ascribe_hooks.repo import paths
 from ascribe_hooks.sites import routes
 from ascribe_hooks.sites.site import Site
-from ascribe_hooks.sites.way import Way
 
 _FROM_PAGE, _FROM_BUNDLE, _FROM_TOP, _BY_NAME = "page", "above the bundle", "content", "name"
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
+from ascribe_hooks.core.ways import FileWay, Way
 from ascribe_hooks.formats.literals.value import Value
 from ascribe_hooks.formats.markdown import forms
 from ascribe_hooks.formats.markdown.dialect import Dialect
@@ -14,8 +15,7 @@ from ascribe_hooks.sites.heading_ids import HeadingIds, as_written, with_smart_d
 from ascribe_hooks.sites.redirects import OwnRedirects, Redirect
 from ascribe_hooks.sites.route_map import Routing
 from ascribe_hooks.sites.site import HOST_ENTRY, RELATIVE_ENTRY, Address, Entry, Navigation, Site
-from ascribe_hooks.sites.way import Way
-from ascribe_hooks.sites.ways import FileWay, MarkdownRouteWay, OutsideWay, page_ways
+from ascribe_hooks.sites.ways import MarkdownRouteWay, OutsideWay, page_ways
 from ascribe_hooks.text.destinations import is_external
 from ascribe_hooks.text.slugs import Slugger, mdbook_slug
 

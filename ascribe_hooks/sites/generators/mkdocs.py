@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
+from ascribe_hooks.core.ways import FileWay, Way
 from ascribe_hooks.formats.literals.value import NOTHING, TEXT, Value, merged
 from ascribe_hooks.formats.markdown import forms
 from ascribe_hooks.formats.markdown.dialect import Dialect
@@ -19,8 +20,7 @@ from ascribe_hooks.sites.heading_ids import HeadingIds, with_smart_dashes, witho
 from ascribe_hooks.sites.redirects import OwnRedirects, Redirect
 from ascribe_hooks.sites.route_map import Routing
 from ascribe_hooks.sites.site import Address, Entry, Linking, Navigation, Site
-from ascribe_hooks.sites.way import Way
-from ascribe_hooks.sites.ways import FileWay, page_ways
+from ascribe_hooks.sites.ways import page_ways
 from ascribe_hooks.text import slugs
 from ascribe_hooks.text.destinations import is_external
 

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ascribe_hooks.core.state import State
+from ascribe_hooks.core.ways import FileWay
 from ascribe_hooks.formats.literals.value import Value, reader_for
 from ascribe_hooks.repo import paths
 from ascribe_hooks.sites.site import Site
-from ascribe_hooks.sites.ways import FileWay
 
 INCLUDE = "!include "
 _INCLUDE_ALL = "*include "
@@ -33,8 +33,8 @@ class MountedWay(FileWay):
         super().__init__(site, label, as_built(mounts, folder), prefix, folders=folders)
         self._mounts = sorted(mounts, key=lambda mount: -len(mount.built_at))
 
-    def _place(self, name: str) -> str | None:
-        place = super()._place(name)
+    def place(self, name: str) -> str | None:
+        place = super().place(name)
         for mount in self._mounts:
             if place is not None and paths.within(place, mount.built_at):
                 return mount.folder + place[len(mount.built_at) :]

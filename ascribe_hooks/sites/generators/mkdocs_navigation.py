@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
+from ascribe_hooks.core.ways import FileWay
 from ascribe_hooks.formats.literals.value import TEXT, Value
 from ascribe_hooks.formats.table import is_markdown
 from ascribe_hooks.model.references import Resolution
 from ascribe_hooks.sites.generators.mkdocs_monorepo import INCLUDE
 from ascribe_hooks.sites.site import ROUTE_ENTRY, Entry
-from ascribe_hooks.sites.ways import FileWay
 
 # From the folder of pages; from the folder of the file that has the entry; and only directly in that.
 DOCS_FILE, NEARBY_FILE, SIBLING = "docs-file", "nearby-file", "sibling"

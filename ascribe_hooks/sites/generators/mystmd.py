@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
+from ascribe_hooks.core.ways import FileWay, Way
 from ascribe_hooks.formats.literals.value import Value, merged
 from ascribe_hooks.formats.markdown import forms
 from ascribe_hooks.formats.markdown.dialect import Dialect
@@ -16,8 +17,7 @@ from ascribe_hooks.sites.files import Files
 from ascribe_hooks.sites.heading_ids import HeadingIds
 from ascribe_hooks.sites.route_map import Routing
 from ascribe_hooks.sites.site import Address, Entry, Linking, Navigation, Site
-from ascribe_hooks.sites.way import Way
-from ascribe_hooks.sites.ways import FileWay, RouteWay
+from ascribe_hooks.sites.ways import RouteWay
 from ascribe_hooks.text.destinations import fold
 from ascribe_hooks.text.typos import is_typo
 
@@ -59,7 +59,7 @@ class _Name(Way):
 
     def find(self, name: str) -> Resolution | None:
         target = self._site.names.get(fold(name))
-        return Resolution(Status.FOUND, target, start=self.label) if target else None
+        return Resolution(Status.FOUND, target, start=self.start) if target else None
 
     def explain(self, name: str) -> Resolution:
         return self.missing(name, not self.is_typo(name))  # a plugin or an included file may have it

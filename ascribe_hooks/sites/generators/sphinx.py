@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 
+from ascribe_hooks.core.ways import FileWay, Way
 from ascribe_hooks.formats.literals.value import TEXT, Value
 from ascribe_hooks.formats.markdown import forms
 from ascribe_hooks.formats.markdown.dialect import Dialect
@@ -18,8 +19,7 @@ from ascribe_hooks.sites.heading_ids import HeadingIds
 from ascribe_hooks.sites.redirects import OwnRedirects, Redirect, has_folder_routes
 from ascribe_hooks.sites.route_map import Routing
 from ascribe_hooks.sites.site import RELATIVE_ENTRY, Address, Entry, Linking, Navigation, Site
-from ascribe_hooks.sites.way import Way
-from ascribe_hooks.sites.ways import FileWay, page_ways
+from ascribe_hooks.sites.ways import page_ways
 from ascribe_hooks.text.destinations import is_external
 from ascribe_hooks.text.slugs import Slugger, docutils_slug, myst_slug
 from ascribe_hooks.text.typos import is_typo

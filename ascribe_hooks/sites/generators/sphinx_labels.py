@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
+from ascribe_hooks.core.ways import Way
 from ascribe_hooks.formats.markdown.page import Glance
 from ascribe_hooks.formats.readers import RST, Format
 from ascribe_hooks.formats.table import INCLUDED_TEXT_SUFFIXES, is_page, page_format
@@ -14,7 +15,6 @@ from ascribe_hooks.repo.facts import Reader
 from ascribe_hooks.sites import routes
 from ascribe_hooks.sites.outlines import PageOutlines
 from ascribe_hooks.sites.site import Site
-from ascribe_hooks.sites.way import Way
 from ascribe_hooks.text.destinations import fold
 from ascribe_hooks.text.similarity import did_you_mean
 from ascribe_hooks.text.slugs import docutils_name
@@ -130,7 +130,7 @@ class Labels(Way):
     def find(self, name: str) -> Resolution | None:
         name = docutils_name(name)
         target = self._in_documents(name) or self._in_included_files.get(name)
-        return Resolution(Status.FOUND, target, start=self.label, by_name=True) if target else None
+        return Resolution(Status.FOUND, target, start=self.start, by_name=True) if target else None
 
     def is_typo(self, name: str) -> bool:
         return "." not in name and is_typo(docutils_name(name), self._holders)

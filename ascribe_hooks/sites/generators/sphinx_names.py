@@ -4,11 +4,11 @@ import posixpath
 import re
 from collections.abc import Callable, Iterator, Sequence
 
+from ascribe_hooks.core.ways import FileWay
 from ascribe_hooks.model.references import Resolution, Target
 from ascribe_hooks.repo import paths
 from ascribe_hooks.sites import routes
 from ascribe_hooks.sites.site import Site
-from ascribe_hooks.sites.ways import FileWay
 
 WILDCARD = re.compile(r"[*?\[]")
 
@@ -30,12 +30,12 @@ class DocumentWay(FileWay):
         super().__init__(site, "document", folder, prefix, suffixes)
         self._takes_suffix, self._top = takes_suffix, site.files.folders[0]
 
-    def _place(self, name: str) -> str | None:
+    def place(self, name: str) -> str | None:
         """Sphinx ignores a `..` that would leave the source folder."""
-        if not paths.within(self._folder, self._top):
-            return super()._place(name)
+        if not paths.within(self.folder, self._top):
+            return super().place(name)
         below = posixpath.normpath(
-            f"/{paths.child(paths.below(self._folder, self._top), name.removeprefix(self._prefix))}"
+            f"/{paths.child(paths.below(self.folder, self._top), name.removeprefix(self.prefix))}"
         )
         return paths.child(self._top, below.lstrip("/"))
 
@@ -60,7 +60,7 @@ class GlobWay(FileWay):
 
     def find(self, name: str) -> Resolution | None:
         start, pattern = _split(name)
-        if (folder := self._place(start)) is None:
+        if (folder := self.place(start)) is None:
             return None
         matches = matcher(pattern)
         documents = (path for path in self.snapshot.under(folder) if path.endswith(tuple(self._endings)))
@@ -68,8 +68,8 @@ class GlobWay(FileWay):
         return self.found(folder) if has_match else None
 
     def names(self, target: Target, old: str) -> Iterator[str]:
-        folder = paths.relative(target.path, self._folder)
-        yield self._prefix + paths.child("" if folder == "." else folder, _split(old)[1])
+        folder = paths.relative(target.path, self.folder)
+        yield self.prefix + paths.child("" if folder == "." else folder, _split(old)[1])
 
 
 def _split(glob: str) -> tuple[str, str]:

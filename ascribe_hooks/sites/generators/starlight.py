@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
+from ascribe_hooks.core.ways import FileWay, Way
 from ascribe_hooks.formats.literals.value import CALL, LIST, NOTHING, TEXT, Value
 from ascribe_hooks.formats.markdown import forms
 from ascribe_hooks.formats.markdown.dialect import Dialect
@@ -15,8 +16,7 @@ from ascribe_hooks.sites.heading_ids import HeadingIds, as_written, with_smart_d
 from ascribe_hooks.sites.redirects import OwnRedirects, Redirect
 from ascribe_hooks.sites.route_map import Routing
 from ascribe_hooks.sites.site import HOST_ENTRY, ROUTE_ENTRY, Address, Entry, Linking, Navigation, Site
-from ascribe_hooks.sites.way import Way
-from ascribe_hooks.sites.ways import FileWay, ModuleWay, RouteWay, page_ways
+from ascribe_hooks.sites.ways import ModuleWay, RouteWay, page_ways
 from ascribe_hooks.text.slugs import github_slug
 
 _MARKDOWN, _MDX = Dialect(containers=True), Dialect(containers=True, mdx=True)

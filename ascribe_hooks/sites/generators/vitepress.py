@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
+from ascribe_hooks.core.ways import FileWay, Way
 from ascribe_hooks.formats.literals.value import MAP, NOTHING, SCRIPT_SUFFIXES, SPREAD, TEXT, Literals, Value
 from ascribe_hooks.formats.markdown import forms
 from ascribe_hooks.formats.markdown.dialect import Dialect
@@ -12,8 +13,7 @@ from ascribe_hooks.sites.files import Files, Served
 from ascribe_hooks.sites.heading_ids import HeadingIds, without_emoji
 from ascribe_hooks.sites.route_map import Routing
 from ascribe_hooks.sites.site import ROUTE_ENTRY, Address, Entry, Linking, Navigation, Site
-from ascribe_hooks.sites.way import Way
-from ascribe_hooks.sites.ways import FileWay, MarkdownRouteWay, ModuleWay, OutsideWay, page_ways
+from ascribe_hooks.sites.ways import MarkdownRouteWay, ModuleWay, OutsideWay, page_ways
 from ascribe_hooks.text.slugs import vitepress_slug
 
 _DIALECT = Dialect(vitepress=True, containers=True, attribute_lists=True)

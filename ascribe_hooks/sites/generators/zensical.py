@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from functools import cached_property
 
+from ascribe_hooks.core.ways import Way
 from ascribe_hooks.formats.literals.value import CALL, MAP, NOTHING, Value
 from ascribe_hooks.formats.markdown import forms
 from ascribe_hooks.repo import paths
 from ascribe_hooks.sites.generators.mkdocs import MkDocs
-from ascribe_hooks.sites.way import Way
 
 # Those of its default extensions that bear on ids.
 _DEFAULT_EXTENSIONS = ("attr_list", "pymdownx.emoji")

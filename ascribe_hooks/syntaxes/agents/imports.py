@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from ascribe_hooks.core.agent_files import agent_files, project_folder, skill_folder, tool_folder
 from ascribe_hooks.core.change import Change
 from ascribe_hooks.core.syntax import Search
+from ascribe_hooks.core.ways import Way
 from ascribe_hooks.formats.table import is_markdown
 from ascribe_hooks.model.references import UNVERIFIABLE, Reference, Resolution, Status
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import File, Reader
-from ascribe_hooks.syntaxes.agents.anchored import Anchor, Anchored
+from ascribe_hooks.syntaxes.agents.anchored import Anchored
 from ascribe_hooks.text import destinations
 
 NAMES = Reader(
@@ -48,7 +49,7 @@ class Unglanced(Anchored):
 class Imports(Unglanced):
     kind = "import"
 
-    def anchors(self, path: str, reference: Reference) -> Iterator[Anchor]:
+    def ways(self, path: str, reference: Reference) -> Iterator[Way]:
         if reference.text.startswith(("~", "/", "#")):
             return
         yield self.in_folder("file", paths.parent(path))
@@ -95,7 +96,7 @@ def _expands_imports(path: str) -> bool:
 class Memories(Unglanced):
     kind = "memory"
 
-    def anchors(self, path: str, reference: Reference) -> Iterator[Anchor]:
+    def ways(self, path: str, reference: Reference) -> Iterator[Way]:
         if reference.text.startswith(("global/", "/")):
             return
         homes = [paths.child(folder, _MEMORIES) for folder in paths.ancestors(path)]

@@ -1,16 +1,18 @@
 """Markdown links that only an agent can follow: `mdc:`, a skill's variables, and paths from where it works."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 
 from ascribe_hooks.core.agent_files import PLUGIN_MARK, SKILL, plugin_folders, project_folder, skill_folder, tool_folder
 from ascribe_hooks.core.change import Change
-from ascribe_hooks.core.syntax import Search
+from ascribe_hooks.core.syntax import Search, Syntax
+from ascribe_hooks.core.ways import Way
 from ascribe_hooks.formats.markdown import forms
 from ascribe_hooks.formats.table import is_page
-from ascribe_hooks.model.references import Reference, Resolution
+from ascribe_hooks.model.references import Reference, Resolution, Status, Target
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import File
-from ascribe_hooks.syntaxes.agents.anchored import Anchor, Anchored
+from ascribe_hooks.syntaxes.agents.anchored import Anchored
 from ascribe_hooks.syntaxes.file_links import FileLinks, link_text
 from ascribe_hooks.text import destinations
 
@@ -54,18 +56,17 @@ class AgentLinks(Anchored):
     def label(self, file: File, reference: Reference) -> bytes:
         return link_text(file, reference)
 
-    def _fallbacks(self, path: str) -> Iterator[Anchor]:
+    def _fallbacks(self, path: str) -> Iterator[Way]:
         """Where an agent also looks for a plain link's target."""
         skill, tool = skill_folder(self.snapshot, path), tool_folder(path)
         if skill and skill != paths.parent(path):
-            yield self.in_folder("skill", skill, is_fallback=True)
+            yield self.in_folder("skill", skill).as_fallback()
         if tool and tool.name.startswith(_READ_FROM_THE_PROJECT):
-            yield self.in_folder("project", tool.project, is_fallback=True)
+            yield self.in_folder("project", tool.project).as_fallback()
 
-    def anchors(self, path: str, reference: Reference) -> Iterator[Anchor]:
+    def ways(self, path: str, reference: Reference) -> Iterator[Way]:
         prefix = _prefix(reference)
         if not prefix:
-            yield Anchor("file", self.collection.references.syntaxes[FileLinks.kind], path)
             if not reference.text.startswith("#"):
                 yield from self._fallbacks(path)
         elif destinations.split(self.as_destination(reference)).path:
@@ -93,7 +94,27 @@ class AgentLinks(Anchored):
         if not (prefix in _PLUGIN and destination.startswith("../")):
             yield prefix + destination
 
+    @property
+    def _plain_links(self) -> Syntax:
+        return self.collection.references.syntaxes[FileLinks.kind]
+
+    def _resolve_plain(self, path: str, reference: Reference) -> Resolution:
+        """As any link of its page, which may be in a site or a wiki; and only then in an agent's ways."""
+        plain = self._plain_links.resolve(path, self._as_link(reference))
+        if plain.status in (Status.FOUND, Status.NO_ANCHOR):
+            return plain
+        found = super().resolve(path, reference)
+        return found if found.status is not Status.NO_FILE and found.target.path else plain
+
+    def spellings(self, path: str, reference: Reference, was: Resolution, target: Target) -> Iterator[str]:
+        own = super().spellings(path, reference, was, target)
+        plain = () if _prefix(reference) else self._plain_links.spellings(path, self._as_link(reference), was, target)
+        is_own = any(way.label == was.start.way for way in self._fallbacks(path))
+        return chain(own, plain) if is_own else chain(plain, own)
+
     def resolve(self, path: str, reference: Reference) -> Resolution:
+        if not _prefix(reference):
+            return self._resolve_plain(path, reference)
         found = super().resolve(path, reference)
         if found.dangling and _prefix(reference) in _PLUGIN:
             marks = (paths.child(folder, PLUGIN_MARK) for folder in paths.ancestors(path))

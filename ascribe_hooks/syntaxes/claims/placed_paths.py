@@ -8,7 +8,7 @@ from typing import ClassVar
 from ascribe_hooks.core.change import Change
 from ascribe_hooks.core.syntax import LooseSyntax, Role
 from ascribe_hooks.model.fixes import NO_DOUBT, Doubts
-from ascribe_hooks.model.references import UNVERIFIABLE, Link, Reference, Resolution, Status, Target
+from ascribe_hooks.model.references import UNVERIFIABLE, Link, Reference, Resolution, Start, Status, Target
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import File
 
@@ -35,12 +35,12 @@ class PlacedPaths(LooseSyntax):
             if (found := place if place in self.snapshot else self.snapshot.locate(place)) is None:
                 return UNVERIFIABLE
             if found and self.snapshot.exists(found):
-                return Resolution(Status.FOUND, Target(found), start=folder)
+                return Resolution(Status.FOUND, Target(found), start=Start(folder))
         return Resolution(Status.NO_FILE, Target(next(iter(places)))).unproven() if places else UNVERIFIABLE
 
     def spellings(self, path: str, reference: Reference, was: Resolution, target: Target) -> Iterator[str]:
         old = reference.text
-        for folder in sorted(self.folders(path, reference), key=lambda folder: folder != was.start):
+        for folder in sorted(self.folders(path, reference), key=lambda folder: folder != was.start.way):
             new = paths.relative(target.path, folder)
             opening = "./" if old.startswith("./") and not new.startswith("../") else ""
             if re.fullmatch(self.writable, new):

@@ -48,5 +48,5 @@ class ShellPaths(PlacedPaths):
     def resolve(self, path: str, reference: Reference) -> Resolution:
         found = super().resolve(path, reference)
         # What the shell itself wouldn't find.
-        is_lenient = found.found and reference.form[0] == "\0" and found.start != self.folders(path, reference)[0]
+        is_lenient = found.found and reference.form[0] == "\0" and found.start.way != self.folders(path, reference)[0]
         return found._replace(indirect=is_lenient)

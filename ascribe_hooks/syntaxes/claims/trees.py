@@ -68,7 +68,7 @@ class TreeEntries(PlacedPaths):
         title, *above = link.reference.form.split("\0")
         trees = file.facts(_TREES)
         position = bisect_right(trees, link.reference.line, key=lambda tree: tree[0].line) - 1
-        held, drawn = self._held(file, position, link.resolution.start.removesuffix("/".join(above)).rstrip("/"))
+        held, drawn = self._held(file, position, link.resolution.start.way.removesuffix("/".join(above)).rstrip("/"))
         is_titled = self._tops(file.path, title)[1]
         return 2 * (held - 1) >= drawn - 1 and (is_titled or held >= _FEWEST_PROVING_A_TITLE)
 
