@@ -114,4 +114,6 @@ def doubts_of_loose(
     """None for a text that was no reference, though it named something in the state of `old_owner`."""
     old_syntax, syntax = (one.references.loose_syntaxes[meant.reference.kind] for one in (old_owner, owner))
     doubts = syntax.doubts_since(old_file, file, meant)
-    return doubts if doubts is not None and old_syntax.is_reference(file, meant) else None
+    if doubts is None or not old_syntax.is_reference(file, meant):
+        return None
+    return doubts | owner.doubts_about_text(file.path)

@@ -12,6 +12,7 @@ from ascribe_hooks.core.settings import CollectionSetting, RuleSetting
 from ascribe_hooks.core.syntax import Role
 from ascribe_hooks.formats.markdown.page import Suppression
 from ascribe_hooks.formats.table import is_page
+from ascribe_hooks.model.fixes import NO_DOUBT, Doubts
 from ascribe_hooks.model.references import Link
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import File
@@ -86,6 +87,10 @@ class Collection:
     def is_record(self, path: str) -> bool | None:
         """The layout's own word on that, if it has one."""
         return None
+
+    def doubts_about_text(self, path: str) -> Doubts:
+        """Those that any fix in a file has, other than one of what the whole file is about."""
+        return NO_DOUBT
 
     def is_log(self, path: str) -> bool:
         """Whether a page may never be edited, so that a broken link in it is only worth advice."""

@@ -40,9 +40,10 @@ class KnowledgeBase(Collection):
 
 @rule("secret-stored", "error")
 def secret_stored(pages: Collection, context: Context) -> Iterator[Problem]:
-    """A page holds a private key, a password in a URL, or a provider's token.
+    """A page holds a private key, a password, or a provider's token.
 
     Tokens of AWS, GitHub, GitLab, Slack, Stripe, OpenAI, Anthropic and Google are known by their shape.
+    A password stands in a URL, or is a random-looking value of 12 characters or more for a name like `DB_PASSWORD`.
     The value is never printed. Variable names and placeholders are fine. In plain Markdown, only
     agents' files are searched.
 

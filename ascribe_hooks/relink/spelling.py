@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ascribe_hooks.core.roles import Purpose
+from ascribe_hooks.core.syntax import Role
 from ascribe_hooks.formats.drawn_tables import fitted
 from ascribe_hooks.formats.table import INCLUDED_TEXT_SUFFIXES, is_prose
 from ascribe_hooks.model.fixes import Doubt, Doubts, Edit, Fix, doubts_of
@@ -49,6 +50,8 @@ def rewritten_as(occurrence: Occurrence, text: str, reason: str, doubts: Doubts)
     if not (edit := fitted(file.data, written, has_underlines=file.path.endswith((".rst", *INCLUDED_TEXT_SUFFIXES)))):
         return occurrence.left("the new text is too long for its cell or its underline", [text])
     doubts |= occurrence.doubts | syntax.doubts_about(file, reference)
+    if syntax.role is not Role.ABOUT:
+        doubts |= owner.doubts_about_text(file.path)
     is_in_any_text = not is_prose(file.path) and owner.references.are_any_loose([reference])
     if is_in_any_text and not all(sign.isalnum() for sign in set(text) - set(reference.text) - _SAFE_ANYWHERE):
         doubts |= {Doubt.MAY_NOT_FIT}

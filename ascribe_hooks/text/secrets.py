@@ -1,4 +1,4 @@
-"""Credentials whose shape leaves no doubt."""
+"""Credentials whose shape, or whose name and shape together, leave no doubt."""
 
 import re
 import zlib
@@ -30,9 +30,30 @@ _PLACEHOLDER = re.compile(
 _STAND_IN = re.compile(
     r"[$<{\[%(*].*|[A-Z]+(?:_[A-Z0-9]+)+|[A-Z]+|(?i:x+|[a-z_-]*(?:pass(?:word|wd)?|pwd?|secret|token|key)[0-9]{0,3}|test|bar)"
 )
+# The end of a name, and its whole value. A `token` in lower case is as often a parser's or a page's cursor.
+_ASSIGNMENT = re.compile(
+    r"(?:(?i:pass(?:word|wd|phrase)|secret|(?:api|access|secret|private)[_-]?key|(?:api|access|auth|bot)[_-]?token)"
+    r"|_(?:TOKEN|PASS|PWD))"
+    r"""["'`*]{0,2}[ \t]*+(?::=|=>|[=:])[ \t*]*+["'`]?([\w+/=!@#%^&*~.-]{12,500}+)(?![(\[{<$:\x80-\xff])""",
+    re.ASCII,
+)
+_MADE_UP = r"(?i)p.ssw.?rd|s.cr.t|test|demo|fake|\A0x|\A[./~%@&*]|\A[a-z_]+\.[a-z_]"
+_LONGEST_RANDOM_RUN = 2.5  # on average; words make longer runs
+
+
+def _looks_random(value: str) -> bool:
+    letters, digits = (re.sub(others, "", value).lower() for others in ("[^A-Za-z]", "[^0-9]"))
+    if not (letters and digits) or "abcd" in letters or "12345" in digits:
+        return False
+    runs = re.findall(r"[A-Z]?[a-z]+|[A-Z]+|[0-9]+", value)
+    is_mixed = len(letters + digits) <= _LONGEST_RANDOM_RUN * len(runs)
+    return is_mixed and not (_PLACEHOLDER.search(value) or re.search(_MADE_UP, value))
 
 
 def _matches(text: str) -> Iterator[tuple[int, int, str]]:
+    for given in _ASSIGNMENT.finditer(text):
+        if _looks_random(given[1]) and not _TOKEN.search(given[1]):
+            yield *given.span(1), "a password or key that is given to a name"
     if any(sign in text for sign in (*_TOKEN_SIGNS, "sk-", "AIza")):
         for token in _TOKEN.finditer(text):
             if token.lastindex and not _PLACEHOLDER.search(token[0]) and len(set(token[0][-16:])) > 3:

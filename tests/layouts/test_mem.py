@@ -30,7 +30,8 @@ def found(repo, *words):
         (CONFIG, STYLE, "project_id: null\nagent_tmp_retention_days: 0", []),
         (CONFIG, STYLE, "link_stile: markdown", [f"{CONFIG}:4 mem-config-unknown"]),
         (CONFIG, STYLE, "archive_completed_tasks: true", [f"{CONFIG}:4 mem-config-unknown"]),
-        (CONFIG, STYLE, "extensions_of_tomorrow: 1", []),
+        (CONFIG, STYLE, "extensions_charts_width: 1", []),
+        (CONFIG, STYLE, "extensions_check_update: true", [f"{CONFIG}:4 mem-config-unknown"]),
         (DECISION, "## Rationale", "## Why", [f"{DECISION}:1 mem-decision-sections"]),
         (DECISION, "## Rationale", "### 3. RATIONALE", []),
         (DECISION, "Accepted", "Superseded", [f"{DECISION}:3 mem-decision-superseded"]),
@@ -231,3 +232,56 @@ def test_a_machine_path_counts_from_version_1_4(mem, path, fails):
     assert found(mem) == []
     mem.edit("MEM/MEM.md", "1.2.2", "1.10.0").stage()
     assert found(mem) == found(mem, "--staged") == ([f"{OVERVIEW}:3 mem-machine-path"] if fails else [])
+
+
+@pytest.mark.parametrize(
+    ("name", "declared", "fires"),
+    [
+        ("run/draw.py", "", True),
+        ("draw.ps1", "- **executable content**: none\n", True),
+        ("draw.py", "- **executable content**: yes, `draw.py`\n", False),
+        ("custom/mine.py", "", False),
+        ("colours.json", "", False),
+    ],
+)
+def test_an_extension_declares_its_scripts(mem, name, declared, fires):
+    mem.edit(f"MEM/{EXT}", "- **default mode**", f"{declared}- **default mode**")
+    mem.stage({f"MEM/extensions/charts/{name}": "1"})
+    assert found(mem) == found(mem, "--staged") == [f"{EXT}:3 mem-extension"] * fires
+
+
+def test_an_archive_entry_says_why_and_when(mem):
+    index = """\
+- [A](docs/a.md)
+- [B](docs/b.md): from docs, 2026-01-05
+- [C](docs/c.md): the gauge went
+- [D](docs/d.md): the gauge went. Obsolete
+- [E](docs/e.md)
+  - replaced by the logger, 2026-01-05
+
+## 2025
+
+| Page | Why |
+|---|---|
+| [[f]] | the pier closed |
+"""
+    mem.write({"MEM/archive/index.md": index} | {f"MEM/archive/docs/{name}.md": "" for name in "abcdef"})
+    expected = [f"archive/index.md:{line} mem-archive-category" for line in (1, 2, 3)]
+    assert found(mem, "--select", "mem-archive-category") == expected
+
+
+def test_what_is_inferred_from_code_names_its_source(mem):
+    texts = {
+        "bare": "",
+        "cited": "In `src/logger.py:3`.",
+        "linked": "[It](../../src/logger.py)",
+        "symbol": "`read_gauge`",
+    }
+    mem.commit({f"MEM/docs/{name}.md": f"> Inferred from code\n\n{text}" for name, text in texts.items()})
+
+    def wanted():
+        return [one for one in mem.findings(command="review") if one.endswith("mem-source-wanted")]
+
+    assert sorted(wanted()) == [f"MEM/docs/{name}.md:1 mem-source-wanted" for name in ("bare", "symbol")]
+    mem.edit(f"MEM/{CONFIG}", STYLE, "require_source_references: false")
+    assert wanted() == []

@@ -259,3 +259,21 @@ def test_a_whole_project_or_its_content_root_may_move(repo):
     repo.move("site/docs", "site/pages").write({"site/ascribe.toml": '[project]\ncontent-root = "pages"\n'}).stage()
     assert repo.relink("--staged") == {"schema_version": 1, "rewrites": [], "left": []}
     assert repo.findings("--staged") == []
+
+
+def test_a_memos_text_has_only_likely_fixes_and_stops_no_commit(repo):
+    body = "See [it](../docs/{0}#usage), `{1}/read.py`, `lib/gone.py` and https://github.com/harbour/tides/blob/main/docs/{0}."
+    code = {
+        "lib/read.py": "def read(): ...",
+        "lib/gone.py": "1",
+        "lib/a.py": "",
+        "go.mod": "module github.com/harbour/tides",
+    }
+    before = body.format("guide.md", "lib")
+    repo.commit(project() | code | {"memos/why.md": memo("guide.md#setup", body=before)})
+    repo.move("docs/guide.md", "docs/use.md").move("lib/read.py", "src/read.py").stage({"lib/gone.py": None})
+    repo.relink("--staged")
+    assert repo.read("memos/why.md") == memo("use.md#setup", body=before)
+    assert set(repo.stage().findings("--staged")) == {"memos/why.md:5 path-mentioned"}
+    repo.relink("--staged", "--likely")
+    assert repo.read("memos/why.md") == memo("use.md#setup", body=body.format("use.md", "src"))

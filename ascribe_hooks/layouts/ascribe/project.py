@@ -12,6 +12,7 @@ from ascribe_hooks.layouts.ascribe.content import Content
 from ascribe_hooks.layouts.ascribe.memo import MEMO
 from ascribe_hooks.layouts.ascribe.model import MODEL_FILE, Model, load_model
 from ascribe_hooks.model.errors import CannotRun
+from ascribe_hooks.model.fixes import Doubt, Doubts, doubts_of
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import File
 from ascribe_hooks.repo.snapshot import Snapshot
@@ -90,6 +91,10 @@ class Project(Collection):
 
     def keeps_knowledge(self, path: str) -> bool:
         return self.is_memo(path)
+
+    def doubts_about_text(self, path: str) -> Doubts:
+        """Ascribe itself changes nothing of a memo but its `about`."""
+        return doubts_of(Doubt.AUTHORS_WORDS if self.is_memo(path) else None)
 
     def unreadable(self, file: File) -> str:
         # An unreadable memo is an invalid one.

@@ -5,7 +5,7 @@ from ascribe_hooks.layouts.knowledge import page_unindexed
 from ascribe_hooks.layouts.mem import ageing, credit, decisions, extensions, gaps, items, questions, records, structure
 from ascribe_hooks.layouts.mem.machine_paths import mem_machine_path
 from ascribe_hooks.layouts.mem.pages import Mem
-from ascribe_hooks.layouts.mem.sources import Sources
+from ascribe_hooks.layouts.mem.sources import Sources, mem_source_wanted
 from ascribe_hooks.layouts.wiki_rules import WIKI_RULES
 from ascribe_hooks.syntaxes.common import COMMON_SYNTAXES
 from ascribe_hooks.syntaxes.vault_links import VaultLinks
@@ -41,6 +41,7 @@ LAYOUT = Layout(
         ageing.item_done,
         ageing.item_stale,
         ageing.draft_stale,
+        mem_source_wanted,
         gaps.page_wanted,
     ),
     questions=[questions.generalizations],

@@ -14,6 +14,8 @@ from ascribe_hooks.repo import paths
 
 _REGISTER = "extensions/EXT.md"
 _REQUIRED = ("path", "status", "version", "triggers", "summary", "external actions", "default mode")
+_EXECUTABLE = "executable content"  # older entries lack it, so only one with a script needs it
+_SCRIPT = r"(?i)\.(?:py|[cm]?js|ts|sh|bash|zsh|ps1|bat|cmd|rb|pl|php|lua|exe)\Z"
 _STATUSES = ("active", "disabled", "declined")
 
 
@@ -47,7 +49,7 @@ def _entries(mem: Mem) -> list[Entry]:
     heading, previous, header, columns = None, None, "", list[str]()
 
     def add(name: str, line: int, field: str, value: tuple[int, str]) -> None:
-        if field in _REQUIRED:
+        if field in (*_REQUIRED, _EXECUTABLE):
             name = name.strip(" `")
             entries.setdefault(name, Entry(name, line, {})).fields.setdefault(field, value)
 
@@ -74,6 +76,22 @@ def _entries(mem: Mem) -> list[Entry]:
     return list(entries.values())
 
 
+def is_an_extensions_option(mem: Mem, option: str) -> bool:
+    ids = {name for entry in _entries(mem) for name in (entry.id, entry.id.removeprefix("mem-"))}
+    openings = tuple(f"extensions_{name.lower()}_".replace("-", "_") for name in ids)
+    return f"{option}_".replace("-", "_").startswith(openings)
+
+
+def _undeclared_script(mem: Mem, entry: Entry) -> str | None:
+    if not re.match(r"(?i)\W*(?:\Z|(?:no|none|false)\b)", entry.value(_EXECUTABLE)):
+        return None
+    folder = mem.at(f"extensions/{entry.id}")
+    if (index := _own_index(mem, entry)) and paths.parent(index).startswith(mem.at("extensions/")):
+        folder = paths.parent(index)
+    own = (path for path in mem.snapshot.under(folder) if not paths.within(path, f"{folder}/custom"))
+    return next((path for path in own if re.search(_SCRIPT, path)), None)
+
+
 def _own_index(mem: Mem, entry: Entry) -> str | None:
     """The file that the entry's `path` names."""
     place = paths.join(mem.root, entry.value("path")) if entry.value("path") else None
@@ -90,7 +108,8 @@ def mem_extension(mem: Mem, context: Context) -> Iterator[Problem]:
     """An entry in `EXT.md` lacks a field, has an unknown status, or is active and its `path` is missing.
 
     The fields are `path`, `status` (active, disabled or declined), `version`, `triggers`, `summary`,
-    `external actions` and `default mode`. A declined entry needs only its status.
+    `external actions` and `default mode`. An extension that has a script declares `executable content` too.
+    A declined entry needs only its status.
     """
     register = mem.at(_REGISTER)
     for entry in _entries(mem):
@@ -98,6 +117,9 @@ def mem_extension(mem: Mem, context: Context) -> Iterator[Problem]:
             continue
         if missing := [field for field in _REQUIRED if field not in entry.fields]:
             yield Problem(register, entry.line, f"`{entry.id}` lacks: {', '.join(missing)}", f"{entry.id} fields")
+        if script := _undeclared_script(mem, entry):
+            message = f"`{entry.id}` has the script {script}, and doesn't declare `{_EXECUTABLE}`"
+            yield Problem(register, entry.line, message, f"{entry.id} script", f"write `- **{_EXECUTABLE}**: yes`")
         if "status" in entry.fields and entry.status not in _STATUSES:
             message = f"the status of `{entry.id}` must be one of: {', '.join(_STATUSES)}"
             yield Problem(register, entry.fields["status"][0], message)

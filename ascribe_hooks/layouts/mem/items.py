@@ -1,6 +1,7 @@
 """Rules about tasks, troubleshooting entries and the archive."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 
 from ascribe_hooks.core.rule import Context, rule
@@ -15,6 +16,9 @@ _GROUPS = {
     "current": re.compile(r"\b(?:current|open|active|in progress|ongoing|pending|todo|blocked|unresolved|not done)\b"),
     "done": re.compile(r"\b(?:done|completed?|closed|resolved|finished)\b"),
 }
+_DATE_OR_STATUS = r"(?i)\b(?:(?:19|20)\d\d|superseded|deprecated|obsolete)\b"
+_NO_REASON = ("from", "on", "archived", "status", "date", "reason", "category", "original")
+_LINK = r"\[\[[^\]]*+\]\]|\[[^\[\]]*+\]\([^)]*+\)"
 
 
 @rule("mem-item-misplaced", "warning")
@@ -80,10 +84,37 @@ def mem_index_group(mem: Mem, context: Context) -> Iterator[Problem]:
 
 @rule("mem-archive-category", "advice")
 def mem_archive_category(mem: Mem, context: Context) -> Iterator[Problem]:
-    """An archived page lies directly in `archive/`, without the folder it came from.
+    """An archived page lies directly in `archive/`, without the folder it came from; or its entry says too little.
+
+    An entry in `archive/index.md` gives a reason, and a date or a status such as Superseded.
 
     Fails: `archive/old-api.md`. Passes: `archive/docs/old-api.md`.
     """
     for file in context.files:
         if mem.is_entry(file.path, "archive") and mem.inner(file.path).count("/") == 1:
             yield Problem(file.path, 1, "an archived page keeps its original folder, as in archive/docs/")
+    for page, (line, text) in _archive_entries(mem).items():
+        words = set(re.findall(r"[^\W\d]+", re.sub(_DATE_OR_STATUS, "", text).lower()))
+        lacks = [] if words - {*_NO_REASON, *mem.inner(page).split("/")} else ["no reason"]
+        lacks += [] if re.search(_DATE_OR_STATUS, text) else ["no date or status"]
+        if lacks:
+            message = f"the entry for {mem.inner(page)} gives {' and '.join(lacks)}"
+            yield Problem(mem.at("archive/index.md"), line, message, page)
+
+
+def _archive_entries(mem: Mem) -> dict[str, tuple[int, str]]:
+    """Each archived page's first entry: its line, and its words up to the next, with any date in its heading."""
+    if not (index := mem.area_index("archive")):
+        return {}
+    starts: dict[str, int] = {}
+    for reference, resolution in mem.links(index, Role.LINK):
+        is_entry = resolution.found and mem.has_page(page := resolution.target.path) and mem.is_entry(page, "archive")
+        if is_entry and reference.line not in starts.values():
+            starts.setdefault(page, reference.line)
+    lines, outline = mem.state.file(index).lines, mem.state.shared(PageOutlines).outline(index)
+    ends, entries = sorted([*starts.values(), *(heading.line for heading in outline), len(lines) + 1]), {}
+    for page, line in starts.items():
+        text = " ".join(lines[line - 1 : ends[bisect_right(ends, line)] - 1])
+        titles = " ".join(heading.title for heading in outline if heading.line < line <= heading.last_line)
+        entries[page] = line, " ".join([re.sub(_LINK, "", text, count=1), *re.findall(_DATE_OR_STATUS, titles)])
+    return entries

@@ -80,8 +80,7 @@ def read_options(data: bytes) -> Options:
         name = key.text
         lines[name] = line = block.line + 1 + key.start[0]
         if name not in DEFAULTS:
-            if not name.startswith("extensions_"):
-                unknown.append((line, name))
+            unknown.append((line, name))
         elif expected := _expected(name, node):
             faults.append((line, name, f"`{name}` must be {expected}"))
         elif node.type != "null":

@@ -5,9 +5,14 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from ascribe_hooks.core.change import Change
+from ascribe_hooks.core.roles import is_code
+from ascribe_hooks.core.rule import Context, rule
 from ascribe_hooks.core.syntax import Role, Search, Syntax
 from ascribe_hooks.formats.markdown.prose import Prose, read_prose
+from ascribe_hooks.formats.readers import PROSE
+from ascribe_hooks.formats.table import is_page
 from ascribe_hooks.layouts.mem.pages import Mem
+from ascribe_hooks.model.findings import Problem
 from ascribe_hooks.model.references import UNVERIFIABLE, Link, Reference, Resolution, Status, Target
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import File, Reader
@@ -20,6 +25,7 @@ SOURCES = Reader("mem-sources", f"{__name__}:read_sources", lambda stored: [*map
 
 _PATH = re.compile(r"([^*?<>{}$|:#=,;\"'`\\~%!\x00-\x1f]++)(?::L?\d+(?:[-:,]L?\d+)*|#L\d+(?:-L?\d+)?)?")
 _PLACEHOLDER = re.compile(r"\A[/-]|\.\.|…|(?:\A|/)path/to/|YYYY|XXX|NNN|\)\Z")
+_INFERRED = r"(?im)^\W*+inferred from (?:the )?(?:source )?code\b"
 _LABEL = re.compile(r"\W*+related (?:source )?files\W*", re.IGNORECASE)
 
 
@@ -117,3 +123,21 @@ class Sources(Syntax):
 
     def hint(self, path: str, link: Link) -> str | None:
         return file_hint(self.snapshot, link.resolution.target.path)
+
+
+@rule("mem-source-wanted", "advice", hook=None)
+def mem_source_wanted(mem: Mem, context: Context) -> Iterator[Problem]:
+    """A page is marked `> Inferred from code`, and names no source file.
+
+    MEM's `require_source_references: false` turns this off. Logs and other records of the past are exempt.
+    """
+    for file in context.files if mem.options.value("require_source_references") else ():
+        prose = file.facts(PROSE)
+        marks = [block for block in prose.blocks if block.kind != "code" and re.search(_INFERRED, block.text)]
+        if not marks or mem.records_the_past(file.path):
+            continue
+        named = [span.text.partition(":")[0] for span in prose.code_spans]
+        named += [link.resolution.target.path for link in mem.all_links(file.path)]
+        if not any(is_code(name) or (mem.snapshot.exists(name) and not is_page(name)) for name in filter(None, named)):
+            hint = "list the files under `Related files`"
+            yield Problem(file.path, marks[0].line, "this is inferred from code, and no source file is named", "", hint)

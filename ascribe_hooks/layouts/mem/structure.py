@@ -6,6 +6,7 @@ from functools import partial
 from ascribe_hooks.core.rule import Context, rule
 from ascribe_hooks.core.syntax import Role
 from ascribe_hooks.layouts.link_rules import about_link, links_in, shown
+from ascribe_hooks.layouts.mem.extensions import is_an_extensions_option
 from ascribe_hooks.layouts.mem.options import DEFAULTS, RETIRED
 from ascribe_hooks.layouts.mem.pages import CONFIG, INDEXED_AREAS, Mem
 from ascribe_hooks.model.findings import Problem
@@ -30,7 +31,7 @@ def mem_config(mem: Mem, context: Context) -> Iterator[Problem]:
 def mem_config_unknown(mem: Mem, context: Context) -> Iterator[Problem]:
     """An option in MEM's settings is unknown or retired.
 
-    Any option that starts with `extensions_` is fine.
+    `extensions_ID_…` is fine for an extension that `EXT.md` registers.
 
     Fails: `kb_langauge: en`. Passes: `kb_language: en`.
     """
@@ -38,7 +39,7 @@ def mem_config_unknown(mem: Mem, context: Context) -> Iterator[Problem]:
         if option in RETIRED:
             advice = f"use `{RETIRED[option]}`" if RETIRED[option] else "remove it"
             yield Problem(mem.at(CONFIG), line, f"`{option}` is retired; {advice}", option)
-        else:
+        elif not is_an_extensions_option(mem, option):
             hint = partial(did_you_mean, option, DEFAULTS)
             yield Problem(mem.at(CONFIG), line, f"`{option}` is not a known option", option, hint)
 
