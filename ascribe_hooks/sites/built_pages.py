@@ -10,7 +10,7 @@ from ascribe_hooks.core.ways import look_up
 from ascribe_hooks.formats.markdown import forms
 from ascribe_hooks.formats.markdown.page import ANYTHING, Include, Page, Title, Unseen
 from ascribe_hooks.formats.table import is_page, page_format
-from ascribe_hooks.model.references import Reference, Target
+from ascribe_hooks.model.references import Reference, Status, Target
 from ascribe_hooks.repo import paths
 from ascribe_hooks.sites.parts import lines_brought
 from ascribe_hooks.sites.recognition import site_of
@@ -89,6 +89,10 @@ class BuiltPage:
         seen_from = self.path if reference.form == forms.MYST_INCLUDE else path
         found = look_up(self.site.ways(seen_from, reference.text, reference.form), reference.text)
         file = found.target.path
+        if found.dangling and reference.form == forms.MYST_INCLUDE:
+            # The include gets a finding. The labels that it is meant to bring shouldn't each get another.
+            namesakes = self._state.snapshot.named(paths.name(file))
+            found, file = (found._replace(status=Status.FOUND), namesakes[0]) if len(namesakes) == 1 else (found, file)
         if not (found.found and self._state.snapshot.is_file(file)) or len(self.files) > _MOST_INCLUDES:
             self._unseen.add(_ANYTHING_UNSEEN)
         elif file not in chain:

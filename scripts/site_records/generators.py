@@ -109,6 +109,7 @@ EXAMPLES = [
     Example("starlight-base", STARLIGHT, base="/manual/"),
     Example("sphinx", SPHINX),
     Example("sphinx-plain", SPHINX),
+    Example("sphinx-rst", SPHINX),
     Example("sphinx-notebooks", MYST_NB),
     Example("eleventy", ELEVENTY),
     Example("eleventy-plugins", ELEVENTY, base="/manual/"),

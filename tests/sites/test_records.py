@@ -78,7 +78,8 @@ def test_every_id_of_a_sure_fix_is_a_real_one(example):
             ours = example.state.shared(PageOutlines).built.page(example.site, page)
             # Docusaurus gives a page's title no id. A link to it leads to the top all the same.
             lowest = 2 if example.site.generator == "docusaurus" else 1
-            sure = [one.target for one in ours.headings if one.title.level >= lowest and ours.is_certain(one.target)]
+            headings = [one.target for one in ours.headings if one.title.level >= lowest and not one.target.anchor]
+            sure = filter(ours.is_certain, headings)
             written = set(map(ours.id_of, sure))
             if unreal := written - {*built["ids"], *built["other_ids"]}:
                 wrong[page] = sorted(unreal)
@@ -114,3 +115,10 @@ def test_a_dead_link_is_reported(example):
         link.reference.text if link else recorded["label"] for recorded, link in dead if not is_reported(link)
     }
     assert sorted(unreported) == EXCUSED[example.name].get("links", [])
+
+
+def test_a_role_that_sphinx_leaves_as_text_is_reported_or_is_no_reference():
+    example = Example("sphinx-rst")
+    links = {one["label"]: example.link_at(one["page"], one["label"]) for one in example.record["not_links"]}
+    assert {label for label, link in links.items() if link is None} == {"L28", "L32", "L33"}
+    assert [label for label, link in links.items() if link and not is_reported(link)] == []

@@ -1,0 +1,8 @@
+.. _in-a-part:
+
+Rocks
+-----
+
+:doc:`L35 <../links>`
+
+.. include:: ../parts/sand.inc
