@@ -9,7 +9,8 @@ from ascribe_hooks.core.collection import Collection
 from ascribe_hooks.core.state import State
 from ascribe_hooks.core.syntax import Syntax
 from ascribe_hooks.core.workspace import Workspace
-from ascribe_hooks.formats.identifiers import IDENTIFIERS
+from ascribe_hooks.formats.identifiers import IDENTIFIERS, identifiers_in
+from ascribe_hooks.formats.table import is_markdown
 from ascribe_hooks.layouts.ascribe.about import is_about
 from ascribe_hooks.layouts.ascribe.abouts import Abouts
 from ascribe_hooks.layouts.ascribe.project import Project
@@ -56,14 +57,14 @@ def loose_mentions(state: State) -> Iterator[Mention]:
 def name_mentions(state: State, argument: str) -> Iterator[Mention]:
     """The code spans and commands that use a name from the code. They belong to no syntax."""
     name, pages = argument.removesuffix("()"), list(filter(state.is_checked, state.pages))
-    state.prepare(IDENTIFIERS, pages)
+    state.prepare(IDENTIFIERS, filter(is_markdown, pages))
     state.prepare(SCRIPTS, pages)
     last = re.split(r"\.|::", name)[-1]
     used = [
         (file, span)
         for file in map(state.file, pages)
         for span in (
-            *(one._replace(kind="name") for one in file.facts(IDENTIFIERS).get(last, ()) if name in one.text),
+            *(one._replace(kind="name") for one in identifiers_in(file).get(last, ()) if name in one.text),
             *(one for one in file.facts(SCRIPTS) if one.text == name),
         )
     ]

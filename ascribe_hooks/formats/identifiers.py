@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
-from ascribe_hooks.formats.markdown.prose import read_prose
+from ascribe_hooks.formats.table import format_by_name, is_markdown
 from ascribe_hooks.model.references import Reference
-from ascribe_hooks.repo.facts import Reader
+from ascribe_hooks.repo import paths
+from ascribe_hooks.repo.facts import File, Reader
 from ascribe_hooks.text.source import is_text
 
 # `name`, `a.b.name`, `name(x)`, `Name<T>`, `NAME=1`, `@name` or `$NAME`
@@ -42,11 +44,11 @@ _READS_A_VARIABLE = r"(?:(?i:env|secrets|vars)[\w:!]{{0,12}}(?:\.get|\.var)?[.(\
 _SPACE_BETWEEN_WORDS = re.sub(rb"\W", b" ", bytes(range(256)))  # a table for `translate`
 
 
-def read_identifiers(data: bytes) -> dict[str, list[Reference]]:
+def read_identifiers(data: bytes, suffix: str = ".md") -> dict[str, list[Reference]]:
     """Each with the code spans that have it."""
     found: dict[str, list[Reference]] = {}
     if b"`" in data:
-        for span in read_prose(data).code_spans:
+        for span in format_by_name(suffix).prose.parse(data).code_spans:
             for name in _names_in(span.text):
                 found.setdefault(name, []).append(span)
     return found
@@ -62,7 +64,16 @@ def _restore(stored: Any) -> dict[str, list[Reference]]:
     return {name: [*map(Reference._make, spans)] for name, spans in stored.items()}
 
 
-IDENTIFIERS = Reader("identifiers", f"{__name__}:read_identifiers", _restore, slow=True)
+IDENTIFIERS = Reader("identifiers", f"{__name__}:read_identifiers", _restore, slow=True)  # of Markdown
+
+
+@cache
+def _reader_for(suffix: str) -> Reader[dict[str, list[Reference]]]:
+    return Reader(IDENTIFIERS.kind, IDENTIFIERS.function, _restore, suffix)
+
+
+def identifiers_in(page: File) -> dict[str, list[Reference]]:
+    return page.facts(IDENTIFIERS if is_markdown(page.path) else _reader_for(paths.suffix(page.path)))
 
 
 def read_numbered_files(data: bytes) -> str:

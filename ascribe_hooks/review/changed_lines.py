@@ -7,7 +7,7 @@ from enum import IntEnum
 from itertools import chain
 from typing import NamedTuple
 
-from ascribe_hooks.formats.identifiers import IDENTIFIERS, defines, holds, is_coined
+from ascribe_hooks.formats.identifiers import defines, holds, identifiers_in, is_coined
 from ascribe_hooks.model.references import Reference
 from ascribe_hooks.repo.facts import File
 from ascribe_hooks.text.secrets import without_secrets
@@ -77,7 +77,7 @@ def _breaks_calls(page: File, name: str, span: Reference, was: str, now: str) ->
         return False
     if needed != _required_parameters(now, name) and f"{name}(" in span.text and f"{name}()" not in span.text:
         return True
-    spans: Iterable[Reference] = chain.from_iterable(page.facts(IDENTIFIERS).values())
+    spans: Iterable[Reference] = chain.from_iterable(identifiers_in(page).values())
     nearby = " ".join(one.text for one in spans if 0 <= one.line - span.line < _LINES_ABOUT_A_FUNCTION)
     parameters = re.findall(r"[(,]\s*+\**+(\w++)", was.partition(name)[2], re.ASCII)
     return any(holds(nearby, word) for word in parameters if not holds(now, word))

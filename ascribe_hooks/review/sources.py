@@ -7,7 +7,7 @@ from functools import cache, partial
 from ascribe_hooks.core.collection import Collection
 from ascribe_hooks.core.past import Past, Version
 from ascribe_hooks.core.rule import Context, Need, rule
-from ascribe_hooks.formats.identifiers import IDENTIFIERS, words_in
+from ascribe_hooks.formats.identifiers import identifiers_in, words_in
 from ascribe_hooks.formats.table import prose_of
 from ascribe_hooks.layouts.upkeep import cited_sources, is_kept_current
 from ascribe_hooks.model.findings import Problem
@@ -61,7 +61,7 @@ def _changed(
     cited = None if needs_evidence else _last_thought(past, page, mentions)
     names = words_in(source.data) | words_in("\n".join(one.removed if (one := difference(cited)) else ()).encode())
     found: list[tuple[Evidence, Version]] = []
-    for name, spans in page.facts(IDENTIFIERS).items():
+    for name, spans in identifiers_in(page).items():
         for span in spans:
             is_beside = any(span.line == mention.line for mention in mentions)
             if not (is_beside or (name.encode() in names and (not needs_evidence or may_be_untrue(page, name, span)))):

@@ -198,6 +198,11 @@ def test_prose_has_its_blocks_and_code_spans():
     assert [(one.text, one.line, one.column) for one in prose.code_spans] == [("src/a.py", 4, 13)]
 
 
+def test_a_note_on_an_older_version_has_no_code_spans():
+    prose = read_prose(b".. versionchanged:: 2\n\n   It was ``old_name``.\n\nCall ``new_name``.\n")
+    assert [one.text for one in prose.code_spans] == ["new_name"]
+
+
 @pytest.mark.parametrize(
     "piece", ["- ", "`a ", "``a ", "*a ", ":a", "a-", "a.", "|a ", ".. note:: ", "=== ===\n", "+-"]
 )

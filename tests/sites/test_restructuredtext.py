@@ -245,3 +245,10 @@ def test_outline_and_refs(repo):
     repo.commit(SITE | {"doc/p.rst": ":ref:`low-water`\n\n:doc:`tides`\n"})
     assert re.findall("#[a-z]+", repo.run("outline", "doc/tides.rst").said) == ["#tides", "#ebb", "#flood"]
     assert re.findall(r"p\.rst:\d", repo.run("refs", "doc/tides.rst#ebb").said) == ["p.rst:1"]
+
+
+def test_review_reads_the_names_in_literals(repo):
+    text = titled("Sea", "Call ``sound_depth``.\n\n::\n\n   `plumb_line`")
+    repo.commit({"README.rst": text, "sea.py": "def sound_depth(): pass\ndef plumb_line(): pass\n"})
+    repo.commit({"sea.py": "DEPTH = 3\n"})
+    assert repo.findings(command="review") == ["README.rst:4 symbol-missing"]

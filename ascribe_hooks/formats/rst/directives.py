@@ -7,6 +7,7 @@ INCLUDES = ("include", "literalinclude")
 GRAPHS = ("graphviz",)
 NAMING_A_FILE = (*IMAGES, *INCLUDES, *GRAPHS)
 HOLDING_SECTIONS = ("only", "ifconfig")
+TELLING_THE_PAST = ("versionchanged", "versionremoved", "deprecated")
 # Each line of these is text, whatever it starts with.
 HOLDING_LINES = ("parsed-literal", "csv-table", "line-block")
 

@@ -2,7 +2,7 @@
 
 from ascribe_hooks.formats.markdown.page import Glance, Page
 from ascribe_hooks.formats.markdown.prose import Block, Prose
-from ascribe_hooks.formats.rst import inline
+from ascribe_hooks.formats.rst import directives, inline
 from ascribe_hooks.formats.rst.blocks import Node, nodes_of
 from ascribe_hooks.formats.rst.lines import ByteOffsets, Joined, lines_of
 from ascribe_hooks.formats.rst.scanner import Scan
@@ -39,6 +39,7 @@ class _Reading:
         self._text = data.decode()
         self._bytes, self._positions = ByteOffsets(self._text), Locator(data)
         self._levels: dict[str, int] = {}
+        self._end_of_past = 0  # of the latest note on an older version, whose names need not be in the code
         self._blocks: list[Block] = []
         self._code_spans: list[Reference] = []
 
@@ -47,6 +48,8 @@ class _Reading:
         for node in sorted(nodes_of(lines_of(self._text)), key=lambda node: node.start):
             if node.kind in _BLOCK_KINDS:
                 self._add_text(node)
+            elif node.kind == "directive" and node.name in directives.TELLING_THE_PAST:
+                self._end_of_past = node.end
             elif node.kind == "code" or node.content:
                 language = "".join(line.text for line in node.lines) if node.content else ""
                 self._blocks.append(self._block("code", node, Joined(node.content or node.lines).text, language))
@@ -64,6 +67,6 @@ class _Reading:
         block = self._block(_BLOCK_KINDS[node.kind], node, inline.rendered(joined.text, "`{}`"))
         self._blocks.append(block._replace(marked_up=bool(found)))
         for markup in found:
-            if (code := markup["literal"]) and "\n" not in code:
+            if (code := markup["literal"]) and "\n" not in code and node.start >= self._end_of_past:
                 start, end = map(self._bytes, joined.span(*markup.span("literal")))
                 self._code_spans.append(Reference("source", code, *self._positions.at(start), start, end))

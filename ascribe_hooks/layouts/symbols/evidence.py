@@ -8,7 +8,13 @@ from itertools import islice
 from ascribe_hooks.core import roles
 from ascribe_hooks.core.roles import Purpose
 from ascribe_hooks.core.state import State
-from ascribe_hooks.formats.identifiers import IDENTIFIERS, defines, holds, without_comment_lines, words_in
+from ascribe_hooks.formats.identifiers import (
+    defines,
+    holds,
+    identifiers_in,
+    without_comment_lines,
+    words_in,
+)
 from ascribe_hooks.formats.table import is_prose
 from ascribe_hooks.layouts.upkeep import is_kept_current
 from ascribe_hooks.model.findings import Problem
@@ -83,7 +89,7 @@ def successors(old: Sequence[str], new: Sequence[str], name: str) -> set[str]:
 def spans_meaning(state: State, page: str, name: str) -> list[Reference]:
     """The code spans that have a name, unless the page knows that it is gone."""
     file = state.file(page)
-    spans = file.facts(IDENTIFIERS)[name]
+    spans = identifiers_in(file)[name]
     return spans if is_still_meant(file, spans) else []
 
 

@@ -6,8 +6,15 @@ from itertools import islice
 
 from ascribe_hooks.core.change import Change
 from ascribe_hooks.core.roles import Purpose
-from ascribe_hooks.formats.identifiers import IDENTIFIERS, has_as_its_own, holds, without_comment_lines, words_in
-from ascribe_hooks.formats.table import is_prose
+from ascribe_hooks.formats.identifiers import (
+    IDENTIFIERS,
+    has_as_its_own,
+    holds,
+    identifiers_in,
+    without_comment_lines,
+    words_in,
+)
+from ascribe_hooks.formats.table import is_markdown, is_prose
 from ascribe_hooks.layouts.symbols.pages import claiming_pages
 from ascribe_hooks.model.findings import Problem
 from ascribe_hooks.repo import paths
@@ -21,10 +28,10 @@ def lost_in_change(change: Change) -> Iterator[Problem]:
     if not (losers := _files_that_lose_words(change)):
         return
     pages = state.shared(claiming_pages)
-    state.prepare(IDENTIFIERS, pages)
+    state.prepare(IDENTIFIERS, filter(is_markdown, pages))
     users = defaultdict(list)
     for page in pages:
-        for name in state.file(page).facts(IDENTIFIERS):
+        for name in identifiers_in(state.file(page)):
             if name.encode() in losers and not _is_written_now(change, page, name):
                 users[name].append(page)
     if users:

@@ -14,10 +14,12 @@ from ascribe_hooks.formats.identifiers import (
     defines,
     has_as_its_own,
     holds,
+    identifiers_in,
     is_coined,
     without_comment_lines,
     words_in,
 )
+from ascribe_hooks.formats.table import is_markdown
 from ascribe_hooks.layouts.symbols import evidence
 from ascribe_hooks.layouts.upkeep import cited_sources
 from ascribe_hooks.model.findings import Problem
@@ -62,8 +64,8 @@ def _was_own_name(past: Past, version: Version, name: str) -> bool:
 
 def _suspects(state: State, past: Past) -> Iterator[_Suspect]:
     pages = [page for page in state.pages if evidence.is_reviewed(state, page)]
-    state.prepare(IDENTIFIERS, pages)
-    names = {page: state.file(page).facts(IDENTIFIERS) for page in pages}
+    state.prepare(IDENTIFIERS, filter(is_markdown, pages))
+    names = {page: identifiers_in(state.file(page)) for page in pages}
     used = set[str]().union(*names.values())
     absent = evidence.absent_from_code(state, used | set(map(_serialised, used)))
     for page in pages:
