@@ -145,6 +145,11 @@ runs:
         { [ -z "$BASE" ] || relink "--since=$BASE"; relink; } | awk '!/^Nothing to relink/' | tee "$report"
         git diff --no-ext-diff --no-color --binary > "$patch"
         if [ -s "$patch" ]; then changed=true; else changed=false; fi
+        if ! git diff --quiet -- .github/workflows; then
+          note="A workflow file has a repair, which the job's own token may not push. Apply that part of the patch yourself."
+          echo "::warning title=ascribe-hooks::$note"
+          echo "$note" >> "$report"
+        fi
         [ -s "$report" ] || echo "Nothing to relink." | tee "$report"
         {
           printf '## ascribe-hooks relink\n\n'

@@ -23,6 +23,19 @@ jobs:
           python-version: ${{ matrix.python }}
       - run: .ci/run
 
+  systems:
+    runs-on: ${{ matrix.system }}
+    strategy:
+      fail-fast: false
+      matrix:
+        system: [macos-latest, windows-latest] # `test` runs them on Linux
+    steps:
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
+        with:
+          python-version: "3.13"
+      - run: python scripts/test -q
+
   docs:
     runs-on: ubuntu-latest
     steps:

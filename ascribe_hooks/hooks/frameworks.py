@@ -102,21 +102,31 @@ def _patch_in_use(git: Git) -> str | None:
     folder = os.path.join(_home(framework), "patches") if framework == "prek" else _home(framework)
     if not os.path.isdir(folder):
         return None
-    ours = _our_ancestors()
     for file_name in sorted(os.listdir(folder), reverse=True):  # they start with the time
-        if (parts := _PATCH_NAME.fullmatch(file_name)) and int(parts[1]) in ours:
-            patch = os.path.join(folder, file_name)
-            return patch if time.time() - os.path.getmtime(patch) < _OLDEST_PATCH_SECONDS else None
+        if parts := _PATCH_NAME.fullmatch(file_name):
+            patch, maker = os.path.join(folder, file_name), int(parts[1])
+            if time.time() - os.path.getmtime(patch) > _OLDEST_PATCH_SECONDS:
+                return None
+            # A shell or a launcher may stand between us and pre-commit. Another repository's run may be going on too.
+            if maker == os.getppid() or (_is_running(maker) and _fits_the_index(git, patch)):
+                return patch
     return None
 
 
-def _our_ancestors() -> list[int]:
-    """The ids of the processes that started this one. There may be a shell or `uv run` between us and pre-commit."""
-    ancestors = [os.getppid()]
-    while True:
-        try:
-            with open(f"/proc/{ancestors[-1]}/status", encoding="utf-8", errors="replace") as status:
-                parent = next(int(line.split()[1]) for line in status if line.startswith("PPid:"))
-        except (OSError, StopIteration):  # past the first process, or a system with no /proc
-            return ancestors
-        ancestors.append(parent)
+def _fits_the_index(git: Git, patch: str) -> bool:
+    return bool(git.ask("apply", "--cached", "--check", "--numstat", "--whitespace=nowarn", patch))
+
+
+def _is_running(process: int) -> bool:
+    if sys.platform == "win32":  # where any signal would end it
+        import subprocess
+
+        listed = subprocess.run(
+            ["tasklist", "/NH", "/FO", "CSV", "/FI", f"PID eq {process}"], capture_output=True, check=False
+        )
+        return b'"%d"' % process in listed.stdout
+    try:
+        os.kill(process, 0)  # this sends nothing
+    except (OSError, OverflowError):
+        return False
+    return True

@@ -12,6 +12,8 @@ from ascribe_hooks.output.terminal import count, safe
 # A job summary holds 1 MiB, and an issue far less.
 _MOST_IN_A_CHECK, _MOST_OF_A_RULE, _LONGEST_TEXT = 200, 25, 1000
 _MOST_PLACES, _MOST_FOLDERS, _MOST_ARROWS = 10, 20, 40
+_CODE_SPAN = r"(?<!`)`[^`]+`(?!`)"
+_LINKED_BY_GITHUB = r"(?i)[@#]\w|://|www\.|GH-[0-9]"  # even when escaped, though never in code
 
 
 def _code(text: str) -> str:
@@ -22,11 +24,14 @@ def _code(text: str) -> str:
 
 def inert(text: str) -> str:
     """Text that renders as it reads: code spans stay, and nothing becomes markup, a link or a mention."""
-    pieces = re.split(r"(?<!`)(`[^`]+`)(?!`)", safe(text[:_LONGEST_TEXT] + "…" * (len(text) > _LONGEST_TEXT)))
-    for at in range(0, len(pieces), 2):
-        escaped = re.sub(r"[\\`*_\[\]<>&|~$!]", r"\\\g<0>", pieces[at])
-        # GitHub links these even when escaped; a word joiner stops it and can't be seen.
-        pieces[at] = re.sub(r"[@#](?=\w)|:(?=//)|www(?=\.)", r"\g<0>&#8288;", escaped)
+    return re.sub(rf"(?:{_CODE_SPAN}|\S)+", _inert_word, safe(text[:_LONGEST_TEXT] + "…" * (len(text) > _LONGEST_TEXT)))
+
+
+def _inert_word(word: re.Match[str]) -> str:
+    pieces = re.split(f"({_CODE_SPAN})", word[0])
+    if any(re.search(_LINKED_BY_GITHUB, piece) for piece in pieces[::2]):
+        return _code(word[0])
+    pieces[::2] = [re.sub(r"[\\`*_\[\]<>&|~$!]", r"\\\g<0>", piece) for piece in pieces[::2]]
     return "".join(pieces)
 
 

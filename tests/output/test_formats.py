@@ -7,6 +7,7 @@ from urllib.parse import unquote
 import pytest
 from markdown_it import MarkdownIt
 
+from ascribe_hooks.output.markdown import inert
 from sandbox import memo, posix_only, project
 
 HOSTILE = "100%0A \\e[2J ::stop-commands::x ##[error] <img src=x> [a](b) {0} **b** @team `"
@@ -89,6 +90,14 @@ def test_text_from_a_file_stays_text_in_markdown(findings, command):
     html = MarkdownIt().render(findings.run(command, "--format", "markdown").out)
     assert "&lt;img src=x&gt; [a](b) {0} **b**" in html
     assert "@team" not in re.sub("<code>.*?</code>", "", html)
+
+
+@pytest.mark.parametrize(
+    "word", ["@team/docs", "a.md#12", "GH-7", "https://a.example/*b*", "WWW.a.example", "`a`@b", "``@b`"]
+)
+def test_what_github_would_link_is_code_and_can_be_copied(word):
+    html = MarkdownIt().renderInline(inert(f"see `x y` {word} _now_"))
+    assert html == f"see <code>x y</code> <code>{word}</code> _now_"
 
 
 def test_text_from_a_file_stays_on_its_line(findings):

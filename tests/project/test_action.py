@@ -1,5 +1,6 @@
 """The action's own shell steps, run as a runner would, in checkouts of a local repository."""
 
+import json
 import re
 import shutil
 import sys
@@ -7,6 +8,7 @@ from typing import NamedTuple
 
 import pytest
 import yaml
+from markdown_it import MarkdownIt
 
 from sandbox import PROJECT, Repo, memo, page, posix_only, project
 
@@ -118,7 +120,14 @@ def test_a_base_that_cannot_be_fetched_fails_with_the_fix(repo, base):
 
 
 @pytest.mark.parametrize(
-    "inputs", [{"base": "$(touch made)"}, {"base": "--upload-pack=touch made"}, {"mode": "fix"}, {"fail-on": "a b"}]
+    "inputs",
+    [
+        {"base": "$(touch made)"},
+        {"base": "--upload-pack=touch made"},
+        {"mode": "fix"},
+        {"fail-on": "a b"},
+        {"mode": "relink", "likely": "yes"},
+    ],
 )
 def test_a_wrong_input_fails_and_runs_nothing(repo, base, inputs):
     job = run_action(repo, {}, inputs)
@@ -135,6 +144,53 @@ def test_relink_mode_repairs_what_two_green_pull_requests_broke(repo, base):
     assert "guide.md#install" in job.summary
     repo.git("apply", job.outputs["patch"])
     assert repo.read("memos/new.md") == memo("guide.md#install")
+
+
+@pytest.mark.parametrize(("likely", "link"), [("false", "[x](docs/Guide.md)"), ("true", "[x](docs/guide.md)")])
+def test_likely_fixes_are_made_only_when_asked_for(repo, base, likely, link):
+    repo.commit({"a.md": "[x](docs/Guide.md)"})
+    job = run_action(repo, {"before": base}, {"mode": "relink", "likely": likely})
+    assert (job.code, job.outputs["changed"], job.checkout.read("a.md")) == (0, likely, link)
+
+
+def test_the_summary_holds_a_patch_that_applies(repo, base):
+    text = "```\n@team\n```\n\n[x](docs/guide.md#{})\n"
+    before = repo.commit({"a.md": text.format("setup")})
+    repo.commit(REWORDED)
+    job = run_action(repo, {"before": before}, {"mode": "relink"})
+    shown = [token.content for token in MarkdownIt().parse(job.summary) if token.type == "code_block"][-1]
+    repo.write({".git/shown.patch": shown}).git("apply", ".git/shown.patch")
+    assert repo.read("a.md") == text.format("install")
+
+
+def recipe(holding):
+    blocks = re.findall(r"```yaml\n(.*?)```", (PROJECT / "docs/ci.md").read_text(encoding="utf-8"), re.DOTALL)
+    return yaml.safe_load(next(block for block in blocks if holding in block))
+
+
+@pytest.mark.parametrize("others", [[], ["a.md"]])
+def test_the_relink_recipe_pushes_no_change_to_a_workflow(repo, others):
+    workflow = ".github/workflows/ci.yml"
+    before = repo.commit(
+        {"docs/guide.md": page("Setup")} | dict.fromkeys([workflow, *others], "a: see docs/guide.md\n")
+    )
+    repo.move("docs/guide.md", "docs/use.md").commit()
+    job = run_action(repo, {"before": before}, {"mode": "relink"})
+    assert ("::warning" in job.log, "+a: see docs/use.md" in job.summary) == (True, True)
+    script = recipe("mode: relink")["jobs"]["relink"]["steps"][-1]["run"]
+    assert job.checkout.spawn("bash", "-ec", f"gh() {{ :; }}\n{script}").code == 0
+    assert repo.spawn("git", "diff", "--name-only", "main", "relink").out.split() == others
+
+
+@pytest.mark.parametrize("is_merge_request", [False, True])
+def test_the_gitlab_recipe_reports_everything_and_fails_only_a_merge_request(repo, base, is_merge_request):
+    job = recipe("codequality")["ascribe-hooks"]
+    assert {"if": "$CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH"} in job["rules"]
+    repo.commit(REWORDED)
+    variables = {"CI_MERGE_REQUEST_DIFF_BASE_SHA": base if is_merge_request else ""}
+    assert repo.spawn("bash", "-ec", "\n".join(job["script"][1:]), env=variables).code == int(is_merge_request)
+    reported = json.loads(repo.read(job["artifacts"]["reports"]["codequality"]))
+    assert [one["location"]["path"] for one in reported] == ["memos/why.md", "old.md"]
 
 
 def test_relink_mode_with_nothing_to_do(repo, base):
