@@ -20,7 +20,7 @@ class References:
     def __init__(self, syntaxes: Iterable[Syntax], load_loose: Callable[[], Iterable[LooseSyntax]]) -> None:
         self.syntaxes, self._load_loose = {syntax.kind: syntax for syntax in syntaxes}, load_loose
         self._links: dict[str, list[Link]] = {}
-        self._loose_links: dict[str, list[Link]] = {}
+        self._loose_links: dict[str, dict[Reference, Resolution | None]] = {}
 
     @cached_property
     def loose_syntaxes(self) -> dict[str, LooseSyntax]:
@@ -100,14 +100,17 @@ class References:
             return links[at - 1]
         return Link(reference, self.resolve(path, reference))
 
-    def loose_links(self, file: File) -> list[Link]:
+    def loose_links(self, file: File, is_wanted: Callable[[Reference], bool] = bool) -> list[Link]:
+        """Only those that are wanted are resolved."""
         if file.path not in self._loose_links:
-            found = self.find_loose(file)
-            self._loose_links[file.path] = [Link(one, self.resolve(file.path, one)) for one in found]
-        return self._loose_links[file.path]
+            self._loose_links[file.path] = dict.fromkeys(self.find_loose(file))
+        known = self._loose_links[file.path]
+        wanted = list(filter(is_wanted, known))
+        known.update({one: self.resolve(file.path, one) for one in wanted if known[one] is None})
+        return [Link(one, found) for one in wanted if (found := known[one])]
 
-    def loose_links_that_hold(self, file: File) -> list[Link]:
-        found = (link for link in self.loose_links(file) if link.resolution.found)
+    def loose_links_that_hold(self, file: File, is_wanted: Callable[[Reference], bool] = bool) -> list[Link]:
+        found = (link for link in self.loose_links(file, is_wanted) if link.resolution.found)
         return [link for link in found if self.loose_syntaxes[link.reference.kind].is_reference(file, link)]
 
 

@@ -15,7 +15,11 @@ def is_kept_current(collection: Collection, path: str) -> bool:
 def cited_sources(collection: Collection, page: str) -> dict[str, list[Reference]]:
     """The source files that a page cites or links to, each with its mentions."""
     cited: dict[str, list[Reference]] = {}
-    for reference, resolution in collection.all_links(page):
+    references = collection.references
+    loose = references.loose_links_that_hold(
+        collection.state.file(page), lambda one: references.loose_syntaxes[one.kind].is_worth_tracing(one)
+    )
+    for reference, resolution in sorted([*collection.links(page), *loose], key=lambda link: link.reference.start):
         path, is_cited = resolution.target.path, collection.references.syntax(reference).role is Role.CITATION
         if not path or is_page(path) or collection.snapshot.has_folder(path):
             continue

@@ -1,8 +1,10 @@
 """The loose references that history proves stale: each stood in its file when a commit took its target away."""
 
 from collections.abc import Callable, Collection, Iterator
+from functools import partial
 
 from ascribe_hooks.core.broken_by_change import Broken, broken_since, files_with_loose_references, read_texts
+from ascribe_hooks.core.references import References
 from ascribe_hooks.core.state import State
 from ascribe_hooks.core.syntax import LooseSyntax
 from ascribe_hooks.model.references import Reference
@@ -20,11 +22,13 @@ def broken_in_history(state: State, trail: Trail, for_likely: bool = False) -> I
 def broken_in(state: State, trail: Trail, files: Collection[str], is_wanted: Wanted) -> Iterator[Broken]:
     for _, file in zip(tracked(files, "Searching history"), read_texts(state, files), strict=False):
         references = state.owner(file.path).references
-        for link in references.loose_links(file):
-            syntax = references.loose_syntaxes[link.reference.kind]
-            if not (link.resolution.dangling and is_wanted(file.path, syntax, link.reference)):
-                continue
-            if origin := trail.origin(syntax, file.path, link):
+        for link in references.loose_links(file, partial(_asking, is_wanted, references, file.path)):
+            syntax = references.syntax(link.reference)
+            if link.resolution.dangling and (origin := trail.origin(syntax, file.path, link)):
                 before = trail.state_at(origin.commit.parents[0])
                 if broken_loose := broken_since(before, origin.source, state, file, link.reference):
                     yield broken_loose._replace(commit=origin.commit.id)
+
+
+def _asking(is_wanted: Wanted, references: References, path: str, reference: Reference) -> bool:
+    return is_wanted(path, references.loose_syntaxes[reference.kind], reference)

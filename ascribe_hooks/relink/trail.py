@@ -216,7 +216,8 @@ class Trail:
         for _, commit, edit in self._history.touching.get(source, ())[:_MOST_VERSIONS_READ]:
             if edit.old_blob and text.encode() in (next(self._git.blobs([edit.old_blob])) or b""):
                 continue
-            if any(other.old_blob and other.path != source and is_page(other.path) for other in commit.edits):
+            others = (other for other in commit.edits if other.path != source and is_page(other.path))
+            if any(self.past.text(one.old_blob).count(text) > self.past.text(one.blob).count(text) for one in others):
                 home = self._step(commit.parents[0], commit.id).authored.cut_from(source, text)
                 if home and (was := self._resolve(commit.parents[0], home, link)).found:
                     return Origin(commit, home, was)

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from ascribe_hooks.repo.search import Search
 
 _MOST_LINKS_FOLLOWED = 40
+_MOST_BYTES_KEPT = 32_000_000
 _NAMES_WORTH_A_TABLE = 40  # making `by_name` takes as long as this many searches
 _NOT_FETCHED = "isn't in this partial clone, and couldn't be fetched"
 
@@ -40,6 +41,7 @@ class Snapshot:
         self._disk_ids: dict[str, str] = {}
         self._names_asked = 0
         self._last_read = "", b""
+        self._kept: dict[str, bytes] = {}
 
     # Paths
 
@@ -233,11 +235,22 @@ class Snapshot:
         """The bytes, cut just past the size limit."""
         if not self.is_stored(path):
             return self._read_unstored(path)
+        if path in self._kept:
+            return self._kept[path]
         if self._last_read[0] != path:  # a commit of one page asks for it several times
             if (data := next(self._read_stored([path]))) is None:
                 raise Unreadable(_NOT_FETCHED)
             self._last_read = path, data
         return self._last_read[1]
+
+    def keep(self, wanted: Sequence[str]) -> None:
+        """Read in bulk, and keep, files that will each be asked for many times."""
+        stored, room = self.fetched(list(filter(self.is_stored, wanted))), _MOST_BYTES_KEPT
+        for path, data in zip(stored, self.read_each(stored), strict=True):
+            if (room := room - len(data)) < 0:
+                break
+            if not self.is_skipped(path):
+                self._kept[path] = data
 
     def read_or_empty(self, path: str) -> bytes:
         try:

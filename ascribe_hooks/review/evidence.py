@@ -14,6 +14,7 @@ from ascribe_hooks.relink.trail import Trail
 
 
 def with_history(context: Context, state: State, trail: Trail) -> Context:
+    state.snapshot.keep(list(filter(state.is_checked, state.pages)))
     syntaxes = state.plain.references.loose_syntaxes.values()
     terms = {term for syntax in syntaxes if syntax.role is not Role.CITATION for term in syntax.search_terms()}
     others = state.snapshot.files_holding(terms).union(*(syntax.other_files() for syntax in syntaxes))
