@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from enum import IntEnum
-from itertools import chain
+from itertools import chain, islice
 from typing import NamedTuple
 
 from ascribe_hooks.formats.identifiers import defines, holds, identifiers_in, is_coined
@@ -15,7 +15,8 @@ from ascribe_hooks.text.secrets import without_secrets
 _LONGEST_QUOTE, _LONGEST_DEFINITION = 120, 12  # characters, lines
 _TOKEN = re.compile(r"""[\w.]++|[^\w\s,;'"]""")  # a formatter adds and drops the rest
 _VALUE = re.compile(r"(?<![\w.])[0-9]++(?:[._,][0-9]++)*+|\b(?i:true|false)\b")
-_QUOTED = re.compile(r"""(["'`])([^"'`]{2,}+)\1""")
+# A code span is a value only after a word that says so: most are other names.
+_QUOTED = re.compile(r"""(?i)(?<!\w)(["'])([^"'`]{2,}+)\1|\b(?:is|defaults?(?: to)?)\W{1,3}?`([^"'`]{2,}+)`""")
 _NUMBERING = re.compile(r"\A[\s>#]*+[0-9.]++[.)]?\s")
 _LINES_ABOUT_A_FUNCTION = 8  # its parameters are often listed under it
 
@@ -52,7 +53,7 @@ class Difference:
         if not (removed or added or f"{name}(" in span.text):  # a function's parameters may have lines of their own
             return None
         # A name with several definitions is a parameter or a field of many things, and the page may mean any.
-        was, now = list(_definitions(self.old, name)), list(_definitions(self.new, name))
+        was, now = _definitions(self.old, name), _definitions(self.new, name)
         if len(was) == 1 and len(now) <= 1 and [*map(_TOKEN.findall, was)] != [*map(_TOKEN.findall, now)]:
             stated = _values(_NUMBERING.sub("", page.lines[span.line - 1])) - {name}
             lost, gained = _values(was[0]) - _values("".join(now)), _values("".join(now)) - _values(was[0])
@@ -66,9 +67,12 @@ class Difference:
         return Evidence(Weight.USED, name, span.line, removed, added) if is_telling else None
 
 
-def may_be_untrue(page: File, name: str, span: Reference) -> bool:
-    """Whether a use of a name says enough for a change to contradict it: a value, or how it is called."""
-    return f"{name}(" in span.text or bool(_values(page.lines[span.line - 1]) - {span.text})
+def may_be_untrue(page: File, name: str, span: Reference, source: File) -> bool:
+    """Whether a use of a name says enough to be contradicted: how it is called, or a value that it doesn't have."""
+    is_called = f"{name}(" in span.text and f"{name}()" not in span.text
+    stated = _values(_NUMBERING.sub("", page.lines[span.line - 1]))
+    definitions = _definitions(source.lines, name) if is_called or stated else []
+    return len(definitions) == 1 and (is_called or not stated <= _values(definitions[0]))
 
 
 def _breaks_calls(page: File, name: str, span: Reference, was: str, now: str) -> bool:
@@ -99,21 +103,22 @@ def _required_parameters(definition: str, name: str) -> int | None:
     return sum(1 for parameter in outermost.split(",") if re.fullmatch(r"\s*+[^=?*.\s][^=?]*", parameter))
 
 
-def _definitions(lines: Sequence[str], name: str) -> Iterator[str]:
-    """Each on one line, with the lines that its round and square brackets run over."""
-    for at, line in enumerate(lines):
-        if name in line and defines(line, name):
-            text = line.strip()
-            for following in lines[at + 1 : at + _LONGEST_DEFINITION]:
-                if text.count("(") + text.count("[") <= text.count(")") + text.count("]"):
-                    break
-                text += f" {following.strip()}"
-            yield text
+def _definitions(lines: Sequence[str], name: str) -> list[str]:
+    """The first two, each on one line, with the lines that its round and square brackets run over."""
+    found = []
+    for at in islice((at for at, line in enumerate(lines) if name in line and defines(line, name)), 2):
+        text = lines[at].strip()
+        for following in lines[at + 1 : at + _LONGEST_DEFINITION]:
+            if text.count("(") + text.count("[") <= text.count(")") + text.count("]"):
+                break
+            text += f" {following.strip()}"
+        found.append(text)
+    return found
 
 
 def _values(text: str) -> set[str]:
     numbers = {re.sub("[_,]", "", value).lower() for value in _VALUE.findall(text)}
-    return numbers | {found[2] for found in _QUOTED.finditer(re.sub(r"""`(?=["'])|(?<=["'])`""", "", text))}
+    return numbers | {found[2] or found[3] for found in _QUOTED.finditer(text)}
 
 
 def quoted(line: str) -> str:

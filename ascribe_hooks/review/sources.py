@@ -63,8 +63,10 @@ def _changed(
     found: list[tuple[Evidence, Version]] = []
     for name, spans in identifiers_in(page).items():
         for span in spans:
-            is_beside = any(span.line == mention.line for mention in mentions)
-            if not (is_beside or (name.encode() in names and (not needs_evidence or may_be_untrue(page, name, span)))):
+            is_beside, is_used = any(span.line == mention.line for mention in mentions), name.encode() in names
+            # History is slow to read, so it is read only for what may turn out untrue.
+            is_suspect = is_used and (not needs_evidence or may_be_untrue(page, name, span, source))
+            if not (is_suspect or (is_beside and not is_used)):
                 continue
             written = past.first_holding(page.path, page.lines[span.line - 1].strip())
             if written and (since := difference(written)) and (seen := since.about(page, name, span, is_beside)):
