@@ -20,6 +20,8 @@ ALIKE = 0.5
 PLAIN_TEXT_SUFFIXES = ("", ".txt")
 _ALIKE_WITH_SAME_NAME = 0.2  # or the same title
 _NEARLY_ALL = 0.8
+_FEWEST_TO_GROW = 20  # word pairs; a shorter text may stand in another by chance
+_TITLE_WITHIN = 4000  # characters
 _MOST_RIVALS = 20  # a word pair in more new files than this finds none of them
 _MOST_TEXT_BYTES = 1_000_000
 _MOST_OTHERS_READ = 2000
@@ -59,7 +61,7 @@ class Text:
 
     @cached_property
     def title(self) -> str:
-        found = re.search(format_by_name(self.path).title, self._body[:4000]) if is_page(self.path) else None
+        found = re.search(format_by_name(self.path).title, self._body[:_TITLE_WITHIN]) if is_page(self.path) else None
         return found[1].strip() if found else ""
 
     @cached_property
@@ -138,7 +140,7 @@ class Likeness:
             return 0
         score = 2 * kept / (len(old_pairs) + len(new_pairs))
         # A page that grew keeps most of its old text, though that is now a small part of it.
-        if len(old_pairs) >= 20 and kept >= _NEARLY_ALL * len(old_pairs):
+        if len(old_pairs) >= _FEWEST_TO_GROW and kept >= _NEARLY_ALL * len(old_pairs):
             score = max(score, ALIKE)
         if score < _ALIKE_WITH_SAME_NAME:
             return 0

@@ -17,6 +17,7 @@ from ascribe_hooks.repo.snapshot import Snapshot
 from ascribe_hooks.text.source import is_text
 
 _MARGIN = 0.1
+_MOST_OF_A_FOLDER = 0.5
 _MOST_VENDORED_READ = 100
 
 
@@ -127,7 +128,7 @@ class Moves:
         moved = [path for path in inside if path in self.files]
         if len(moved) < len(inside) and not any(map(self._is_telling, moved)):
             return None
-        return next((place for place, count in places.items() if 2 * count > len(inside)), None)
+        return next((place for place, count in places.items() if count > _MOST_OF_A_FOLDER * len(inside)), None)
 
     def through_submodule(self, old: str) -> str | None:
         """Where a path inside a submodule is now, if that submodule moved."""

@@ -7,6 +7,9 @@ from ascribe_hooks.model.references import Heading
 from ascribe_hooks.text.similarity import Shingles, overlap, shingles, words
 
 SUBSTANTIAL = 12  # word pairs; a shorter text may match by chance
+_SHORT_WORD = 3  # letters
+_LEAST_TRUST, _PAIRS_FOR_TRUST = 0.4, 10  # a text counts for that much, and a tenth more for each word pair
+_ALIKE_BY_CHANCE = 0.35  # unrelated titles still share about a third of their letters
 
 
 class Section:
@@ -31,7 +34,7 @@ class Section:
     @cached_property
     def vocabulary(self) -> Shingles:
         """Its longer words, which carry the topic."""
-        return frozenset(word for pair in self.whole for word in pair.split() if len(word) > 3)
+        return frozenset(word for pair in self.whole for word in pair.split() if len(word) > _SHORT_WORD)
 
     @cached_property
     def title_words(self) -> str:
@@ -79,7 +82,7 @@ def text_evidence(old: Section, new: Section) -> float:
     survived = len(old.whole & new.whole) / max(len(old.whole), SUBSTANTIAL) if likeness else 0.0
     evidence = max(likeness, (likeness + survived + overlap(old.vocabulary, new.vocabulary)) / 3)
     # Two sections that both say "To do." have little in common.
-    return evidence * min(1.0, 0.4 + len(old.whole) / 10)
+    return evidence * min(1.0, _LEAST_TRUST + len(old.whole) / _PAIRS_FOR_TRUST)
 
 
 def title_likeness(old: Section, new: Section) -> float:
@@ -91,5 +94,4 @@ def title_likeness(old: Section, new: Section) -> float:
 
     titles = old.title_words, new.title_words
     likeness = (fuzz.ratio(*titles) + fuzz.token_set_ratio(*titles)) / 200
-    # Unrelated titles still share about a third of their letters.
-    return max(0.0, (likeness - 0.35) / 0.65)
+    return max(0.0, (likeness - _ALIKE_BY_CHANCE) / (1 - _ALIKE_BY_CHANCE))

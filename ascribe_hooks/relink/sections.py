@@ -16,11 +16,19 @@ from ascribe_hooks.relink.section_tree import SUBSTANTIAL, Section, text_evidenc
 
 # What each kind of evidence adds to a pair's score, at most.
 _TEXT, _TITLE, _PLACE, _PAGE = 1.2, 0.5, 0.3, 0.25
+_ABOVE, _BELOW, _PARENT = 0.4, 0.4, 0.2  # the shares of _PLACE
 _ENOUGH, _MARGIN, _WORTH_NAMING = 0.9, 0.1, 0.5
+_SAME_BODY = 0.2  # among namesakes, more than the margin
 # Of text likeness: a trace of the old text, next to none of it, and nearly all of it.
 _TRACE, _GONE, _WHOLE = 0.1, 0.25, 0.7
 _SAME_TITLE, _HALF_A_TITLE, _BETTER_TITLE = 0.9, 0.5, 0.3
+# A second section is part of a split if it has half as much of the old text as the first, and a fifth of it all.
+_OF_THE_FIRST, _OF_IT_ALL = 2, 5  # divisors
+# These bound the work.
 _MOST_RIVALS = 30
+_MOST_HOLDERS = 300  # a title or a word pair in more new sections than this finds none of them
+_MOST_NAMESAKE_PAIRS = 9000
+_LONG_PAGE, _NEARBY = 90, 30  # in a page with more new sections, only so many on either side are scored
 
 Pair = tuple[Section, Section]
 Namesakes = tuple[list[Section], list[Section]]
@@ -55,7 +63,7 @@ def plainly_kept(old: Sequence[Section], new: Sequence[Section], moved: Mapping[
             stands_elsewhere = (after.page, before.body) in bodies
             if before.body == after.body or (not stands_elsewhere and text_likeness(before, after) > _GONE):
                 kept[before] = after
-        elif len(olds) * len(news) <= 10 * _MOST_RIVALS**2:
+        elif len(olds) * len(news) <= _MOST_NAMESAKE_PAIRS:
             kept |= _match_namesakes(olds, news)
     return kept
 
@@ -76,7 +84,7 @@ def _match_namesakes(olds: Sequence[Section], news: Sequence[Section]) -> dict[S
             if _same_parent(old, new):
                 score += _PLACE
             if old.body == new.body:
-                score += 2 * _MARGIN
+                score += _SAME_BODY
             scores.put(old, new, score)
     matched: dict[Section, Section] = {}
     while clear := scores.clear_pairs(_GONE):
@@ -192,11 +200,11 @@ class _Matcher:
         rivals = {}
         for old in self.old:
             groups = (holders.get(key, ()) for key in (f"#{old.heading.title}", *sorted(old.whole)))
-            sharing = Counter(new for group in groups if len(group) <= 10 * _MOST_RIVALS for new in group)
+            sharing = Counter(new for group in groups if len(group) <= _MOST_HOLDERS for new in group)
             nearby = by_page[self._page_of(old)]
-            if len(nearby) > 3 * _MOST_RIVALS:
+            if len(nearby) > _LONG_PAGE:
                 middle = bisect_left(nearby, old.position, key=lambda new: new.position)
-                nearby = nearby[max(0, middle - _MOST_RIVALS) : middle + _MOST_RIVALS]
+                nearby = nearby[max(0, middle - _NEARBY) : middle + _NEARBY]
             rivals[old] = list(dict.fromkeys([*dict(sharing.most_common(_MOST_RIVALS)), *nearby]))
         return rivals
 
@@ -225,8 +233,9 @@ class _Matcher:
                 return same_page and after is None
             return self.successors.get(before, before) is after
 
+        above, parent = agrees(old.previous, new.previous), agrees(old.parent, new.parent)
         below = agrees(old.next, new.next) or agrees(old.after, new.after)
-        place = _PLACE * (0.4 * agrees(old.previous, new.previous) + 0.4 * below + 0.2 * agrees(old.parent, new.parent))
+        place = _PLACE * (_ABOVE * above + _BELOW * below + _PARENT * parent)
         return place + _PAGE if same_page else place
 
 
@@ -239,7 +248,7 @@ def _is_believable(old: Section, new: Section, others: Iterable[Section]) -> boo
         return False
     # After a split there are two successors, and so none.
     inherited = old.whole & new.whole
-    rest, enough = old.whole - inherited, max(len(inherited) / 2, len(old.whole) / 5, 1)
+    rest, enough = old.whole - inherited, max(len(inherited) / _OF_THE_FIRST, len(old.whole) / _OF_IT_ALL, 1)
     return len(rest) < enough or not any(
         len(rest & other.whole) >= enough and title - title_likeness(old, other) < _BETTER_TITLE
         for other in others

@@ -14,7 +14,7 @@ from ascribe_hooks.repo.facts import File
 from ascribe_hooks.text.similarity import Shingles, shingles, words
 from ascribe_hooks.text.source import page_parts
 
-_OPENING_WORDS = 25
+_OPENING_WORDS, _OPENING_HEADINGS = 25, 3
 _MOST_HOLDERS = 3  # a word pair that more pages gained is a template's
 # Shares of the old page's word pairs: in one other page, in all others after a split, and in any if it is gone.
 _A_PART, _SPLIT_OFF, _SURVIVES = 0.1, 0.25, 0.5
@@ -94,7 +94,7 @@ class WholePages:
     def _opening(self, page: str) -> Shingles:
         """Its first words, up to the first heading after some text."""
         file = self._change.before.file(page)
-        ends = [title.line - 1 for title in self._change.before.page(file).titles[:3]]
+        ends = [title.line - 1 for title in self._change.before.page(file).titles[:_OPENING_HEADINGS]]
         starts = (words(_body(File(page, "\n".join(file.lines[:end]).encode()))) for end in (*ends, len(file.lines)))
         opening = next((start for start in starts if len(start) > _FEWEST_IN_A_PART), words(_body(file)))
         return frozenset(map(" ".join, pairwise(opening[:_OPENING_WORDS])))
