@@ -113,6 +113,10 @@ class Syntax(ABC):
         """Files that a reference with no file may have meant, other than those whose path is nearly the missing one."""
         return ()
 
+    def names_near(self, path: str, reference: Reference) -> Sequence[str]:
+        """For a reference that has only a name, the real ones that are nearly it."""
+        return ()
+
     # Searching
 
     def search(self, change: "Change") -> Search:

@@ -50,6 +50,10 @@ class Way(ABC):
         """Whether a name that it doesn't find is nearly one that it would."""
         return False
 
+    def names_near(self, name: str) -> list[str]:
+        """For a name that it doesn't find, where that names no file: those that are nearly it."""
+        return []
+
     def hint(self, name: str) -> str | None:
         """For a name that it doesn't find, where that names no file."""
         return None

@@ -24,6 +24,9 @@ def guessed(occurrence: Occurrence) -> Outcome | None:
         if not occurrence.syntax.takes_url(reference):
             return None
         return rewritten_as(occurrence, scheme + reference.text, f"the address needs `{scheme}`", _NEVER_HELD)
+    if now.by_name:
+        names = occurrence.syntax.names_near(occurrence.file.path, reference)
+        return rewritten_as(occurrence, names[0], "no other label is as near", _NEVER_HELD) if len(names) == 1 else None
     reason, page = ("", now.target.path) if now.status is Status.NO_ANCHOR else _file_meant(occurrence)
     if not page:
         return None

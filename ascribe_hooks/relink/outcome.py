@@ -50,6 +50,8 @@ class Outcome(NamedTuple):
     def lost(self) -> Lost | None:
         if self.fix or not (self.was and self.was.target.path):
             return None
+        if self.was.by_name and not self.was.fragment:  # `--moved` takes a label as it takes a file
+            return Lost(self.reference.text, "", True) if self.reference.kind == "link" else None
         return Lost(self.was.target.path, self.was.fragment, self.is_page_lost or not self.was.fragment)
 
     @property

@@ -13,6 +13,7 @@ from ascribe_hooks.relink.outcome import Outcome
 from ascribe_hooks.relink.style import example_for
 
 _STAYED = "its target is where it was, but can no longer be named this way"
+_RELABELLED = "its section has another label now"
 _SAFE_ANYWHERE = frozenset("._/-")
 
 
@@ -37,7 +38,8 @@ def pointed_at(occurrence: Occurrence, explanation: Explanation, target: Target)
         return occurrence.left(f"{successor.reason}; a build fills in part of that title", [], explanation.commit, was)
     is_unseen = is_guessed_id or (now.found and now.doubt is Doubt.UNSEEN)
     doubts = successor.doubts | doubts_of(was.doubt if was.found else None, Doubt.UNSEEN if is_unseen else None)
-    outcome = rewritten_as(occurrence, text, successor.reason or _STAYED, doubts)
+    reason = successor.reason or (_RELABELLED if was.by_name else _STAYED)
+    outcome = rewritten_as(occurrence, text, reason, doubts)
     return outcome._replace(commit=explanation.commit, was=was)
 
 

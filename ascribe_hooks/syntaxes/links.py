@@ -186,6 +186,10 @@ class Links(FileLinks):
             return resolver.spellings(reference, was, target)  # the page has moved into a site
         return super().spellings(path, reference, was, target)
 
+    def names_near(self, path: str, reference: Reference) -> Sequence[str]:
+        way = site.linking.label_way if (site := site_of(self.state, path)) else None
+        return way.names_near(reference.text) if way else ()
+
     # Searching and reporting
 
     def search(self, change: Change) -> Search:

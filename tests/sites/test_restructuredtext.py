@@ -252,3 +252,18 @@ def test_review_reads_the_names_in_literals(repo):
     repo.commit({"README.rst": text, "sea.py": "def sound_depth(): pass\ndef plumb_line(): pass\n"})
     repo.commit({"sea.py": "DEPTH = 3\n"})
     assert repo.findings(command="review") == ["README.rst:4 symbol-missing"]
+
+
+def test_a_mistyped_label_has_a_likely_fix(repo):
+    repo.commit(SITE | {"doc/p.rst": ":ref:`low_water`\n"})
+    assert repo.relink()["rewrites"] == []
+    repo.relink("--likely")
+    assert repo.read("doc/p.rst") == ":ref:`low-water`\n"
+
+
+def test_relink_can_be_told_where_a_label_went(repo):
+    repo.commit(SITE | {"doc/p.rst": ":ref:`low-water`\n"})
+    repo.stage({"doc/tides.rst": TIDES.replace(EBB, ""), "doc/waves.rst": ".. _swell:\n\n" + WAVES})
+    assert "--moved low-water NEW" in repo.run("relink", "--staged").said
+    repo.relink("--staged", "--moved", "low-water", "doc/waves.rst#waves")
+    assert repo.read("doc/p.rst") == ":ref:`swell`\n"

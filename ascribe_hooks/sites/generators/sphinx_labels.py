@@ -18,7 +18,7 @@ from ascribe_hooks.sites.site import Site
 from ascribe_hooks.text.destinations import fold
 from ascribe_hooks.text.similarity import did_you_mean
 from ascribe_hooks.text.slugs import docutils_name
-from ascribe_hooks.text.typos import is_typo
+from ascribe_hooks.text.typos import is_nearly, is_typo
 
 BUILT_IN_PAGES = ("genindex", "modindex", "py-modindex", "search", "self")
 _IN_DOCSTRINGS = Reader("docstring-labels", "ascribe_hooks.formats.rst.docstrings:labels_in", list)
@@ -134,6 +134,9 @@ class Labels(Way):
 
     def is_typo(self, name: str) -> bool:
         return "." not in name and is_typo(docutils_name(name), self._holders)
+
+    def names_near(self, name: str) -> list[str]:
+        return [real for real in self._holders if is_nearly(docutils_name(name), real) and self._in_documents(real)]
 
     def hint(self, name: str) -> str | None:
         others = [other for other in self._holders if other != docutils_name(name)]

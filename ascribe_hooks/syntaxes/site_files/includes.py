@@ -7,7 +7,8 @@ from ascribe_hooks.core.change import Change
 from ascribe_hooks.core.syntax import Search, Syntax
 from ascribe_hooks.formats.markdown import forms
 from ascribe_hooks.formats.part_marks import PART_MARKS
-from ascribe_hooks.formats.table import is_markdown, is_page
+from ascribe_hooks.formats.readers import NOTEBOOK
+from ascribe_hooks.formats.table import is_markdown, is_page, page_format
 from ascribe_hooks.model.references import UNVERIFIABLE, Link, Reference, Resolution, Status, Target
 from ascribe_hooks.repo.facts import File
 from ascribe_hooks.sites import resolver_in
@@ -74,7 +75,8 @@ class Includes(Syntax):
         own = super().search(change)
         if self.state is not change.before or not sites_of(self.state):
             return own
-        edited = list(filter(self.snapshot.is_file, change.edited))
+        # A notebook is never included in parts, and its outputs are long.
+        edited = [path for path in change.edited if self.snapshot.is_file(path) and page_format(path) is not NOTEBOOK]
         self.state.prepare(PART_MARKS, edited)
         marked = {path: marks for path in edited if (marks := set(self.state.file(path).facts(PART_MARKS)))}
         lost = (path for path in marked if not marked[path] <= set(change.after.file(path).facts(PART_MARKS)))
