@@ -86,11 +86,12 @@ def _with_moves(repository: Repository, state: State, outcomes: list[Outcome], m
     if not moves:
         return outcomes
     told = Told(repository, state, moves)
-    outcomes = told.amend(outcomes)
+    amended = told.amend(outcomes)
     for move in moves:
-        if move not in told.used:  # no error, since a second run finds none either
-            print(safe(f"ascribe-hooks: --moved: nothing refers to {move.old}"), file=sys.stderr)
-    return outcomes
+        # No error, since a second run finds none either. A place that git knows is no slip of the hand.
+        if move not in told.used and not told.was_ever_there(move.old):
+            print(safe(f"ascribe-hooks: --moved: git has no {move.old}, and nothing refers to it"), file=sys.stderr)
+    return amended
 
 
 def _same_command(arguments: Namespace) -> Relink:

@@ -81,31 +81,30 @@ def broken_since(before: State, old_path: str | None, state: State, file: File, 
         return None
     syntax = state.owner(file.path).references.loose_syntaxes[reference.kind]
     now = syntax.resolve(file.path, reference)
-    if now.status is Status.NO_ANCHOR and not was.found and state.snapshot.exists(was.target.path):
-        return None  # with a fragment that we never could see, it still follows its page
-    is_only_guessed_now = was.found and not was.indirect and (now.indirect or now.status is Status.AMBIGUOUS)
-    if was.status is Status.AMBIGUOUS:
-        gone = [choice for choice in was.choices if choice not in state.snapshot]
-        is_only_guessed_now = 2 * len(gone) > len(was.choices)  # most of the files that it fitted
-        was = was._replace(target=Target(gone[0])) if gone else was
-    if not (now.dangling or is_only_guessed_now):
+    if gone := [choice for choice in was.choices if choice not in state.snapshot]:
+        was = was._replace(target=Target(gone[0]))
+    is_gone = not state.snapshot.exists(was.target.path)
+    if not (lost := _as_lost(was, now, is_gone, fitted_mostly_gone=2 * len(gone) > len(was.choices))):
         return None
-    if (
-        syntax.role is Role.CITATION
-        and not state.snapshot.exists(was.target.path)
-        and state.is_ignored(was.target.path)
-    ):
+    if syntax.role is Role.CITATION and is_gone and state.is_ignored(was.target.path):
         return None  # a build may still write it
     old_file = before.file(home) if before.snapshot.is_file(home) and old_path else None
-    if (
-        doubts := doubts_of_loose(before.owner(home), state.owner(file.path), old_file, file, Link(reference, was))
-    ) is None:
-        return None
+    doubts = doubts_of_loose(before.owner(home), state.owner(file.path), old_file, file, Link(reference, was))
     is_redirected = now.found and not now.doubt and syntax.role is Role.LINK
-    is_of_a_namesake = now.status is Status.NO_ANCHOR and now.indirect and now.target.path != was.target.path
-    if is_of_a_namesake or (is_only_guessed_now and now.status is not Status.NO_ANCHOR):
-        now = Resolution(Status.NO_FILE, Target(was.target.path), now.fragment).unproven()
-    return Broken(file.path, Link(reference, now), was, doubts, is_redirected)
+    return None if doubts is None else Broken(file.path, Link(reference, lost), was, doubts, is_redirected)
+
+
+def _as_lost(was: Resolution, now: Resolution, is_gone: bool, fitted_mostly_gone: bool) -> Resolution | None:
+    """How to report a reference that named something. None if it still does."""
+    missing = Resolution(Status.NO_FILE, Target(was.target.path), now.fragment).unproven()
+    if now.status is Status.NO_ANCHOR:
+        if is_gone and now.indirect and was.indirect:
+            return missing  # the page that it finds is only a namesake
+        return now if was.found else None  # with a fragment that we never could see, it still follows its page
+    is_only_guessed_now = was.found and not was.indirect and (now.indirect or now.status is Status.AMBIGUOUS)
+    if is_only_guessed_now or fitted_mostly_gone:
+        return missing
+    return now if now.dangling else None
 
 
 def doubts_of_loose(

@@ -110,7 +110,7 @@ def _as_finding(state: State, rule: Rule[Any], level: str, problem: Problem) -> 
     suppressions = state.owner(path).suppressions(state.file(path)) if state.snapshot.is_file(path) else ()
     suppressed = is_suppressed(suppressions, rule.name, problem.line)
     level = "advice" if problem.only_advice else level
-    return Finding(rule.name, level, problem, suppressed, repairable=rule.repairable)
+    return Finding(rule.name, level, problem, suppressed, repairable=rule.repairable, lost=problem.lost)
 
 
 def report(findings: Iterable[Finding], narrowed_to: Sequence[str] = (), only_new: bool = False) -> Report:

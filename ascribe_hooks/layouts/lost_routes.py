@@ -8,6 +8,7 @@ from functools import lru_cache, partial
 from ascribe_hooks.core.change import Change
 from ascribe_hooks.core.collection import Collection
 from ascribe_hooks.model.findings import Problem
+from ascribe_hooks.model.references import Lost
 from ascribe_hooks.repo import paths
 from ascribe_hooks.sites.redirect_plan import LostRoute, RedirectPlan
 from ascribe_hooks.sites.redirect_writing import shown
@@ -27,7 +28,8 @@ def problems(collection: Collection, change: Change) -> Iterator[Problem]:
     for group in groups.values():
         first = group[0]
         fix = partial(plan.fix_for, group) if first.new_page else None
-        yield Problem(first.new_page or first.old_page, 1, _message(group), first.route, partial(_hint, group), fix=fix)
+        problem = Problem(first.new_page or first.old_page, 1, _message(group), first.route, partial(_hint, group))
+        yield problem._replace(fix=fix, lost=None if fix else Lost(first.old_page, "", is_whole_file=True))
 
 
 def _message(group: list[LostRoute]) -> str:

@@ -27,6 +27,7 @@ class Problem(NamedTuple):
     target: Target | None = None  # what the reference was looking for
     resolution: Resolution | None = None
     doubts: Doubts = NO_DOUBT  # that the reference meant what it named
+    lost: Lost | None = None  # a target that is gone, if the rule could offer a fix once told where it went
     only_advice: bool = False
     fix: Callable[[], Fix | None] | None = None  # for a rule that `offers_fixes`; relink finds a reference's own
     also_about: tuple[str, ...] = ()  # other files in which an edit could fix it

@@ -51,7 +51,9 @@ def with_hints(
 
 def _with_outcome(state: State, finding: Finding, outcome: Outcome) -> Finding:
     if not (fix := outcome.fix):
-        return finding._replace(lost=outcome.lost)
+        # Git knows what it named, so it is no misspelling.
+        is_known = outcome.was is not None and outcome.was.found and outcome.is_page_lost
+        return finding._replace(lost=outcome.lost, hints=tuple(finding.problem.evidence) if is_known else finding.hints)
     hint = f"`ascribe-hooks relink` would point it at {outcome.new}"
     if Doubt.NEVER_HELD in fix.doubts:
         hint = f"did you mean `{outcome.new}`? {fix.reason}"

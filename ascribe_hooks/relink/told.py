@@ -67,12 +67,17 @@ class Told:
         renewed = {(one.file.path, one.reason) for one in of_rules}
         return [*(one for one in kept if (one.file.path, one.reason) not in renewed), *told, *of_rules]
 
+    def was_ever_there(self, place: Place) -> bool:
+        if place.id:
+            return any(find_id(view, place) for view in views_of(self._before, place.path))
+        return self._state.snapshot.exists(place.path) or any(paths.within(path, place.path) for path in self._known)
+
     def _rule_fixes(self) -> list[Outcome]:
         """Such as the redirect for a page that was merged into another."""
         state, told = self._state, dict[str, str]()
         for path in self._known:
-            move = next(move for move in self._moves if paths.within(path, move.old.path))
-            if isinstance(move.new, Place) and not move.old.id:
+            move = next((move for move in self._moves if paths.within(path, move.old.path) and not move.old.id), None)
+            if move and isinstance(move.new, Place):
                 told[path] = paths.child(move.new.path, paths.below(path, move.old.path))
         if not told:
             return []

@@ -96,7 +96,8 @@ def doubts_in(citation: Citation, old_file: File | None) -> Doubts | None:
     if is_redirected_in(citation.collection.state, citation.file.path, citation.was.target.path):
         return None
     if old is not new and old.surroundings(text).isdisjoint([new.surrounding(citation.reference.line)]):
-        is_reworded = new.counts[text] == old.counts[text]
+        # In settings, the new line may be a redirect from the old path.
+        is_reworded = new.counts[text] == old.counts[text] and is_page(citation.file.path)
         return doubts_of(Doubt.MAY_BE_NO_REFERENCE) if is_reworded else None
     if citation.reference.form == LINK_TEXT or _is_a_links_label(citation):
         return doubts_of(Doubt.AUTHORS_WORDS)
@@ -139,7 +140,7 @@ def _is_any_file_of_that_name(citation: Citation) -> bool:
 
     So are a dot file and a folder such as `cmd/`, in a page that may be about its reader's project.
     """
-    if "/" in citation.name.rstrip("/") or citation.was.start.way == BESIDE:
+    if "/" in citation.name.removeprefix("./").rstrip("/") or citation.was.start.way == BESIDE:
         return False
     if not citation.is_bare or citation.name.startswith("."):
         return not citation.collection.speaks_of_us(citation.file.path)

@@ -88,7 +88,7 @@ def test_a_wrong_move_changes_nothing(repo, words, message):
 
 def test_a_move_that_nothing_refers_to_is_said(repo):
     repo.commit(FILES)
-    assert "nothing refers to typo.md" in repo.run("relink", "--moved", "typo.md", "docs/old.md").err
+    assert "git has no typo.md, and nothing refers to it" in repo.run("relink", "--moved", "typo.md", "docs/old.md").err
 
 
 @pytest.mark.parametrize(("answers", "name"), [("y\n", "b"), ("n\n", "a"), ("q\n", "a"), ("", "a"), ("what\ny\n", "b")])
@@ -149,3 +149,11 @@ def test_under_pre_commit_its_exclude_is_ours_and_the_printed_commands(repo):
         repo.spawn(*shlex.split(printed(said, "--likely")))
         assert repo.read("p.md") == "`src/b.py`"
     assert repo.read("frozen/p.md") == text
+
+
+def test_a_page_that_is_gone_gets_its_redirect_once_we_are_told_where_it_went(repo):
+    settings = FILES["mkdocs.yml"] + "plugins:\n  - redirects:\n      redirect_maps:\n        a.md: b.md\n"
+    repo.commit(FILES | {"mkdocs.yml": settings, "docs/b.md": ""})
+    command = printed(repo.stage(ANEW).run("check", "--staged").out, "--moved").replace("NEW", "docs/new.md")
+    repo.run(*command.split()[1:], "--likely", "--moved", "docs/old.md#usage", "docs/new.md#first-run")
+    assert repo.read("mkdocs.yml") == settings + "        old.md: new.md\n"

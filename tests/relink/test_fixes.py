@@ -257,3 +257,9 @@ def test_since_mends_what_the_branch_added_and_an_older_rename_broke(repo):
     base = repo.commit(RETITLED)
     repo.commit({"new.md": "[a](docs/guide.md#setup)"})
     assert [one["path"] for one in repo.relink("--since", base)["rewrites"]] == ["new.md"]
+
+
+def test_a_redirect_that_takes_the_place_of_an_entry_keeps_its_source(repo):
+    repo.commit(GUIDE | {"site.conf": "page docs/guide.md\n"})
+    repo.stage(MOVED | {"site.conf": "redirect docs/guide.md /run/manual\n"})
+    assert repo.relink("--staged", "--likely")["rewrites"] == []
