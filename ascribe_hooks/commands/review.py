@@ -17,7 +17,7 @@ from ascribe_hooks.output import review as output
 from ascribe_hooks.relink.hints import with_hints
 from ascribe_hooks.relink.next_steps import Relink, next_steps
 from ascribe_hooks.relink.scopes import trail_of
-from ascribe_hooks.review.evidence import with_history
+from ascribe_hooks.review.evidence import with_history, without_unseen
 from ascribe_hooks.review.examining import examine, with_shown_paths
 from ascribe_hooks.review.summary import actions, choose_questions, summarise
 from ascribe_hooks.text.dates import as_date
@@ -40,14 +40,14 @@ def run(arguments: Namespace, workspace: Workspace) -> int:
         context = with_history(context, state, trail())
     findings, questions = examine(state, context)
     shown = engine.report(findings, [*narrowed_to, *(f"{key}.md" for key in narrowed_to if in_store)])
+    if repository.has_git and not in_store:
+        findings = without_unseen(state, with_hints(workspace, state, shown.findings, history=trail))
+        shown = shown._replace(findings=findings, next_steps=[*next_steps(repository, Relink(our_program()), findings)])
     chosen = None if in_store or not narrowed_to else {*narrowed_to}.union(*map(state.snapshot.under, narrowed_to))
     summaries = [summarise(owner, pages, shown.findings) for owner, pages in state.by_owner(chosen).items()]
     if in_store:
         shown = shown._replace(findings=as_shown(state, shown.findings))
         questions = [with_shown_paths(state, question) for question in questions]
-    elif repository.has_git:
-        findings = with_hints(workspace, state, shown.findings, history=trail)
-        shown = shown._replace(findings=findings, next_steps=[*next_steps(repository, Relink(our_program()), findings)])
     shown = shown._replace(findings=sorted(shown.findings, key=lambda finding: finding.problem.rank))
     skipped = [rule.name for rule in all_rules().values() if no_history and Need.HISTORY in rule.needs]
     review = Review(

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from ascribe_hooks.model.errors import CannotRun
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.git import RAW_DIFF, Git, text_of
-from ascribe_hooks.repo.listing import Differences, entry_of
+from ascribe_hooks.repo.listing import ANY_FILE, Differences, entry_of
 
 
 class Edit(NamedTuple):
@@ -215,7 +215,7 @@ class History:
         oldest_so_far: dict[str, Version] = {}
         for position, commit in enumerate(self.commits[: max(positions, default=0) + 1]):
             if position in positions:
-                found += (version for version in oldest_so_far.values() if version.edit.old_blob)
+                found += (version for version in oldest_so_far.values() if version.edit.old_mode.startswith(ANY_FILE))
                 oldest_so_far.clear()
             if not commit.is_merge:
                 oldest_so_far.update((edit.path, Version(position, commit, edit)) for edit in commit.edits)

@@ -1,6 +1,8 @@
 """What history shows before any rule runs: the references that once held, in files that are kept current."""
 
+from collections.abc import Sequence
 from functools import partial
+from itertools import filterfalse
 
 from ascribe_hooks.core.roles import Purpose
 from ascribe_hooks.core.rule import Context
@@ -8,6 +10,8 @@ from ascribe_hooks.core.state import State
 from ascribe_hooks.core.syntax import LooseSyntax, Role
 from ascribe_hooks.formats.table import is_page
 from ascribe_hooks.layouts.upkeep import is_kept_current
+from ascribe_hooks.model.findings import Finding
+from ascribe_hooks.model.fixes import Doubt
 from ascribe_hooks.model.references import Reference
 from ascribe_hooks.relink.stale import broken_in
 from ascribe_hooks.relink.trail import Trail
@@ -41,3 +45,14 @@ def _once_held(state: State, trail: Trail, path: str, reference: Reference) -> b
         return False
     origin = trail.origin(owner.references.syntax(reference), path, owner.references.resolved(path, reference))
     return origin is not None and origin.was.found
+
+
+def without_unseen(state: State, findings: Sequence[Finding]) -> list[Finding]:
+    """A URL whose page is still there may well work, where we can't see how its site is published."""
+
+    def may_work(finding: Finding) -> bool:
+        reference, references = finding.problem.reference, state.owner(finding.path).references
+        is_url = reference and references.are_any_loose([reference]) and references.syntax(reference).role is Role.LINK
+        return bool(is_url and finding.fix and Doubt.UNSEEN in finding.fix.doubts)
+
+    return list(filterfalse(may_work, findings))

@@ -178,3 +178,21 @@ def test_a_copy_is_reported_at_its_source(repo):
     repo.commit({"src/pay.py": "WAIT = 1\n", "docs/pay.md": text, "build/site/pay.md": text})
     repo.commit({"src/pay.py": "WAIT = 2\n"})
     assert repo.findings(command="review") == ["docs/pay.md:1 source-changed"]
+
+
+def test_a_submodules_commit_is_no_file_that_git_has_lost(repo):
+    repo.commit({"AGENTS.md": "Call `read_gauge`.\n"})
+    for digit in "12":
+        repo.git("update-index", "--add", "--cacheinfo", f"160000,{digit * 40},lib")
+        repo.write({"AGENTS.md": f"Call `read_gauge{digit}` or `read_gauge1`.\n"}).git("add", "AGENTS.md")
+        repo.quietly("commit", "--quiet", "--message", "Update")
+    assert repo.run("review").err == ""
+
+
+@pytest.mark.parametrize(("rewrites", "expected"), [("", ["README.md:1 link-broken"]), ("rewrites: made()", [])])
+def test_an_address_is_not_called_dead_where_code_computes_the_routes(repo, rewrites, expected):
+    settings = "export default {{ sitemap: {{ hostname: 'https://tide.example' }}, {} }}\n".format
+    pages = {"docs/index.md": "# Home\n", "docs/guide.md": "# Guide\n", "README.md": "https://tide.example/guide\n"}
+    repo.commit({"docs/.vitepress/config.js": settings(""), **pages})
+    repo.move("docs/guide.md", "docs/latest/guide.md").commit({"docs/.vitepress/config.js": settings(rewrites)})
+    assert repo.findings(command="review") == expected
