@@ -191,6 +191,8 @@ CHECKED = {
     "a document with its suffix": ({}, "doc/p.rst", ":doc:`tides.rst`", True),
     "a document with a fragment": ({}, "doc/p.rst", ":doc:`tides#ebb`", True),
     "a hyperlink to a source": ({}, "doc/p.rst", "`a <tides.rst>`_", True),
+    "and under nbsphinx": (settings("nbsphinx"), "doc/p.rst", "`a <tides.rst#Ebb>`_", False),
+    "a document from a script": (settings("nbsphinx") | {"doc/a.pct.py": ""}, "doc/p.rst", ":doc:`a`", False),
     "a label with _ for -": ({}, "doc/p.rst", ":ref:`low_water`", True),
     "a label in another case": ({}, "doc/p.rst", ":ref:`Low-Water` :ref:`genindex`", False),
     "a target with a URL is no label": ({}, "doc/p.rst", ":ref:`a <b>`\n\n.. _b: https://b.example", True),

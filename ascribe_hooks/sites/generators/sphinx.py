@@ -140,6 +140,10 @@ class Sphinx(Site):
             self.routing.may_generate and not self.snapshot.exists(paths.parent(place))
         ):
             return True
+        stem = re.sub(r"\.(?:rst|md|ipynb)\Z", "", paths.name(place))
+        beside = self.snapshot.by_folder.get(paths.parent(place), ()) if self.labels.has_unknown_maker else ()
+        if any(name.startswith(f"{stem}.") and not name.endswith(_SUFFIXES) for name in beside):
+            return True  # an extension may build a document from a script, say
         return any(self.state.is_ignored(place + suffix) for suffix in _SUFFIXES)
 
     @cached_property
@@ -186,6 +190,9 @@ class Sphinx(Site):
     def ways(self, path: str, name: str, form: str) -> Sequence[Way]:
         if form == forms.REF_ROLE:
             return [self.labels]
+        # nbsphinx turns a link to a document's file into one to its page.
+        if form == forms.HYPERLINK and "nbsphinx" in self._extensions and name.endswith(self._suffixes):
+            form = forms.MARKDOWN
         if form == forms.HYPERLINK:
             return page_ways(self, path, name)
         if form in (forms.HTML_HREF, forms.HTML_SRC):
