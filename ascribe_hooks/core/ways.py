@@ -100,7 +100,8 @@ class FileWay(Way):
         return [place, *((stem + ending).lstrip("/") for ending in self._endings)]
 
     def place(self, name: str) -> str | None:
-        return paths.join(self.folder, "" if f"{name}/" == self.prefix else name.removeprefix(self.prefix))
+        is_the_folder = f"{name}/" == self.prefix  # such as an alias with nothing after it
+        return self.folder if is_the_folder else paths.join(self.folder, name.removeprefix(self.prefix))
 
     def find(self, name: str) -> Resolution | None:
         if (wanted := self.place(name)) is None:
@@ -137,7 +138,9 @@ class FileWay(Way):
                 if first == ".." and not old.startswith(f"{self.prefix}../"):
                     continue
                 name = "" if name == "." else name
-            elif old.startswith("./../") if first == ".." else first != "." and (":" in first or self.needs_dot(old)):
+            elif first == "..":
+                name = f"./{name}" if old.startswith("./../") else name
+            elif first != "." and (":" in first or self.needs_dot(old)):
                 name = f"./{name}"
             wants_slash = old.endswith("/") and place not in self.snapshot
             yield (self.prefix + name).removesuffix("/") + "/" if wants_slash else self.prefix + name

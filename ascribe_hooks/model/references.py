@@ -46,9 +46,6 @@ class Start(NamedTuple):
     opening: str = ""  # of a URL, up to the route; it may name a version
     is_included: bool = False  # the heading stands in a file that the named page includes
 
-    def __bool__(self) -> bool:
-        return bool(self.way)
-
 
 class Resolution(NamedTuple):
     status: Status

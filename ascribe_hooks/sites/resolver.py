@@ -133,7 +133,8 @@ class Resolver:
         if target is None and (site is None or site.is_read_on_github(self.path) or site.routes.route_of(page) is None):
             target = self._outlines.as_file(page, self.path).find(name.removeprefix("user-content-"))
         if target:
-            return found._replace(target=target, start=found.start._replace(is_included=target.path != page))
+            start = found.start if target.path == page else found.start._replace(is_included=True)
+            return found._replace(target=target, start=start)
         if state.page(state.file(page)).unreadable or state.why_unopened(page) or is_always_there(state, page, name):
             return found
         return found._replace(status=Status.NO_ANCHOR).unproven(built and built.may_have(found.fragment))

@@ -43,7 +43,8 @@ class _FromFolder(FileWay):
         """A path from a root climbs out of it only if the old one had dots too."""
         is_near = self.label == BESIDE or paths.within(target.path, self.folder)
         if old.startswith(("./", "../")) or (is_near and target.path != self.folder):
-            yield from super().names(target, old)
+            for name in super().names(target, old):
+                yield name.removesuffix("/") + "/" if old.endswith("/") else name  # of a submodule too
 
 
 class CitedPaths(LooseSyntax):

@@ -12,7 +12,7 @@ from ascribe_hooks.core.ways import Way
 from ascribe_hooks.formats.markdown import forms
 from ascribe_hooks.formats.readers import NOTEBOOK, RST
 from ascribe_hooks.formats.table import INCLUDED_TEXT_SUFFIXES, is_markdown, is_page, page_format
-from ascribe_hooks.model.references import UNVERIFIABLE, Link, Reference, Resolution, Status, Target
+from ascribe_hooks.model.references import UNVERIFIABLE, Link, Reference, Resolution, Start, Status, Target
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import File
 from ascribe_hooks.sites import resolver_in
@@ -40,7 +40,7 @@ def _is_issue_template(path: str) -> bool:
 
 
 def _read_in(reader: Literal["site", "host"], found: Resolution) -> Resolution:
-    return found._replace(start=found.start._replace(read_in=reader))
+    return found._replace(start=Start(found.start.way, reader, is_included=found.start.is_included))
 
 
 class Links(FileLinks):

@@ -195,3 +195,12 @@ def test_a_path_among_lines_that_need_no_reading(repo, opening, ending):
     repo.commit(FILES | {"AGENTS.md": text.encode()})
     repo.move("lib/main.py", "lib/cli.py").stage().relink("--staged")
     assert repo.files()["AGENTS.md"] == text.replace("main.py", "cli.py").encode()
+
+
+def test_a_submodule_keeps_its_slash(repo):
+    repo.commit({"README.md": "The parser is in `third/party/lib/`."})
+    repo.git("-c", "protocol.file.allow=always", "submodule", "add", repo.path.as_uri(), "third/party/lib")
+    repo.commit()
+    repo.git("mv", "third/party/lib", "third/party/parser")
+    repo.stage().relink("--staged", "--likely")
+    assert repo.read("README.md") == "The parser is in `third/party/parser/`."

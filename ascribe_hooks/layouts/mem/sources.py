@@ -101,7 +101,7 @@ class Sources(Syntax):
         return CitedPaths(self.collection)
 
     def spellings(self, path: str, reference: Reference, was: Resolution, target: Target) -> Iterator[str]:
-        if was.start:
+        if was.start.way:
             yield from self._cited.spellings(path, reference._replace(form=""), was, target)
         elif set(target.path).isdisjoint("`\r\n"):
             opening = "./" if reference.text.startswith("./") else ""
