@@ -52,7 +52,8 @@ def without_unseen(state: State, findings: Sequence[Finding]) -> list[Finding]:
 
     def may_work(finding: Finding) -> bool:
         reference, references = finding.problem.reference, state.owner(finding.path).references
-        is_url = reference and references.are_any_loose([reference]) and references.syntax(reference).role is Role.LINK
+        # A name from the code belongs to no syntax.
+        is_url = reference and (syntax := references.loose_syntaxes.get(reference.kind)) and syntax.role is Role.LINK
         return bool(is_url and finding.fix and Doubt.UNSEEN in finding.fix.doubts)
 
     return list(filterfalse(may_work, findings))
