@@ -131,7 +131,7 @@ COMMANDS: dict[str, tuple[str, str, Callable[[Parser], None] | None, dict[str, s
     "outline": (
         "outline",
         "print a page's headings, their ids, and the memos on each",
-        _lookup("PAGE", "a Markdown file"),
+        _lookup("PAGE", "a Markdown or reStructuredText file, or a notebook"),
         {"docs/install.md": "read its memos before you edit it"},
     ),
     "rules": (

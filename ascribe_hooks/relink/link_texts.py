@@ -5,7 +5,8 @@ import re
 from ascribe_hooks.core.outlines import Outlines
 from ascribe_hooks.core.roles import Purpose
 from ascribe_hooks.formats.drawn_tables import fitted
-from ascribe_hooks.formats.table import is_page
+from ascribe_hooks.formats.markdown import forms
+from ascribe_hooks.formats.table import is_markdown, is_page
 from ascribe_hooks.model.fixes import Doubt, Doubts, Edit, Fix
 from ascribe_hooks.model.references import Reference, Target
 from ascribe_hooks.relink.occurrence import Occurrence
@@ -14,6 +15,7 @@ from ascribe_hooks.repo import paths
 
 _LONGEST = 300  # bytes
 _MARKDOWN_TEXT = re.compile(rb"(?<![!\\])\[[`*_]*+([^\[\]\r\n]+?)[`*_]*\]\(<?\Z")
+_ROLE_TEXT = re.compile(rb"[:}]`([^`<>\r\n]+?) <\Z")
 _WIKILINK_ALIAS = re.compile(rb"\\?\|([^\[\]|\r\n]+)\]\]")
 _PLAIN_TEXT = re.compile(r"[^\[\]{}<>`*|\\\"\r\n]+")
 
@@ -22,7 +24,8 @@ def _span_of_text(data: bytes, link: Reference) -> tuple[int, int] | None:
     if link.kind == "wikilink":
         found = _WIKILINK_ALIAS.match(data, link.end, link.end + _LONGEST)
     else:
-        found = _MARKDOWN_TEXT.search(data, max(0, link.start - _LONGEST), link.start)
+        pattern = _ROLE_TEXT if link.form in forms.OF_ROLES.values() else _MARKDOWN_TEXT
+        found = pattern.search(data, max(0, link.start - _LONGEST), link.start)
     return found.span(1) if found else None
 
 
@@ -51,7 +54,7 @@ def retitled(
         new = None if old in title else title  # a title that has only grown still fits
     if not new or new == old.replace("`", "") or not _PLAIN_TEXT.fullmatch(new) or "`" in old:
         return None
-    if not (edit := fitted(file.data, Edit(file.path, *span, new))):
+    if not (edit := fitted(file.data, Edit(file.path, *span, new), has_underlines=not is_markdown(file.path))):
         return None
     fix = Fix([edit], f'a link\'s text is "{old}", and its target is now "{new}"', doubts | {Doubt.AUTHORS_WORDS})
     return of_an_edit(owner, file, fix, edit)._replace(new=new, beside=occurrence.reference)

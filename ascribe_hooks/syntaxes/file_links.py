@@ -19,9 +19,18 @@ from ascribe_hooks.syntaxes import near_misses
 from ascribe_hooks.text import destinations
 from ascribe_hooks.text.respelling import respell
 
-_READMES = ("README.md", "readme.md", "Readme.md", "README.markdown")  # what GitHub shows for a folder
+# What GitHub shows for a folder.
+_READMES = ("README.md", "readme.md", "Readme.md", "README.markdown", "README.rst")
 _LONGEST_LABEL = 200
-_URL_FORMS = (forms.MARKDOWN, forms.IMAGE, forms.HTML_HREF, forms.HTML_SRC, forms.JSX_HREF, forms.JSX_SRC)
+_URL_FORMS = (
+    forms.MARKDOWN,
+    forms.IMAGE,
+    forms.HTML_HREF,
+    forms.HTML_SRC,
+    forms.JSX_HREF,
+    forms.JSX_SRC,
+    forms.HYPERLINK,
+)
 
 
 class LinkWay(FileWay):

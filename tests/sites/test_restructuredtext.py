@@ -122,6 +122,12 @@ FOLLOWED = {
         "`a <INSTALL«|.rst»>`_",
         {"INSTALL": None, "INSTALL.rst": titled("Install", prose("install"))},
     ),
+    "the README of a folder": (
+        {"sea/README.rst": TIDES, "chart.png": "Another"},
+        "README.md",
+        "[a](sea#«flood|the-rising-sea-1»)",
+        {"sea/README.rst": RETITLED["doc/tides.rst"]},
+    ),
     "a section's id on GitHub": ({}, "README.md", "[a](doc/tides.rst#«flood|the-rising-sea-1»)", RETITLED),
 }
 
@@ -269,3 +275,10 @@ def test_relink_can_be_told_where_a_label_went(repo):
     assert "--moved low-water NEW" in repo.run("relink", "--staged").said
     repo.relink("--staged", "--moved", "low-water", "doc/waves.rst#waves")
     assert repo.read("doc/p.rst") == ":ref:`swell`\n"
+
+
+def test_a_roles_text_that_was_the_title_has_a_likely_fix(repo):
+    repo.commit(SITE | {"doc/p.rst": ":ref:`Ebb <low-water>`\n"})
+    repo.stage({"doc/tides.rst": TIDES.replace("_low-water:", "_slack:").replace("Ebb\n", "Out\n")})
+    repo.relink("--staged", "--likely")
+    assert repo.read("doc/p.rst") == ":ref:`Out <slack>`\n"
