@@ -150,6 +150,10 @@ class History:
             entries += ((edit.path, entry_of(edit.old_mode, edit.old_blob or "")) for edit in commit.edits)
         return entries, counts
 
+    def is_on_main_line(self, commit: Commit) -> bool:
+        """Whether it is one of HEAD's first parents."""
+        return commit.id in self._undoing[1]
+
     def differences(self, commit_id: str) -> Differences | None:
         """From HEAD to a commit, in a tenth of the time that git would take. None if the log doesn't reach."""
         (entries, counts), branch = self._undoing, list[Edit]()

@@ -165,6 +165,17 @@ def test_a_review_leaves_a_bare_name_that_is_only_an_example(repo):
     assert lines_told(repo, NOTES, "review") == [5]
 
 
+@pytest.mark.parametrize(("is_cited_first", "expected"), [(True, []), (False, [1])])
+def test_a_path_that_held_only_on_a_branch(repo, is_cited_first, expected):
+    citing = {NOTES: "Look in `scratch/notes/`.\n"}
+    repo.commit(citing if is_cited_first else {NOTES: ""})
+    with repo.branch("side"):
+        repo.commit({"scratch/notes/a.txt": "a", **citing})
+        repo.commit({"scratch/notes/a.txt": None})
+    repo.quietly("merge", "--quiet", "--no-ff", "--no-edit", "side")
+    assert lines_told(repo, NOTES, "review") == expected
+
+
 @pytest.mark.parametrize(("entries", "expected"), [(4, []), (5, [3])])
 def test_enough_entries_show_that_a_tree_with_a_strange_title_is_ours(repo, entries, expected):
     drawn = [f"├── {name}" for name in ("main.py", "core/", "bin/", "ui/", "kit/")[:entries]]
