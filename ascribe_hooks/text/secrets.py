@@ -30,12 +30,14 @@ _PLACEHOLDER = re.compile(
 _STAND_IN = re.compile(
     r"[$<{\[%(*].*|[A-Z]+(?:_[A-Z0-9]+)+|[A-Z]+|(?i:x+|[a-z_-]*(?:pass(?:word|wd)?|pwd?|secret|token|key)[0-9]{0,3}|test|bar)"
 )
-# The end of a name, and its whole value. A `token` in lower case is as often a parser's or a page's cursor.
-_ASSIGNMENT = re.compile(
+# It opens with the sign, which is found many times sooner than the name before it.
+_GIVEN_VALUE = re.compile(
+    r"""[=:](?!//)(?=[=>]?+[ \t*]*+["'`]?([\w+/!@#%^&*~.-]{12,500}+={0,2}+)(?![(\[{<$:=\x80-\xff]))""", re.ASCII
+)
+# A `token` in lower case is as often a parser's or a page's cursor.
+_SECRET_NAME = (
     r"(?:(?i:pass(?:word|wd|phrase)|secret|(?:api|access|secret|private)[_-]?key|(?:api|access|auth|bot)[_-]?token)"
-    r"|_(?:TOKEN|PASS|PWD))"
-    r"""["'`*]{0,2}[ \t]*+(?::=|=>|[=:])[ \t*]*+["'`]?([\w+/=!@#%^&*~.-]{12,500}+)(?![(\[{<$:\x80-\xff])""",
-    re.ASCII,
+    r"""|_(?:TOKEN|PASS|PWD))["'`*]{0,2}[ \t]*+\Z"""
 )
 _MADE_UP = r"(?i)p.ssw.?rd|s.cr.t|test|demo|fake|\A0x|\A[./~%@&*]|\A[a-z_]+\.[a-z_]"
 _LONGEST_RANDOM_RUN = 2.5  # on average; words make longer runs
@@ -51,8 +53,9 @@ def _looks_random(value: str) -> bool:
 
 
 def _matches(text: str) -> Iterator[tuple[int, int, str]]:
-    for given in _ASSIGNMENT.finditer(text):
-        if _looks_random(given[1]) and not _TOKEN.search(given[1]):
+    for given in _GIVEN_VALUE.finditer(text):
+        is_named = re.search(_SECRET_NAME, text[max(0, given.start() - 40) : given.start()])
+        if is_named and _looks_random(given[1]) and not _TOKEN.search(given[1]):
             yield *given.span(1), "a password or key that is given to a name"
     if any(sign in text for sign in (*_TOKEN_SIGNS, "sk-", "AIza")):
         for token in _TOKEN.finditer(text):

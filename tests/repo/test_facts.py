@@ -58,6 +58,13 @@ def test_an_ordinary_edit_loads_no_planner(repo):
     assert "ascribe_hooks.relink.planner" not in work
 
 
+def test_adding_someone_elses_url_loads_no_reader_of_urls(repo):
+    repo.commit({"guide.md": "[a][b]\n\n[b]: guide.md\n"})
+    work = work_of_a_commit(repo.edit("guide.md", "[a]", "<https://tides.example/a/b> [a]").stage())
+    assert {"ascribe_hooks.syntaxes.repository_urls", "ascribe_hooks.layouts.lost_definitions"}.isdisjoint(work)
+    assert "ascribe_hooks.syntaxes.mirrors" in work
+
+
 def test_the_cache_keeps_the_newest_within_its_bound(tmp_path):
     keys = [f"00{number:038}" for number in range(1000)]
     first = cache.Cache(str(tmp_path / "cache"))
