@@ -7,7 +7,7 @@ from functools import lru_cache
 from ascribe_hooks.core.change import Change
 from ascribe_hooks.core.state import State
 from ascribe_hooks.formats.table import is_page
-from ascribe_hooks.model.references import Link
+from ascribe_hooks.model.references import Link, Status
 from ascribe_hooks.sites.recognition import sites_of
 
 _URL = rb"""https?://[^\s<>"'`()\[\]\\]+"""
@@ -21,11 +21,13 @@ def dead_new_urls(change: Change) -> list[tuple[str, Link]]:
     if not (written := _urls_by_file(state, files)):
         return []
     old = set[str]().union(*_urls_by_file(change.before, files).values())
+    old_fragments = {url.partition("#")[2] for url in old}  # one that only followed its page is as old as it was
     return [
         (path, link)
         for path, urls in written.items()
         if (new := {url for url in urls - old if _may_be_ours(state, url)}) and state.is_checked(path)
         for link in _dead_links(state, path, new)
+        if link.resolution.status is not Status.NO_ANCHOR or link.reference.text.partition("#")[2] not in old_fragments
     ]
 
 

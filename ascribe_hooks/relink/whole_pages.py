@@ -18,7 +18,7 @@ _OPENING_WORDS, _OPENING_HEADINGS = 25, 3
 _MOST_HOLDERS = 3  # a word pair that more pages gained is a template's
 # Shares of the old page's word pairs: in one other page, in all others after a split, and in any if it is gone.
 _A_PART, _SPLIT_OFF, _SURVIVES = 0.1, 0.25, 0.5
-_FEWEST_IN_A_PART, _A_PHRASE = 6, 4  # word pairs
+_FEWEST_IN_A_PART = 6  # word pairs
 _OF_THE_OPENING = 0.4
 
 
@@ -26,6 +26,7 @@ class Heir(NamedTuple):
     page: str
     is_split: bool
     opening: Shingles
+    title: str  # of the old page
 
 
 def _body(file: File) -> str:
@@ -59,6 +60,7 @@ class WholePages:
             return None
         text = _body(self._change.before.file(page))
         own, opening = shingles(text), self._opening(page)
+        title = next((title.bare for title in self._change.before.page(self._change.before.file(page)).titles), "")
         stayed = own & shingles(_body(self._change.after.file(moved_to))) if moved_to else frozenset()
         gained = Counter(other for pair in own - stayed for other in self._gainers.get(pair, ()))
         takers = {other for other, count in gained.items() if count >= max(_FEWEST_IN_A_PART, _A_PART * len(own))}
@@ -68,12 +70,14 @@ class WholePages:
             openers[moved_to] = len(opening & stayed)
         first = _clear_leader(openers, _OF_THE_OPENING * len(opening))
         if moved_to and self._is_one_of_its_sections(page, moved_to):
-            return Heir(self._with_its_title(page) or first or moved_to, True, opening)
+            return Heir(self._with_its_title(page) or first or moved_to, True, opening, title)
         if moved_to:
             is_split = taken >= _SPLIT_OFF * len(own) or (first not in (None, moved_to) and first in self._change.added)
-            return Heir(first or moved_to, True, opening) if is_split else Heir(moved_to, False, opening)
+            return Heir(first or moved_to, True, opening, title) if is_split else Heir(moved_to, False, opening, title)
         first = first or _clear_leader(gained, _SURVIVES * len(own))
-        return Heir(first, len(takers | {first}) > 1, opening) if first and taken >= _SURVIVES * len(own) else None
+        return (
+            Heir(first, len(takers | {first}) > 1, opening, title) if first and taken >= _SURVIVES * len(own) else None
+        )
 
     def _is_one_of_its_sections(self, page: str, other: str) -> bool:
         """Whether another page has the title of a section of this one, and not its own."""
@@ -116,10 +120,10 @@ class WholePages:
         outline, lines = view.outline(heir.page), self._change.after.file(heir.page).lines
         starts = [0, *(heading.line - 1 for heading in outline), len(lines)]
         shares = [len(heir.opening & shingles("\n".join(lines[first:end]))) for first, end in pairwise(starts)]
-        enough = min(max(shares), _A_PHRASE)
-        position = next(at for at, share in enumerate(shares) if share >= enough) - 1
+        titled = (at for at, heading in enumerate(outline) if shares[at + 1] and heading.title == heir.title)
+        position = next(titled, shares.index(max(shares)) - 1)
         above = len(words(_body(File("", "\n".join(lines[: starts[position + 1]]).encode()))))
-        is_at_the_top = position <= 0 and above < _OPENING_WORDS
+        is_at_the_top = above < _OPENING_WORDS and (position <= 0 or outline[position].title != heir.title)
         is_unseen = max(shares) < _OF_THE_OPENING * len(heir.opening)
         return Target(heir.page) if position < 0 or is_at_the_top or is_unseen else Target(heir.page, position)
 

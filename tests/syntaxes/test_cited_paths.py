@@ -157,7 +157,8 @@ def test_a_name_that_another_encoding_cannot_hold_is_not_written(repo):
 def test_a_memo_cites_as_a_knowledge_base_does(repo):
     repo.commit(project() | {"lib/main.py": prose("main")})
     repo.edit("memos/why.md", "The reason.", "See `lib/main.py`.").commit()
-    repo.move("lib/main.py", "lib/cli.py").relink()
+    assert repo.move("lib/main.py", "lib/cli.py").relink()["rewrites"] == []
+    repo.relink("--likely")
     assert "`lib/cli.py`" in repo.read("memos/why.md")
 
 
