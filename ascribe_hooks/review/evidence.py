@@ -53,7 +53,7 @@ def without_unseen(state: State, findings: Sequence[Finding]) -> list[Finding]:
     def may_work(finding: Finding) -> bool:
         reference, references = finding.problem.reference, state.owner(finding.path).references
         # A name from the code belongs to no syntax.
-        is_url = reference and (syntax := references.loose_syntaxes.get(reference.kind)) and syntax.role is Role.LINK
-        return bool(is_url and finding.fix and Doubt.UNSEEN in finding.fix.doubts)
+        syntax = references.loose_syntaxes.get(reference.kind) if reference else None
+        return bool(syntax and syntax.role is Role.LINK and finding.fix and Doubt.UNSEEN in finding.fix.doubts)
 
     return list(filterfalse(may_work, findings))
