@@ -72,10 +72,10 @@ def test_a_folder_goes_with_most_of_its_files(n, expected):
 # Text that other files have too
 
 
-@either_side(no=10, yes=9)
+@either_side(no=100, yes=99)
 def test_what_another_file_shares_is_little_enough_to_be_chance(n, expected):
-    old = f"{span(0, n)}\n{span(n + 1, 100)}"
-    assert is_followed(old, keeping(50, 100), {"other.md": span(0, n)}) is expected
+    old = f"{span(0, n)}\n{span(n + 1, 1000)}"
+    assert is_followed(old, keeping(500, 1000), {"other.md": span(0, n)}) is expected
 
 
 @either_side(no=4, yes=5)

@@ -173,6 +173,12 @@ def test_words_are_long_enough_to_count_in_another_order(n, expected):
     assert (text_evidence(old, new) > 0) is expected
 
 
+@either_side(no=11, yes=12)
+def test_a_text_is_long_enough_to_count_in_full_inside_a_longer_one(n, expected):
+    """What survived is one of three equal parts of the evidence, and the other two are next to nothing here."""
+    assert (text_evidence(*sections(p=section(TITLE, span(0, n)), q=OLD)) > 1 / 3) is expected
+
+
 @pytest.mark.parametrize(("pairs", "evidence"), [(1, 0.5), (5, 0.9), (6, 1), (7, 1)])
 def test_a_very_short_text_counts_for_less(pairs, evidence):
     short = section(TITLE, span(0, pairs))

@@ -53,12 +53,18 @@ def test_the_opening_outweighs_the_rest(n, expected):
     assert heir(a=merged(span(0, n)), b=merged(span(30, 100))).page == ("a.md" if expected else "b.md")
 
 
+@either_side(no=8, yes=9)
+def test_a_shorter_opening_outweighs_the_rest(n, expected):
+    old = f"{span(0, 21)}\n## More\n{span(30, 100)}"
+    assert heir(old, a=merged(span(0, n)), b=merged(span(30, 100))).page == ("a.md" if expected else "b.md")
+
+
 # Whether it was split
 
 
-@either_side(no=9, yes=10)
-def test_a_second_page_took_a_part(n, expected):
-    assert heir(a=merged(span(0, 60)), b=merged(span(60, 60 + n))).is_split is expected
+@either_side(no=39, yes=40)
+def test_a_second_page_took_a_part_of_a_long_page(n, expected):
+    assert heir(span(0, 400), a=merged(span(0, 200)), b=merged(span(200, 200 + n))).is_split is expected
 
 
 @either_side(no=5, yes=6)
