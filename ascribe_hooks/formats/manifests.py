@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 from ascribe_hooks.repo.facts import Reader
 
 _VARIABLE = r"\$[({](\w*+)[^)}]*+[)}]"
-_MAKE_RULE = r"(?m)^([^\s:=#][^:=#\n]*+)::?+(?![:=])([^\n#]*+).*((?:\n\t.*|\n(?=\n*+\t))*+)"
-_RECIPE = r"""(?m)^@?([\w-]++)((?:"[^"\n]*+"|'[^'\n]*+'|[^:\n])*+:(?!=)[^\n#]*+).*((?:\n[ \t].*|\n(?=\n*+[ \t]))*+)"""
+_MAKE_RULE = r"(?m)^([^\s:=#][^:=#\n]*+)::?+(?![:=])([^\n#]*+).*((?:\n++\t.*)*+)"
+_RECIPE = r"""(?m)^@?([\w-]++)((?:"[^"\n]*+"|'[^'\n]*+'|[^:\n])*+:(?!=)[^\n#]*+).*((?:\n++[ \t].*)*+)"""
 
 
 class Manifest(NamedTuple):

@@ -4,8 +4,12 @@ import pytest
 
 from ascribe_hooks.formats.agent_text import read_names
 from ascribe_hooks.formats.canvas import read_canvas
+from ascribe_hooks.formats.drawn_trees import read_trees
 from ascribe_hooks.formats.foam import read_labels
+from ascribe_hooks.formats.identifiers import has_as_its_own
+from ascribe_hooks.formats.manifests import read_manifest
 from ascribe_hooks.formats.rule_globs import read_globs
+from ascribe_hooks.formats.shell_commands import read_scripts
 from ascribe_hooks.formats.skills import read_skill
 from ascribe_hooks.text.globs import matcher
 
@@ -63,3 +67,12 @@ def test_a_glob(glob):
 )
 def test_what_a_glob_matches(glob, matching, other):
     assert (matcher(glob)(matching), matcher(glob)(other)) == (True, False)
+
+
+@pytest.mark.parametrize("piece", [b" ", b"\n", b"(", b'"\\', b"'\\", b"import {\n", b"cd a;", b"|"])
+def test_code(piece):
+    rest = flood(piece) + b"\tend"
+    assert read_trees(b"```\n|-- a/\n" + rest)[0][0].text == "a/"
+    assert read_scripts(b"```\nmake a\n" + rest)[0].text == "a"
+    assert all("a" in read_manifest(b"a:\n" + rest, tool).bodies for tool in ("make", "just"))
+    assert has_as_its_own("def a_b():\n" + rest.decode(), "a_b", must_define=True)

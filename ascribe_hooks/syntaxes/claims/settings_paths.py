@@ -17,7 +17,7 @@ _SETTINGS = (
     r"|\.vscode/mcp|\.gemini/settings|\.github/hooks/[^/]+|hooks/hooks)\.json\Z"
 )
 _PIECES = ("/.claude", "mcp.json\0", "/hooks.json\0", "/.gemini/", "/.github/hooks/")
-_VALUE = rb'"((?:[^"\\\n]|\\.)*+)"(\s*+:)?'
+_VALUE = rb'"((?:[^"\\\n]|\\.)*+)"?(\s*+:)?'
 _PATH = (
     rb"""(?:\$\{?(?P<variable>\w++)\}?(?:\\")?/|(?<![^\s"'(=]))"""
     rb"""(?P<path>[\w.@][\w./@+\x80-\xff-]*+)(?=[\s"');,]|\\"|:\*|\Z)"""
