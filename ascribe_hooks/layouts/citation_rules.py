@@ -15,8 +15,8 @@ from ascribe_hooks.model.findings import Problem
 from ascribe_hooks.model.references import Status
 from ascribe_hooks.repo import paths
 
-# A bare name is an example when words announce one, or when it is a value in quotes.
-_BEFORE_AN_EXAMPLE = r"""(?i)\b(?:e\.g\.|like\b|such as|examples?\b|for instance|naming\b)|["']\Z"""
+# A bare name is an example when its sentence announces one, or when it is a value in quotes.
+_BEFORE_AN_EXAMPLE = r"""(?i)\b(?:e\.g\.|like\b|such as|examples?\b|for instance|naming\b)(?!.*[.!?]\s)|["']\Z"""
 
 
 @rule("source-missing", "warning", repairable=True, offers_fixes=True)

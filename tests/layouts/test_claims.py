@@ -160,7 +160,12 @@ def test_a_claim_that_stays_true_or_never_was_one(repo, text, change):
 
 
 def test_a_review_leaves_a_bare_name_that_is_only_an_example(repo):
-    repo.commit({**FILES, NOTES: "Name them like `wave.py`.\n\nCall `load('wave.py')`.\n\nSums are in `wave.py`.\n"})
+    repo.commit(
+        {
+            **FILES,
+            NOTES: "Name them like `wave.py`.\n\nCall `load('wave.py')`.\n\nSee the examples. Sums are in `wave.py`.\n",
+        }
+    )
     repo.commit({"core/math/wave.py": None})
     assert lines_told(repo, NOTES, "review") == [5]
 
