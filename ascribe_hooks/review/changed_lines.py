@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from enum import IntEnum
+from functools import lru_cache
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -11,8 +12,10 @@ from ascribe_hooks.formats.identifiers import defines, holds, identifiers_in, is
 from ascribe_hooks.model.references import Reference
 from ascribe_hooks.repo.facts import File
 from ascribe_hooks.text.secrets import without_secrets
+from ascribe_hooks.text.source import split_lines
 
 _LONGEST_QUOTE, _LONGEST_DEFINITION = 120, 12  # characters, lines
+_DEFINITIONS_KEPT = 2000
 _TOKEN = re.compile(r"""[\w.]++|[^\w\s,;'"]""")  # a formatter adds and drops the rest
 _VALUE = re.compile(r"(?<![\w.])[0-9]++(?:[._,][0-9]++)*+|\b(?i:true|false)\b")
 # A code span is a value only after a word that says so: most are other names.
@@ -71,7 +74,7 @@ def may_be_untrue(page: File, name: str, span: Reference, source: File) -> bool:
     """Whether a use of a name says enough to be contradicted: how it is called, or a value that it doesn't have."""
     is_called = f"{name}(" in span.text and f"{name}()" not in span.text
     stated = _values(_NUMBERING.sub("", page.lines[span.line - 1]))
-    definitions = _definitions(source.lines, name) if is_called or stated else []
+    definitions = _definitions_in(source.text, name) if is_called or stated else []
     return len(definitions) == 1 and (is_called or not stated <= _values(definitions[0]))
 
 
@@ -101,6 +104,19 @@ def _required_parameters(definition: str, name: str) -> int | None:
         elif depth == 0:
             outermost += character
     return sum(1 for parameter in outermost.split(",") if re.fullmatch(r"\s*+[^=?*.\s][^=?]*", parameter))
+
+
+@lru_cache(maxsize=_DEFINITIONS_KEPT)
+def _definitions_in(code: str, name: str) -> list[str]:
+    """Many pages ask about one name in one file. Only the lines round its uses are split."""
+    found: list[str] = []
+    for use in re.finditer(rf"{name}(?<!\w{name})(?!\w).*", code, re.ASCII):
+        start = code.rfind("\n", 0, use.start()) + 1
+        if defines(code[start : use.end()], name):
+            found += _definitions(split_lines(code[start : start + _LONGEST_DEFINITION * _LONGEST_QUOTE]), name)[:1]
+            if len(found) > 1:
+                break
+    return found
 
 
 def _definitions(lines: Sequence[str], name: str) -> list[str]:

@@ -21,15 +21,22 @@ def with_history(context: Context, state: State, trail: Trail) -> Context:
     state.snapshot.keep(list(filter(state.is_checked, state.pages)))
     syntaxes = state.plain.references.loose_syntaxes.values()
     terms = {term for syntax in syntaxes if syntax.role is not Role.CITATION for term in syntax.search_terms()}
-    others = state.snapshot.files_holding(terms).union(*(syntax.other_files() for syntax in syntaxes))
-    files = [path for path in filter(state.is_checked, {*state.pages, *others}) if _is_looked_after(state, path)]
+    named = {*state.pages}.union(*(syntax.other_files() for syntax in syntaxes))
+    files = [path for path in state.snapshot.files if _is_looked_after(state, path) and state.is_checked(path)]
+    # Not git's search, which would also go through the tests' recordings: they may be most of a repository.
+    others, words = (
+        state.snapshot.fetched([path for path in files if path not in named]),
+        [one.encode().lower() for one in terms],
+    )
+    texts = zip(others, map(bytes.lower, state.snapshot.read_each(others)), strict=True)
+    files = [*named.intersection(files), *(path for path, text in texts if any(word in text for word in words))]
     stale = list(broken_in(state, trail, files, partial(_is_reported, state)))
     return context._replace(past=trail.past, broken_loose=stale, once_held=partial(_once_held, state, trail))
 
 
 def _is_looked_after(state: State, path: str) -> bool:
     """A URL in a test, or in what it recorded, is that test's data."""
-    return is_kept_current(state.owner(path), path) and (is_page(path) or not state.is_for(path, Purpose.EXAMPLE))
+    return (is_page(path) or not state.is_for(path, Purpose.EXAMPLE)) and is_kept_current(state.owner(path), path)
 
 
 def _is_reported(state: State, path: str, syntax: LooseSyntax, reference: Reference) -> bool:

@@ -4,6 +4,7 @@ import math
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from ascribe_hooks.core.past import Past, Version
@@ -102,6 +103,13 @@ def _search_old_code(state: State, past: Past, suspects: Sequence[_Suspect]) -> 
     }
     unfetched = past.git.partial.absent(edits) if past.git.partial else set()
     blobs = sorted(edits.keys() - unfetched, key=lambda blob: (edits[blob].edit.path, edits[blob].position))
+    # Tests are long and change often, and seldom give a page a name: the newest and the oldest version will do.
+    by_path = [list(group) for _, group in groupby(blobs, key=lambda blob: edits[blob].edit.path)]
+    blobs = [
+        blob
+        for group in by_path
+        for blob in (group[:1] + group[1:][-1:] if state.is_for(edits[group[0]].edit.path, Purpose.EXAMPLE) else group)
+    ]
     names, holders = {suspect.name.encode() for suspect in suspects}, defaultdict(list)
     path, newer_lines = "", set[bytes]()
     for blob, code in zip(blobs, past.git.blobs(blobs), strict=True):
