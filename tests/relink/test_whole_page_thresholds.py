@@ -31,7 +31,7 @@ def merged(text):
 def heading_with_the_opening(text):
     after = state({"a": text})
     pages = WholePages(Change(state({"old": OLD}), after))
-    return pages.place_of(Heir("a.md", False, shingles(span(0, 24))), after.shared(PageOutlines)).heading
+    return pages.place_of(Heir("a.md", False, shingles(span(0, 24)), "Old title"), after.shared(PageOutlines)).heading
 
 
 # Which page
@@ -107,12 +107,11 @@ def test_the_first_section_is_below_the_top(n, expected):
     assert heading_with_the_opening(f"{span(1, n, 'own')}\n## One\n{OLD}") == (0 if expected else None)
 
 
-@either_side(no=3, yes=4)
-def test_a_phrase_shows_where_it_begins(n, expected):
-    text = f"# Title\n## One\n{span(0, n)}\n## Two\n{span(n + 1, 100)}"
-    assert heading_with_the_opening(text) == (1 if expected else 2)
+def test_it_is_under_its_old_title_or_else_where_most_of_it_is():
+    text = f"# Title\n{span(1, 30, 'own')}\n## One\n{span(0, 4)}\n## Two\n{span(5, 100)}"
+    assert (heading_with_the_opening(text), heading_with_the_opening(text.replace("One", "Old title"))) == (2, 1)
 
 
 @either_side(no=9, yes=10)
 def test_a_section_has_enough_of_it(n, expected):
-    assert heading_with_the_opening(f"# Title\n## One\n{span(0, n)}") == (1 if expected else None)
+    assert heading_with_the_opening(f"# Title\n## Old title\n{span(0, n)}") == (1 if expected else None)
