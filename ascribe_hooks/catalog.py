@@ -5,8 +5,8 @@ from functools import cache
 from typing import Any
 
 from ascribe_hooks import layouts
-from ascribe_hooks.core.layout import Catalog
 from ascribe_hooks.core.rule import Rule
+from ascribe_hooks.core.state import Catalog
 from ascribe_hooks.sites import recognition
 from ascribe_hooks.syntaxes import loose_syntaxes
 

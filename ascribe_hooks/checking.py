@@ -4,6 +4,8 @@ import os
 from collections.abc import Callable, Collection, Sequence
 
 from ascribe_hooks.core import engine
+from ascribe_hooks.core.collection import collections_of
+from ascribe_hooks.core.layout import layout_of
 from ascribe_hooks.core.rule import STRUCTURE_HOOK, Context, Need, NewCommit
 from ascribe_hooks.core.state import State
 from ascribe_hooks.core.workspace import Workspace
@@ -48,8 +50,8 @@ def judge(
 def judge_message(workspace: Workspace, state: State, message_file: str) -> Report:
     """The findings on the message and the author of the commit that is being made."""
     commit = None
-    for collection in state.collections:
-        if rules := [rule for rule in state.catalog.layout(collection.layout).rules if Need.MESSAGE in rule.needs]:
+    for collection in collections_of(state):
+        if rules := [rule for rule in layout_of(collection).rules if Need.MESSAGE in rule.needs]:
             commit = commit or _new_commit(workspace, message_file)
             report = engine.report(engine.run(rules, collection, Context(commit=commit)))
             if report.findings:

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 from ascribe_hooks.core.broken_by_change import files_with_loose_references, read_texts
-from ascribe_hooks.core.collection import Collection
+from ascribe_hooks.core.collection import Collection, collections_of, is_checked, owner_of
+from ascribe_hooks.core.references import files_by_owner, links_of, references_of
 from ascribe_hooks.core.state import State
 from ascribe_hooks.core.syntax import Syntax
 from ascribe_hooks.core.workspace import Workspace
@@ -31,7 +33,7 @@ class Mention(NamedTuple):
 
     @property
     def syntax(self) -> Syntax:
-        return self.owner.references.syntax(self.reference)
+        return references_of(self.owner).syntax(self.reference)
 
     @property
     def is_personal(self) -> bool:
@@ -39,24 +41,24 @@ class Mention(NamedTuple):
 
 
 def all_mentions(workspace: Workspace, state: State) -> Iterator[Mention]:
-    for owner, files in state.by_owner(None).items():
-        owner.references.prepare(files)
+    for owner, files in files_by_owner(state, None).items():
+        references_of(owner).prepare(files)
         for path in files:
-            yield from (Mention(owner, state.file(path), *link) for link in owner.links(path))
+            yield from (Mention(owner, state.file(path), *link) for link in links_of(owner, path))
     for owner, file in personal_files(workspace.repository, state):
-        yield from (Mention(owner, file, *link) for link in owner.references.links(file))
+        yield from (Mention(owner, file, *link) for link in references_of(owner).links(file))
 
 
 def loose_mentions(state: State) -> Iterator[Mention]:
     """A loose reference is one only while it names something."""
     for file in read_texts(state, files_with_loose_references(state)):
-        owner = state.owner(file.path)
-        yield from (Mention(owner, file, *link) for link in owner.references.loose_links_that_hold(file))
+        owner = owner_of(state, file.path)
+        yield from (Mention(owner, file, *link) for link in references_of(owner).loose_links_that_hold(file))
 
 
 def name_mentions(state: State, argument: str) -> Iterator[Mention]:
     """The code spans and commands that use a name from the code. They belong to no syntax."""
-    name, pages = argument.removesuffix("()"), list(filter(state.is_checked, state.pages))
+    name, pages = argument.removesuffix("()"), list(filter(partial(is_checked, state), state.pages))
     state.prepare(IDENTIFIERS, filter(is_markdown, pages))
     state.prepare(SCRIPTS, pages)
     last = re.split(r"\.|::", name)[-1]
@@ -70,18 +72,18 @@ def name_mentions(state: State, argument: str) -> Iterator[Mention]:
     ]
     is_gone = bool(used) and bool(absent_from_code(state, re.findall(r"\w+", last)))
     resolution = Resolution(Status.NO_ANCHOR if is_gone else Status.FOUND, Target("", anchor=name))
-    yield from (Mention(state.owner(file.path), file, span, resolution) for file, span in used)
+    yield from (Mention(owner_of(state, file.path), file, span, resolution) for file, span in used)
 
 
 def as_about(workspace: Workspace, state: State, argument: str) -> list[Resolution]:
     """The argument as an `about`: in the project round the current folder, or else in each."""
     if not is_about(argument):
         return []
-    projects = [collection for collection in state.collections if isinstance(collection, Project)]
+    projects = [collection for collection in collections_of(state) if isinstance(collection, Project)]
     here = workspace.repository.path_of(".") or ""
     around = [project for project in projects if project.root and paths.within(here, project.root)]
     reference = Reference(Abouts.kind, from_disk(argument), 1, 1, 0, 0)
-    return [project.references.resolve("", reference) for project in around[-1:] or projects]
+    return [references_of(project).resolve("", reference) for project in around[-1:] or projects]
 
 
 def as_path(workspace: Workspace, state: State, argument: str) -> tuple[str | None, str]:

@@ -5,6 +5,7 @@ from argparse import Namespace
 from collections.abc import Iterator
 from typing import Any
 
+from ascribe_hooks.core.collection import owner_of
 from ascribe_hooks.core.state import State
 from ascribe_hooks.core.workspace import Workspace
 from ascribe_hooks.layouts.ascribe.abouts import Abouts
@@ -51,7 +52,7 @@ def _memo_keys(memo: Mention) -> dict[str, Any]:
 
 
 def _outline(workspace: Workspace, state: State, page: str) -> dict[str, Any]:
-    owner = state.owner(page)
+    owner = owner_of(state, page)
     if cause := owner.unreadable(state.file(page)):
         raise CannotRun(f"{page} {cause}")
     places = [(Target(page, at), heading) for at, heading in enumerate(state.shared(PageOutlines).outline(page))]

@@ -5,6 +5,8 @@ from argparse import Namespace
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from ascribe_hooks.core.collection import owner_of
+from ascribe_hooks.core.references import references_of
 from ascribe_hooks.core.state import State
 from ascribe_hooks.core.workspace import Workspace
 from ascribe_hooks.model.errors import CannotRun
@@ -85,8 +87,8 @@ def _what_is_missing(state: State, place: _Place | None, abouts: Sequence[Resolu
         return f"There is no {place.path}."
     if not (place.fragment and state.has_page(place.path)):
         return None
-    owner = state.owner(place.path)
-    views = {syntax.outlines for syntax in owner.references.syntaxes.values()}
+    owner = owner_of(state, place.path)
+    views = {syntax.outlines for syntax in references_of(owner).syntaxes.values()}
     ids = {
         name for view in views for name in (*view.anchors(place.path), *(one.id for one in view.outline(place.path)))
     }

@@ -6,6 +6,7 @@ from datetime import date
 
 from ascribe_hooks.catalog import all_rules
 from ascribe_hooks.core import engine
+from ascribe_hooks.core.references import files_by_owner
 from ascribe_hooks.core.rule import Context, Need
 from ascribe_hooks.core.workspace import Workspace
 from ascribe_hooks.hooks.frameworks import our_program
@@ -44,7 +45,7 @@ def run(arguments: Namespace, workspace: Workspace) -> int:
         findings = without_unseen(state, with_hints(workspace, state, shown.findings, history=trail))
         shown = shown._replace(findings=findings, next_steps=[*next_steps(repository, Relink(our_program()), findings)])
     chosen = None if in_store or not narrowed_to else {*narrowed_to}.union(*map(state.snapshot.under, narrowed_to))
-    summaries = [summarise(owner, pages, shown.findings) for owner, pages in state.by_owner(chosen).items()]
+    summaries = [summarise(owner, pages, shown.findings) for owner, pages in files_by_owner(state, chosen).items()]
     if in_store:
         shown = shown._replace(findings=as_shown(state, shown.findings))
         questions = [with_shown_paths(state, question) for question in questions]

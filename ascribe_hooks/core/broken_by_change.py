@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from ascribe_hooks.core.change import Change
-from ascribe_hooks.core.collection import Collection
+from ascribe_hooks.core.collection import Collection, is_checked, owner_of, plain_collection
 from ascribe_hooks.core.reach import may_take_names_away
+from ascribe_hooks.core.references import references_in, references_of
 from ascribe_hooks.core.state import State
 from ascribe_hooks.core.syntax import Role
 from ascribe_hooks.model.fixes import Doubts
@@ -33,7 +34,7 @@ class Broken(NamedTuple):
 def broken_by_change(change: Change) -> list[Broken]:
     if not may_take_names_away(change):
         return []
-    syntaxes = change.before.plain.references.loose_syntaxes.values()
+    syntaxes = references_of(plain_collection(change.before)).loose_syntaxes.values()
     words = {word for syntax in syntaxes for word in syntax.lost_words(change)}
     if not words:
         return []
@@ -53,21 +54,21 @@ def loose_references_holding(state: State, words: set[str], whole_files: set[str
     hits = files_with_loose_references(state) if is_many else state.snapshot.files_holding(words)
     for file in read_texts(state, {*hits, *whole_files}):
         is_whole = file.path in whole_files
-        for reference in state.owner(file.path).references.find_loose(file, None if is_whole else holds_word):
+        for reference in references_in(state, file.path).find_loose(file, None if is_whole else holds_word):
             if is_whole or holds_word(fold(reference.text)):
                 yield file, reference
 
 
 def files_with_loose_references(state: State) -> set[str]:
     """A superset."""
-    syntaxes = state.plain.references.loose_syntaxes.values()
+    syntaxes = references_of(plain_collection(state)).loose_syntaxes.values()
     holding = state.snapshot.files_holding({word for one in syntaxes for word in one.search_terms()})
     return {*state.pages, *holding, *(path for one in syntaxes for path in one.other_files())}
 
 
 def read_texts(state: State, chosen: Iterable[str]) -> Iterator[File]:
     """The checked files among some, read in few round trips to git."""
-    wanted = state.snapshot.fetched(sorted(filter(state.is_checked, chosen)))
+    wanted = state.snapshot.fetched(sorted(filter(partial(is_checked, state), chosen)))
     for first in range(0, len(wanted), 50):
         batch = wanted[first : first + 50]
         yield from [state.file(path, data) for path, data in zip(batch, state.snapshot.read_each(batch), strict=True)]
@@ -76,10 +77,10 @@ def read_texts(state: State, chosen: Iterable[str]) -> Iterator[File]:
 def broken_since(before: State, old_path: str | None, state: State, file: File, reference: Reference) -> Broken | None:
     """`old_path` is where the file was in the earlier state; None if it is new."""
     home = old_path or file.path
-    was = before.owner(home).references.resolve(home, reference)
+    was = references_in(before, home).resolve(home, reference)
     if was.status in (Status.NO_FILE, Status.UNVERIFIABLE):
         return None
-    syntax = state.owner(file.path).references.loose_syntaxes[reference.kind]
+    syntax = references_in(state, file.path).loose_syntaxes[reference.kind]
     now = syntax.resolve(file.path, reference)
     if gone := [choice for choice in was.choices if choice not in state.snapshot]:
         was = was._replace(target=Target(gone[0]))
@@ -89,7 +90,7 @@ def broken_since(before: State, old_path: str | None, state: State, file: File, 
     if syntax.role is Role.CITATION and is_gone and state.is_ignored(was.target.path):
         return None  # a build may still write it
     old_file = before.file(home) if before.snapshot.is_file(home) and old_path else None
-    doubts = doubts_of_loose(before.owner(home), state.owner(file.path), old_file, file, Link(reference, was))
+    doubts = doubts_of_loose(owner_of(before, home), owner_of(state, file.path), old_file, file, Link(reference, was))
     is_redirected = now.found and not now.doubt and syntax.role is Role.LINK
     return None if doubts is None else Broken(file.path, Link(reference, lost), was, doubts, is_redirected)
 
@@ -111,7 +112,7 @@ def doubts_of_loose(
     old_owner: Collection, owner: Collection, old_file: File | None, file: File, meant: Link
 ) -> Doubts | None:
     """None for a text that was no reference, though it named something in the state of `old_owner`."""
-    old_syntax, syntax = (one.references.loose_syntaxes[meant.reference.kind] for one in (old_owner, owner))
+    old_syntax, syntax = (references_of(one).loose_syntaxes[meant.reference.kind] for one in (old_owner, owner))
     doubts = syntax.doubts_since(old_file, file, meant)
     if doubts is None or not old_syntax.is_reference(file, meant):
         return None

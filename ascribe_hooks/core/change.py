@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 
 from ascribe_hooks.core.overwrites import may_have_overwrites
 from ascribe_hooks.core.state import State
-from ascribe_hooks.core.vendored import Vendored
 from ascribe_hooks.formats.table import is_page
 from ascribe_hooks.repo import paths
 
@@ -31,7 +30,7 @@ class Change:
         )
 
     def _is_vendored(self, path: str) -> bool:
-        return (self.before if path in self.removed else self.after).shared(Vendored).covers(path)
+        return (self.before if path in self.removed else self.after).vendored.covers(path)
 
     @cached_property
     def replaced(self) -> set[str]:

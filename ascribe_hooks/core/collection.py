@@ -1,33 +1,27 @@
-"""A collection is a root and a layout. It says which files are its own, and what kind of page each is."""
+"""A collection is a root and a layout. Each file has one owner, which says whether it is checked and what it is for."""
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
-from typing import TYPE_CHECKING
+from functools import cache, cached_property
 
 from ascribe_hooks.core import roles
 from ascribe_hooks.core.agent_files import is_agent_file
-from ascribe_hooks.core.references import References
-from ascribe_hooks.core.roles import Purpose
+from ascribe_hooks.core.change import Change
+from ascribe_hooks.core.roles import DECLARED, Purpose
 from ascribe_hooks.core.settings import CollectionSetting, RuleSetting
-from ascribe_hooks.core.syntax import Role
+from ascribe_hooks.core.state import State
 from ascribe_hooks.formats.markdown.page import Suppression
-from ascribe_hooks.formats.table import is_page
+from ascribe_hooks.formats.table import is_markdown, is_page
 from ascribe_hooks.model.fixes import NO_DOUBT, Doubts
-from ascribe_hooks.model.references import Link
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import File
+from ascribe_hooks.repo.ignores import Ignores
 from ascribe_hooks.repo.snapshot import Snapshot
-
-if TYPE_CHECKING:
-    from ascribe_hooks.core.change import Change
-    from ascribe_hooks.core.state import State
 
 
 class Collection:
-    def __init__(self, state: "State", setting: CollectionSetting) -> None:
+    def __init__(self, state: State, setting: CollectionSetting) -> None:
         self.state, self.snapshot = state, state.snapshot
         self.setting, self.root, self.layout = setting, setting.root, setting.layout
-        self._all_links: dict[str, list[Link]] = {}
 
     # Which files are its own
 
@@ -62,7 +56,7 @@ class Collection:
         return sorted(filter(self.has_page, inside))
 
     def has_page(self, path: str) -> bool:
-        return self.state.is_checked_page(path) and self.state.owner(path) is self
+        return is_checked_page(self.state, path) and owner_of(self.state, path) is self
 
     def at(self, path: str) -> str:
         return paths.child(self.root, path)
@@ -78,11 +72,11 @@ class Collection:
 
     def speaks_of_us(self, path: str) -> bool:
         """Whether it is a page whose paths, names and commands are this repository's, and not the reader's."""
-        return is_page(path) and (self.keeps_knowledge(path) or self.state.is_for(path, Purpose.GUIDE))
+        return is_page(path) and (self.keeps_knowledge(path) or is_for(self.state, path, Purpose.GUIDE))
 
     def records_the_past(self, path: str) -> bool:
         """A log, a report of some year, a finished task: right for its day, and not to be brought up to date."""
-        return self.state.is_for(path, Purpose.RECORD)
+        return is_for(self.state, path, Purpose.RECORD)
 
     def is_record(self, path: str) -> bool | None:
         """The layout's own word on that, if it has one."""
@@ -111,7 +105,7 @@ class Collection:
         """How a report names a page."""
         return path
 
-    def successor_of(self, change: "Change", path: str) -> str | None:
+    def successor_of(self, change: Change, path: str) -> str | None:
         """The page that took a deleted one's place, where no move shows it. Asked of the older state."""
         return None
 
@@ -124,31 +118,97 @@ class Collection:
     def rule_setting(self, rule: str) -> RuleSetting:
         return RuleSetting()
 
-    def affected(self, change: "Change") -> Iterable[str]:
+    def affected(self, change: Change) -> Iterable[str]:
         """The files whose findings may differ for a reason that no syntax knows of."""
         return ()
 
-    # Its references
+
+class _Owners:
+    def __init__(self, state: State) -> None:
+        self._state, catalog = state, state.catalog
+        found = {(setting.layout, setting.root): setting for setting in self._recognised()}
+        for setting in state.settings.collections:
+            if setting.layout:
+                found[setting.layout, setting.root] = setting
+            elif all(root != setting.root for _, root in found):
+                found[catalog.plain_layout, setting.root] = setting._replace(layout=catalog.plain_layout)
+        found.setdefault((catalog.plain_layout, ""), CollectionSetting("", catalog.plain_layout))
+        order = list(catalog.marks)
+        in_order = sorted(found.values(), key=lambda setting: (order.index(setting.layout), setting.root))
+        self.all = [self._kind(setting.layout)(state, setting) for setting in in_order]
+        self.plain = next(one for one in self.all if one.layout == catalog.plain_layout and not one.root)
+        self.of, self.is_checked, self.is_for = cache(self._nearest), cache(self._is_checked), cache(self._is_for)
+
+    def _kind(self, layout: str) -> type[Collection]:
+        kind: type[Collection] = self._state.catalog.layout(layout).collection
+        return kind
+
+    def _recognised(self) -> Iterable[CollectionSetting]:
+        state = self._state
+        declared = {setting.root: setting for setting in state.settings.collections}
+        for name, marks in state.catalog.marks.items():
+            if not any(map(state.snapshot.containing, marks)):
+                continue
+            for root in self._kind(name).roots(state.snapshot):
+                setting = declared.get(root, CollectionSetting(root))
+                if setting.layout in ("", name) and not state.is_excluded(root, is_folder=True):
+                    yield setting._replace(layout=name)
+
+    def _nearest(self, path: str) -> Collection:
+        owner, nearest = self.plain, -1
+        for collection in self.all if is_markdown(path) else ():
+            if (depth := collection.claim(path)) is not None and depth > nearest:
+                owner, nearest = collection, depth
+        return owner
+
+    def _is_checked(self, path: str) -> bool:
+        return self._state.snapshot.is_file(path) and self.of(path).checks(path) and not self._state.is_excluded(path)
 
     @cached_property
-    def references(self) -> References:
-        catalog = self.state.catalog
-        layout = catalog.layout(self.layout)
-        return References(
-            [syntax(self) for syntax in layout.syntaxes],
-            lambda: [syntax(self) for syntax in catalog.loose_syntaxes()] if layout.is_prose else [],
-        )
+    def _declared_purposes(self) -> list[tuple[Ignores, set[Purpose]]]:
+        return [(Ignores.of(patterns), DECLARED[name]) for name, patterns in self._state.settings.purposes.items()]
 
-    def links(self, path: str, role: Role | None = None) -> list[Link]:
-        return self.references.links(self.state.file(path), role)
+    def _is_for(self, path: str, purpose: Purpose) -> bool:
+        from ascribe_hooks.core.purposes import Placed, looks_like
 
-    def all_links(self, path: str) -> list[Link]:
-        """With the loose references that name something."""
-        if path not in self._all_links:
-            loose = self.references.loose_links_that_hold(self.state.file(path))
-            self._all_links[path] = sorted([*self.links(path), *loose], key=lambda link: link.reference.start)
-        return self._all_links[path]
+        declared = next((purposes for patterns, purposes in self._declared_purposes if patterns.covers(path)), None)
+        if declared is not None and purpose is not Purpose.SEALED:  # no setting makes an edit safe
+            return purpose in declared
+        state, owner = self._state, self.of(path)
+        if purpose is Purpose.RECORD and (by_layout := owner.is_record(path)) is not None:
+            return by_layout
+        return looks_like(Placed(state.snapshot, state.file(path), owner.inner(path), owner.layout), purpose)
 
-    def linked_paths(self, path: str) -> set[str]:
-        """The paths that a page's references name, whether or not they exist."""
-        return {link.resolution.target.path for link in self.links(path)}
+
+def collections_of(state: State) -> list[Collection]:
+    return state.shared(_Owners).all
+
+
+def plain_collection(state: State) -> Collection:
+    """The collection of whatever no other claims."""
+    return state.shared(_Owners).plain
+
+
+def counterpart_in(state: State, other: Collection) -> Collection | None:
+    """The collection that has the root and layout of one in another state."""
+    return next((own for own in collections_of(state) if (own.layout, own.root) == (other.layout, other.root)), None)
+
+
+def owner_of(state: State, path: str) -> Collection:
+    """For Markdown, the collection with the nearest root; for any other file, the plain one. It need not exist."""
+    return state.shared(_Owners).of(path)
+
+
+def is_checked(state: State, path: str) -> bool:
+    """Whether a file is reported on and rewritten."""
+    return state.shared(_Owners).is_checked(path)
+
+
+def is_checked_page(state: State, path: str) -> bool:
+    return is_page(path) and is_checked(state, path)
+
+
+def is_for(state: State, path: str, *purposes: Purpose) -> bool:
+    """Whether a file, which need not exist, has one of some purposes. Only those asked for are worked out."""
+    owners = state.shared(_Owners)
+    return any(owners.is_for(path, purpose) for purpose in purposes)

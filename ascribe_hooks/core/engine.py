@@ -6,8 +6,10 @@ from typing import Any
 
 from ascribe_hooks.core.broken_by_change import broken_by_change
 from ascribe_hooks.core.change import Change, change_between
-from ascribe_hooks.core.collection import Collection
+from ascribe_hooks.core.collection import Collection, collections_of, owner_of
+from ascribe_hooks.core.layout import layout_of
 from ascribe_hooks.core.reach import reach_of
+from ascribe_hooks.core.references import files_by_owner, references_of
 from ascribe_hooks.core.rule import Context, Rule
 from ascribe_hooks.core.settings import OFF, RuleSetting
 from ascribe_hooks.core.state import State
@@ -64,15 +66,15 @@ def _introduced(change: Change, wanted: Wanted) -> list[Finding]:
 
 def findings_in(state: State, reach: Some[str] | None, wanted: Wanted, given: Context) -> list[Finding]:
     """The findings of each layout's rules on some paths, or on all. Rules about a whole collection may add others."""
-    files = state.by_owner(reach)
+    files = files_by_owner(state, reach)
     concerned = (
-        state.collections
+        collections_of(state)
         if reach is None
-        else {state.owner(path) for path in (*reach, *(one.path for one in given.broken_loose))}
+        else {owner_of(state, path) for path in (*reach, *(one.path for one in given.broken_loose))}
     )
     found: list[Finding] = []
-    for collection in state.collections:
-        rules = [rule for rule in state.catalog.layout(collection.layout).rules if wanted(rule)]
+    for collection in collections_of(state):
+        rules = [rule for rule in layout_of(collection).rules if wanted(rule)]
         if rules and collection in concerned:
             found += run(rules, collection, with_files(given, collection, files.get(collection, [])))
     return found
@@ -80,11 +82,11 @@ def findings_in(state: State, reach: Some[str] | None, wanted: Wanted, given: Co
 
 def with_files(context: Context, collection: Collection, files: Sequence[str]) -> Context:
     state, pages = collection.state, list(filter(is_page, files))
-    collection.references.prepare(files)
+    references_of(collection).prepare(files)
     state.prepare_glances(pages)
     return context._replace(
         pages=pages,
-        broken_loose=[one for one in context.broken_loose if state.owner(one.path) is collection],
+        broken_loose=[one for one in context.broken_loose if owner_of(state, one.path) is collection],
         files=[file for file in map(state.file, pages) if not collection.unreadable(file)],
         other_files=[state.file(path) for path in files if not is_page(path)],
     )
@@ -107,7 +109,7 @@ def _configured(rule: Rule[Any], collection: Collection) -> tuple[str, dict[str,
 
 def _as_finding(state: State, rule: Rule[Any], level: str, problem: Problem) -> Finding:
     path = problem.path
-    suppressions = state.owner(path).suppressions(state.file(path)) if state.snapshot.is_file(path) else ()
+    suppressions = owner_of(state, path).suppressions(state.file(path)) if state.snapshot.is_file(path) else ()
     suppressed = is_suppressed(suppressions, rule.name, problem.line)
     level = "advice" if problem.only_advice else level
     return Finding(rule.name, level, problem, suppressed, repairable=rule.repairable, lost=problem.lost)

@@ -3,14 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from typing import TYPE_CHECKING
 
+from ascribe_hooks.core.state import State
 from ascribe_hooks.formats.markdown.page import ANYTHING
 from ascribe_hooks.repo import paths
 from ascribe_hooks.text.destinations import fold
-
-if TYPE_CHECKING:
-    from ascribe_hooks.core.state import State
 
 # A link such as `../#usage` or `/` names a folder without using its name. This word stands for all of those.
 NAMELESS = "."
@@ -18,14 +15,14 @@ _NAMELESS_LINK = r"""(?:(?<![^\n/<"'])\.\.?+|(?<![^\n<"'])/)/*+(?![\w.])"""
 _MOST_WORDS_SEARCHED = 40
 
 
-def _symlinks_by_target(state: "State") -> dict[str | None, list[str]]:
+def _symlinks_by_target(state: State) -> dict[str | None, list[str]]:
     found = defaultdict(list)
     for link in state.snapshot.symlinks:
         found[state.snapshot.locate(link)].append(link)
     return dict(found)
 
 
-def places_of(state: "State", path: str) -> set[str]:
+def places_of(state: State, path: str) -> set[str]:
     """The paths that lead to a file or folder: its own, its symlinks', and an index page's folder."""
     symlinks = state.shared(_symlinks_by_target)
     places = {path, *symlinks.get(path, ())}
@@ -41,7 +38,7 @@ def names_of(places: Collection[str]) -> set[str]:
 
 
 def mentioning(
-    state: "State", words: Iterable[str], by_fragment: bool = False, among: Sequence[str] | None = None
+    state: State, words: Iterable[str], by_fragment: bool = False, among: Sequence[str] | None = None
 ) -> set[str]:
     """The pages with a destination that holds one of the words; `by_fragment`, with a # after it."""
     words = set(words)

@@ -2,10 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import chain
 from typing import NamedTuple
 
+from ascribe_hooks.core.collection import is_checked_page, is_for, owner_of
+from ascribe_hooks.core.references import files_by_owner, links_of, references_in, references_of
 from ascribe_hooks.core.roles import Purpose
 from ascribe_hooks.core.state import State
 from ascribe_hooks.core.syntax import Role
@@ -45,21 +47,21 @@ def softened(findings: Sequence[Finding], state: State, held_before: Callable[[s
 
 
 def _dangling_link(state: State, finding: Finding) -> Link | None:
-    reference, owner = finding.problem.reference, state.owner(finding.path)
+    reference, owner = finding.problem.reference, owner_of(state, finding.path)
     if finding.level == "advice" or not (finding.repairable and reference):
         return None
-    syntax = owner.references.syntaxes.get(reference.kind)
+    syntax = references_of(owner).syntaxes.get(reference.kind)
     # A folder that the settings name is read as its owners say.
     is_declared = any(setting.root == owner.root for setting in state.settings.collections)
     if syntax is None or syntax.role is not Role.LINK or is_declared:
         return None
-    link = owner.references.resolved(finding.path, reference)
+    link = references_of(owner).resolved(finding.path, reference)
     return link if link.resolution.dangling else None
 
 
 def _holds(state: State, folder: str, purpose: Purpose) -> bool:
     """Whether any file in a folder would have a purpose."""
-    return state.is_for(paths.child(folder, "*"), purpose)
+    return is_for(state, paths.child(folder, "*"), purpose)
 
 
 def _as_advice(state: State, finding: Finding, folder: str) -> Finding:
@@ -102,7 +104,7 @@ class _Neighbours:
             return fixtures[-1]  # each may be a tiny site of its own, so no count would tell
         if (kind := _failing_kind(link)) is None:
             return None
-        is_exact = self._state.owner(page).references.syntax(link.reference).is_read_exactly(page, link.reference)
+        is_exact = references_in(self._state, page).syntax(link.reference).is_read_exactly(page, link.reference)
         for folder in paths.ancestors(page):
             tally = self._tallies(folder).get(kind, _Tally(0, 0, is_widespread=False))
             most_dangle = 2 * tally.dangling > tally.links
@@ -113,7 +115,7 @@ class _Neighbours:
         return None
 
     def _count(self, folder: str) -> dict[_Kind, _Tally]:
-        pages = list(filter(self._state.is_checked_page, self._state.snapshot.under(folder)))
+        pages = list(filter(partial(is_checked_page, self._state), self._state.snapshot.under(folder)))
         sample = pages[:: len(pages) // _MOST_PAGES_READ + 1]
         self._read([page for page in sample if page not in self._kinds])
         links, dangling = Counter(chain.from_iterable(self._kinds[page] for page in sample)), defaultdict(list)
@@ -125,10 +127,10 @@ class _Neighbours:
         }
 
     def _read(self, pages: list[str]) -> None:
-        for owner, owned in self._state.by_owner(pages).items():
-            owner.references.prepare(owned)
+        for owner, owned in files_by_owner(self._state, pages).items():
+            references_of(owner).prepare(owned)
             for page in owned:
-                links = list(filter(_is_sure, owner.links(page, Role.LINK)))
+                links = list(filter(_is_sure, links_of(owner, page, Role.LINK)))
                 self._kinds[page] = [kind for link in links for kind in _kinds(link)]
                 self._failing[page] = [(kind, link) for link in links if (kind := _failing_kind(link))]
 

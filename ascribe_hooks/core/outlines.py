@@ -1,18 +1,15 @@
 """What a reference can name inside a page."""
 
 from collections.abc import Collection, Sequence
-from typing import TYPE_CHECKING
 
+from ascribe_hooks.core.state import State
 from ascribe_hooks.model.references import Heading, Target
-
-if TYPE_CHECKING:
-    from ascribe_hooks.core.state import State
 
 
 class Outlines:
     """The pages of one state, as some syntaxes see them. This one is for those that name only whole files."""
 
-    def __init__(self, state: "State") -> None:
+    def __init__(self, state: State) -> None:
         self.state = state
 
     def outline(self, page: str) -> Sequence[Heading]:

@@ -1,4 +1,4 @@
-"""What a file is for, going by its path and its own marks. Ask `State.is_for`, which also knows the settings."""
+"""What a file is for, going by its path and its own marks. Ask `collection.is_for`, which also knows the settings."""
 
 import re
 from collections.abc import Iterator

@@ -5,8 +5,10 @@ from functools import lru_cache
 from itertools import pairwise
 
 from ascribe_hooks.core.change import Change
+from ascribe_hooks.core.collection import collections_of, plain_collection
 from ascribe_hooks.core.glance_search import mentioning
 from ascribe_hooks.core.outlines import Outlines
+from ascribe_hooks.core.references import files_by_owner, links_of, references_in, references_of
 from ascribe_hooks.core.state import State
 from ascribe_hooks.core.syntax import Role, Search, Syntax
 from ascribe_hooks.model.references import Link, Status
@@ -23,7 +25,7 @@ def reach_of(change: Change) -> frozenset[str] | None:
     found = _search(change, _searches(change))
     if found is None:
         return None
-    for collection in (*change.before.collections, *change.after.collections):
+    for collection in (*collections_of(change.before), *collections_of(change.after)):
         found.update(collection.affected(change))
     return frozenset(found | change.paths)
 
@@ -50,22 +52,22 @@ def unsettled_files(change: Change) -> set[str] | None:
         pointing = _search(change, [(syntax, Search(reshaped=reshuffled)) for syntax in _syntaxes(change)])
         return None if pointing is None else pointing | reach
     found = set[str]()
-    for owner, files in change.after.by_owner(change.paths).items():
-        owner.references.prepare(files)
-        found.update(path for path in files if any(_newly_fails(change, path, link) for link in owner.links(path)))
+    for owner, files in files_by_owner(change.after, change.paths).items():
+        references_of(owner).prepare(files)
+        found.update(path for path in files if any(_newly_fails(change, path, link) for link in links_of(owner, path)))
     return found
 
 
 def _newly_fails(change: Change, path: str, link: Link) -> bool:
     if link.resolution.found or link.resolution.status is Status.UNVERIFIABLE:
         return False
-    was = change.before.owner(path).references.resolve(path, link.reference)
+    was = references_in(change.before, path).resolve(path, link.reference)
     return was.status is not link.resolution.status or link.reference.text not in change.before.file(path).text
 
 
 def _may_be_reshuffled(change: Change, page: str) -> bool:
     """Whether an id may name another section now: the ids differ, or two sections have each lost most of their text."""
-    old, new = (state.owner(page).references.syntaxes for state in (change.before, change.after))
+    old, new = (references_in(state, page).syntaxes for state in (change.before, change.after))
     for views in {(old[kind].outlines, new[kind].outlines) for kind in old.keys() & new.keys()}:
         old_ids, new_ids = ([heading.id for heading in view.outline(page)] for view in views)
         if old_ids != new_ids:
@@ -87,8 +89,8 @@ def _lines_by_section(view: Outlines, page: str) -> list[set[str]]:
 
 
 def _syntaxes(change: Change) -> Iterator[Syntax]:
-    for collection in (*change.before.collections, *change.after.collections):
-        yield from collection.references.syntaxes.values()
+    for collection in (*collections_of(change.before), *collections_of(change.after)):
+        yield from references_of(collection).syntaxes.values()
 
 
 def _search(change: Change, searches: Iterable[tuple[Syntax, Search]]) -> set[str] | None:
@@ -104,7 +106,7 @@ def _search(change: Change, searches: Iterable[tuple[Syntax, Search]]) -> set[st
                 wanted.update(found)
     if words or words_before_fragment:
         # They are few, and have no glance. A list of globs says for itself when a change reaches it.
-        syntaxes = change.after.plain.references.syntaxes.values()
+        syntaxes = references_of(plain_collection(change.after)).syntaxes.values()
         files.update(path for one in syntaxes if one.role is not Role.SCOPE for path in one.other_files())
     return files | mentioning(change.after, words) | mentioning(change.after, words_before_fragment, by_fragment=True)
 
@@ -118,7 +120,7 @@ def _alters_every_meaning(change: Change) -> bool:
 
 
 def _collections_of(state: State) -> list[tuple[str, str]]:
-    return [(collection.layout, collection.root) for collection in state.collections]
+    return [(collection.layout, collection.root) for collection in collections_of(state)]
 
 
 def _redirects_paths(change: Change, path: str) -> bool:

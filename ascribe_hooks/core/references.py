@@ -1,13 +1,16 @@
 """A collection's references, through whichever of its syntaxes each belongs to."""
 
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import accumulate
 from operator import attrgetter
 
+from ascribe_hooks.core.collection import Collection, is_checked, owner_of, plain_collection
+from ascribe_hooks.core.state import State
 from ascribe_hooks.core.syntax import LooseSyntax, Role, Syntax
-from ascribe_hooks.formats.table import authored
+from ascribe_hooks.formats.table import authored, is_page
 from ascribe_hooks.model.references import UNVERIFIABLE, Link, Reference, Resolution
 from ascribe_hooks.repo.facts import File
 from ascribe_hooks.text.destinations import fold
@@ -17,14 +20,17 @@ from ascribe_hooks.text.source import is_readable_text, split_lines, with_line_f
 class References:
     """Loose references are left out, unless a method's name says otherwise."""
 
-    def __init__(self, syntaxes: Iterable[Syntax], load_loose: Callable[[], Iterable[LooseSyntax]]) -> None:
-        self.syntaxes, self._load_loose = {syntax.kind: syntax for syntax in syntaxes}, load_loose
+    def __init__(self, collection: Collection) -> None:
+        self._collection, self._layout = collection, collection.state.catalog.layout(collection.layout)
+        self.syntaxes: dict[str, Syntax] = {syntax.kind: syntax(collection) for syntax in self._layout.syntaxes}
+        self._all_links: dict[str, list[Link]] = {}
         self._links: dict[str, list[Link]] = {}
         self._loose_links: dict[str, dict[Reference, Resolution | None]] = {}
 
     @cached_property
     def loose_syntaxes(self) -> dict[str, LooseSyntax]:
-        return {syntax.kind: syntax for syntax in self._load_loose()}
+        loose = self._collection.state.catalog.loose_syntaxes() if self._layout.is_prose else ()
+        return {syntax.kind: syntax(self._collection) for syntax in loose}
 
     def syntax(self, reference: Reference) -> Syntax:
         return self.syntaxes.get(reference.kind) or self.loose_syntaxes[reference.kind]
@@ -112,6 +118,48 @@ class References:
     def loose_links_that_hold(self, file: File, is_wanted: Callable[[Reference], bool] = bool) -> list[Link]:
         found = (link for link in self.loose_links(file, is_wanted) if link.resolution.found)
         return [link for link in found if self.loose_syntaxes[link.reference.kind].is_reference(file, link)]
+
+    def all_links(self, file: File) -> list[Link]:
+        """With the loose references that name something."""
+        if file.path not in self._all_links:
+            found = [*self.links(file), *self.loose_links_that_hold(file)]
+            self._all_links[file.path] = sorted(found, key=lambda link: link.reference.start)
+        return self._all_links[file.path]
+
+
+def _by_collection(state: State) -> Callable[[Collection], References]:
+    return cache(References)
+
+
+def references_of(collection: Collection) -> References:
+    return collection.state.shared(_by_collection)(collection)
+
+
+def references_in(state: State, path: str) -> References:
+    """Those of a file's owner."""
+    return references_of(owner_of(state, path))
+
+
+def links_of(collection: Collection, path: str, role: Role | None = None) -> list[Link]:
+    return references_of(collection).links(collection.state.file(path), role)
+
+
+def all_links_of(collection: Collection, path: str) -> list[Link]:
+    return references_of(collection).all_links(collection.state.file(path))
+
+
+def linked_paths(collection: Collection, path: str) -> set[str]:
+    """The paths that a page's references name, whether or not they exist."""
+    return {link.resolution.target.path for link in links_of(collection, path)}
+
+
+def files_by_owner(state: State, chosen: Iterable[str] | None) -> dict[Collection, list[str]]:
+    """The checked files that may hold references, among the chosen paths or among all."""
+    files, plain = defaultdict(list), references_of(plain_collection(state))
+    for path in sorted({*state.pages, *plain.other_files()} if chosen is None else chosen):
+        if (is_page(path) or plain.reads(path)) and is_checked(state, path):
+            files[owner_of(state, path)].append(path)
+    return dict(files)
 
 
 def _found_by(syntaxes: Iterable[Syntax], file: File) -> list[Reference]:

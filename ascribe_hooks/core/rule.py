@@ -5,6 +5,7 @@ from enum import Enum
 from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
 from ascribe_hooks.core.collection import Collection
+from ascribe_hooks.core.references import references_in
 from ascribe_hooks.model.findings import Problem
 from ascribe_hooks.model.references import Reference
 from ascribe_hooks.repo.facts import File
@@ -68,7 +69,7 @@ class Context(NamedTuple):
         if not (self.change and self.before):
             return self.once_held is not None and self.once_held(path, reference)
         old_path = self.change.old_path(path) or path
-        return self.before.owner(old_path).references.resolve(old_path, reference).held
+        return references_in(self.before, old_path).resolve(old_path, reference).held
 
 
 class Rule(Generic[Checked]):

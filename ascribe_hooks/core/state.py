@@ -1,22 +1,19 @@
-"""One state of the repository: a snapshot with its settings and its collections."""
+"""One state of the repository: a snapshot with its settings, and its pages as they are read."""
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import filterfalse
 from operator import attrgetter
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from ascribe_hooks.core import pre_commit_settings, settings
-from ascribe_hooks.core.collection import Collection
-from ascribe_hooks.core.layout import Catalog
-from ascribe_hooks.core.roles import DECLARED, Purpose
-from ascribe_hooks.core.settings import CollectionSetting, Settings
+from ascribe_hooks.core.settings import RuleOptions, Settings
 from ascribe_hooks.core.vendored import Vendored
 from ascribe_hooks.formats.markdown.page import Glance, Page, Suppression
 from ascribe_hooks.formats.readers import RST, Format
-from ascribe_hooks.formats.table import INCLUDED_TEXT_SUFFIXES, is_markdown, is_page
+from ascribe_hooks.formats.table import INCLUDED_TEXT_SUFFIXES, is_page
 from ascribe_hooks.model.errors import CannotRun
 from ascribe_hooks.model.references import Reference
 from ascribe_hooks.repo import paths
@@ -27,15 +24,27 @@ from ascribe_hooks.repo.snapshot import Snapshot
 T = TypeVar("T")
 
 
+class Catalog(NamedTuple):
+    """How the core learns of layouts and sites. Its functions import what they give, so a run loads only what it uses.
+
+    Layouts and syntaxes are built on states, so they have their types in the modules that ask for them.
+    """
+
+    marks: Mapping[str, Sequence[str]]  # for each layout, pieces of a path without which it isn't recognised
+    plain_layout: str  # for the files that no other collection claims
+    layout: Callable[[str], Any]
+    rule_options: RuleOptions
+    generators: Collection[str]
+    loose_syntaxes: Callable[[], Sequence[Any]]  # for every layout whose pages are prose
+    format_of: Callable[[Any, str], Format]  # given a state and a page
+
+
 class State:
     def __init__(self, snapshot: Snapshot, facts: Facts, catalog: Catalog, present: "State | None" = None) -> None:
         self.snapshot, self._facts, self.catalog = snapshot, facts, catalog
         # Set on a state from the past. Its broken settings can't be fixed now, so those of the present stand in.
         self.present = present
-        self._owners: dict[str, Collection] = {}
         self._formats: dict[str, Format] = {}
-        self._checked: dict[str, bool] = {}
-        self._purposes: dict[tuple[str, Purpose], bool] = {}
         self._shared: dict[Callable[[State], Any], Any] = {}
 
     def earlier(self, snapshot: Snapshot) -> "State":
@@ -71,12 +80,16 @@ class State:
         has_settings = self.snapshot.is_file(pre_commit_settings.SETTINGS_FILE)
         return pre_commit_settings.exclude_in(self.file(pre_commit_settings.SETTINGS_FILE)) if has_settings else ""
 
+    @cached_property
+    def vendored(self) -> Vendored:
+        return Vendored(self.snapshot, self.file, [setting.root for setting in self.settings.collections])
+
     def is_excluded(self, path: str, is_folder: bool = False) -> bool:
         if self.settings.exclude and self._excluded.covers(path, is_folder):
             return True
         if not is_folder and self.excluded_by_pre_commit and re.search(self.excluded_by_pre_commit, path):
             return True
-        return not is_folder and self.shared(Vendored).covers(path)
+        return not is_folder and self.vendored.covers(path)
 
     @cached_property
     def _ignores(self) -> Ignores:
@@ -93,90 +106,7 @@ class State:
         """Whether git would ignore a path that doesn't exist. With no suffix, it may be a folder."""
         return self._ignores.covers(path) or (not paths.suffix(path) and self._ignores.covers(path, is_folder=True))
 
-    # Collections
-
-    @cached_property
-    def collections(self) -> list[Collection]:
-        catalog = self.catalog
-        found = {(setting.layout, setting.root): setting for setting in self._recognised()}
-        for setting in self.settings.collections:
-            if setting.layout:
-                found[setting.layout, setting.root] = setting
-            elif all(root != setting.root for _, root in found):
-                found[catalog.plain_layout, setting.root] = setting._replace(layout=catalog.plain_layout)
-        found.setdefault((catalog.plain_layout, ""), CollectionSetting("", catalog.plain_layout))
-        order = list(catalog.marks)
-        in_order = sorted(found.values(), key=lambda setting: (order.index(setting.layout), setting.root))
-        return [catalog.layout(setting.layout).collection(self, setting) for setting in in_order]
-
-    def _recognised(self) -> Iterable[CollectionSetting]:
-        declared = {setting.root: setting for setting in self.settings.collections}
-        for name, marks in self.catalog.marks.items():
-            if not any(map(self.snapshot.containing, marks)):
-                continue
-            for root in self.catalog.layout(name).collection.roots(self.snapshot):
-                setting = declared.get(root, CollectionSetting(root))
-                if setting.layout in ("", name) and not self.is_excluded(root, is_folder=True):
-                    yield setting._replace(layout=name)
-
-    @cached_property
-    def plain(self) -> Collection:
-        """The collection of whatever no other claims."""
-        return next(one for one in self.collections if one.layout == self.catalog.plain_layout and not one.root)
-
-    def counterpart(self, other: Collection) -> Collection | None:
-        """The collection here that has the root and layout of one in another state."""
-        return next((own for own in self.collections if (own.layout, own.root) == (other.layout, other.root)), None)
-
-    def owner(self, path: str) -> Collection:
-        """For Markdown, the collection with the nearest root; for any other file, the plain one. It need not exist."""
-        if path not in self._owners:
-            self._owners[path] = self._nearest(path) if is_markdown(path) else self.plain
-        return self._owners[path]
-
-    def _nearest(self, page: str) -> Collection:
-        owner, nearest = self.plain, -1
-        for collection in self.collections:
-            if (depth := collection.claim(page)) is not None and depth > nearest:
-                owner, nearest = collection, depth
-        return owner
-
-    # What each file is for
-
-    @cached_property
-    def _declared(self) -> list[tuple[Ignores, set[Purpose]]]:
-        return [(Ignores.of(patterns), DECLARED[name]) for name, patterns in self.settings.purposes.items()]
-
-    def is_for(self, path: str, *purposes: Purpose) -> bool:
-        """Whether a file, which need not exist, has one of some purposes. Only those asked for are worked out."""
-        for purpose in purposes:
-            if (path, purpose) not in self._purposes:
-                self._purposes[path, purpose] = self._is_for(path, purpose)
-            if self._purposes[path, purpose]:
-                return True
-        return False
-
-    def _is_for(self, path: str, purpose: Purpose) -> bool:
-        from ascribe_hooks.core.purposes import Placed, looks_like
-
-        declared = next((purposes for patterns, purposes in self._declared if patterns.covers(path)), None)
-        if declared is not None and purpose is not Purpose.SEALED:  # no setting makes an edit safe
-            return purpose in declared
-        owner = self.owner(path)
-        if purpose is Purpose.RECORD and (by_layout := owner.is_record(path)) is not None:
-            return by_layout
-        return looks_like(Placed(self.snapshot, self.file(path), owner.inner(path), owner.layout), purpose)
-
-    # Which files are checked and rewritten
-
-    def is_checked(self, path: str) -> bool:
-        if path not in self._checked:
-            is_owned = self.snapshot.is_file(path) and self.owner(path).checks(path)
-            self._checked[path] = is_owned and not self.is_excluded(path)
-        return self._checked[path]
-
-    def is_checked_page(self, path: str) -> bool:
-        return is_page(path) and self.is_checked(path)
+    # Pages
 
     def has_page(self, path: str) -> bool:
         """Whether a page is there, checked or not."""
@@ -188,19 +118,6 @@ class State:
 
     def pages_among(self, chosen: Iterable[str]) -> list[str]:
         return sorted(filter(self.has_page, chosen))
-
-    @cached_property
-    def other_files(self) -> set[str]:
-        """The files that hold references and aren't pages."""
-        return self.plain.references.other_files()
-
-    def by_owner(self, chosen: Iterable[str] | None) -> dict[Collection, list[str]]:
-        """The checked files that may hold references, among the chosen paths or among all."""
-        files = defaultdict(list)
-        for path in sorted({*self.pages, *self.other_files} if chosen is None else chosen):
-            if (is_page(path) or self.plain.references.reads(path)) and self.is_checked(path):
-                files[self.owner(path)].append(path)
-        return dict(files)
 
     # Reading
 

@@ -4,19 +4,17 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection as Some
 from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum
-from typing import TYPE_CHECKING, ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple
 
 from ascribe_hooks.core import glance_search
+from ascribe_hooks.core.change import Change
+from ascribe_hooks.core.collection import Collection, is_for
 from ascribe_hooks.core.outlines import Outlines
 from ascribe_hooks.core.roles import Purpose
 from ascribe_hooks.formats.table import is_page, is_prose
 from ascribe_hooks.model.fixes import NO_DOUBT, Doubts
 from ascribe_hooks.model.references import Link, Reference, Resolution, Target
 from ascribe_hooks.repo.facts import File
-
-if TYPE_CHECKING:
-    from ascribe_hooks.core.change import Change
-    from ascribe_hooks.core.collection import Collection
 
 IN_HTML, IN_YAML = "<!-- {} -->", "# {}"
 
@@ -48,7 +46,7 @@ class Syntax(ABC):
     is_rewritten: ClassVar[bool] = True  # False: another tool writes these
     leads_to_sections: ClassVar[bool] = False  # one to a whole page may be pointed at a section instead
 
-    def __init__(self, collection: "Collection") -> None:
+    def __init__(self, collection: Collection) -> None:
         self.collection, self.state, self.snapshot = collection, collection.state, collection.snapshot
 
     # Finding
@@ -119,7 +117,7 @@ class Syntax(ABC):
 
     # Searching
 
-    def search(self, change: "Change") -> Search:
+    def search(self, change: Change) -> Search:
         """A superset will do. Asked in both states of the change."""
         return Search(change.lost | change.replaced | change.new_pages, change.reshaped_pages)
 
@@ -165,21 +163,21 @@ class LooseSyntax(Syntax):
     reads_whole_files: ClassVar[bool] = False  # other lines say what one of its references means
 
     def reads(self, path: str) -> bool:
-        return not self.state.is_for(path, Purpose.TOOL_OUTPUT)
+        return not is_for(self.state, path, Purpose.TOOL_OUTPUT)
 
     @abstractmethod
     def search_terms(self) -> set[str]:
         """Texts of which any of its references holds one, in a file that isn't a page."""
 
     @abstractmethod
-    def lost_words(self, change: "Change") -> set[str]:
+    def lost_words(self, change: Change) -> set[str]:
         """Folded texts, of which any reference that the change can have broken holds one. Asked of the older state."""
 
     def is_reference(self, file: File, link: Link) -> bool:
         """For a text that names something: False where it only looks like a reference. This may read the whole file."""
         from ascribe_hooks.formats.paths_in_text import is_joined_to_more
 
-        if self.state.is_for(file.path, Purpose.SEALED):
+        if is_for(self.state, file.path, Purpose.SEALED):
             return False
         return is_prose(file.path) or not is_joined_to_more(file.data, link.reference)
 

@@ -1,16 +1,14 @@
 """Files that are someone else's, or that a program made. They are neither checked nor rewritten."""
 
 import re
+from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from ascribe_hooks.repo import paths
-from ascribe_hooks.repo.facts import Reader
+from ascribe_hooks.repo.facts import File, Reader
+from ascribe_hooks.repo.snapshot import Snapshot
 from ascribe_hooks.text.patterns import Patterns
 from ascribe_hooks.text.source import split_lines
-
-if TYPE_CHECKING:
-    from ascribe_hooks.core.state import State
 
 _FOLDERS = frozenset(("vendor", "node_modules", "third_party"))
 _VENDORED, _GENERATED = "linguist-vendored", "linguist-generated"
@@ -32,17 +30,16 @@ _ATTRIBUTES = Reader("attributes", f"{__name__}:read_attributes", dict)
 
 
 class Vendored:
-    def __init__(self, state: "State") -> None:
-        self._state = state
+    def __init__(self, snapshot: Snapshot, file: Callable[[str], File], declared_roots: Sequence[str]) -> None:
+        self._snapshot, self._file, self._declared_roots = snapshot, file, declared_roots
 
     @cached_property
     def _patterns(self) -> dict[tuple[str, str], Patterns]:
         """By folder and attribute."""
-        state = self._state
         return {
             (paths.parent(path), name): Patterns(lines)
-            for path in filter(state.snapshot.is_file, state.snapshot.named(_ATTRIBUTES_FILE))
-            for name, lines in state.file(path).facts(_ATTRIBUTES).items()
+            for path in filter(self._snapshot.is_file, self._snapshot.named(_ATTRIBUTES_FILE))
+            for name, lines in self._file(path).facts(_ATTRIBUTES).items()
             if lines
         }
 
@@ -53,8 +50,7 @@ class Vendored:
         if not (is_vendored or self._attribute(path, _GENERATED)):
             return False
         # Whoever names a folder in the settings wants it checked.
-        roots = (setting.root for setting in self._state.settings.collections)
-        return not any(root and paths.within(path, root) for root in roots)
+        return not any(root and paths.within(path, root) for root in self._declared_roots)
 
     def _attribute(self, path: str, name: str) -> bool | None:
         if not self._patterns:

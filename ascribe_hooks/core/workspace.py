@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from ascribe_hooks.core.layout import Catalog
 from ascribe_hooks.core.settings import CollectionSetting, Settings
-from ascribe_hooks.core.state import State
+from ascribe_hooks.core.state import Catalog, State
 from ascribe_hooks.model.errors import CannotRun
 from ascribe_hooks.repo.cache import Cache
 from ascribe_hooks.repo.facts import Facts

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from ascribe_hooks.core.agent_files import SKILL
 from ascribe_hooks.core.change import Change
-from ascribe_hooks.core.collection import Collection
+from ascribe_hooks.core.collection import Collection, is_checked, owner_of
 from ascribe_hooks.core.rule import Context, Need, Rule, rule
 from ascribe_hooks.core.state import State
 from ascribe_hooks.model.findings import Problem
@@ -71,7 +71,7 @@ def agent_file_long(collection: Collection, context: Context) -> Iterator[Proble
     state, limit = collection.state, context.options["limit"]
     for chain in _chains_to_check(collection, context):
         sizes = [len(state.file(path).data) for path in chain]
-        if sum(sizes[:-1]) <= limit < sum(sizes) and state.is_checked(chain[-1]):
+        if sum(sizes[:-1]) <= limit < sum(sizes) and is_checked(state, chain[-1]):
             subject = f"with {', '.join(chain[:-1])}, this" if len(chain) > 1 else "this"
             yield Problem(chain[-1], 1, f"{subject} has {sum(sizes):,} bytes, and Codex loads only {limit:,}", "")
 
@@ -83,11 +83,11 @@ def _chains_to_check(collection: Collection, context: Context) -> Iterator[list[
     edited = (
         sorted(path for path in change.paths if paths.name(path) in (*_INSTRUCTIONS, "CLAUDE.md")) if change else []
     )
-    if change and not (edited and state.owner(edited[0]) is collection):
+    if change and not (edited and owner_of(state, edited[0]) is collection):
         return
     by_folder, seen = _instructions_by_folder(state), set()
     for folder, path in sorted(by_folder.items()):
-        if path not in seen and (change or state.owner(path) is collection):
+        if path not in seen and (change or owner_of(state, path) is collection):
             above = [by_folder[one] for one in paths.ancestors(folder) if one in by_folder]
             yield [*reversed(above), path]
         seen.add(path)

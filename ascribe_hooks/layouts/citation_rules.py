@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from ascribe_hooks.core.broken_by_change import Broken
 from ascribe_hooks.core.change import Change
-from ascribe_hooks.core.collection import Collection
+from ascribe_hooks.core.collection import Collection, plain_collection
+from ascribe_hooks.core.references import references_of
 from ascribe_hooks.core.rule import Context, Need, rule
 from ascribe_hooks.core.syntax import Role
 from ascribe_hooks.formats.table import is_page
@@ -43,7 +44,7 @@ def source_missing(collection: Collection, context: Context) -> Iterator[Problem
         from ascribe_hooks.layouts.symlinks import dangling_symlinks
 
         yield from dangling_symlinks(collection, context)
-    if change and collection is collection.state.plain:  # it owns the code
+    if change and collection is plain_collection(collection.state):  # it owns the code
         yield from _moved_lines(change)
 
 
@@ -64,7 +65,7 @@ def _moved_lines(change: Change) -> Iterator[Problem]:
 
 
 def _is_a_source(collection: Collection, one: Broken) -> bool:
-    if one.doubts or collection.references.syntax(one.link.reference).role is not Role.CITATION:
+    if one.doubts or references_of(collection).syntax(one.link.reference).role is not Role.CITATION:
         return False
     if not is_page(one.path):
         return one.link.reference.kind == "settings-path"
@@ -83,7 +84,7 @@ def path_mentioned(collection: Collection, context: Context) -> Iterator[Problem
     for one in context.broken_loose:
         if context.past and not _is_kept_true(collection, one):
             continue
-        is_citation = collection.references.syntax(one.link.reference).role is Role.CITATION
+        is_citation = references_of(collection).syntax(one.link.reference).role is Role.CITATION
         if (is_citation or one.doubts) and not (one.is_redirected or _is_a_source(collection, one)):
             fate = _fate(one, context.change)
             problem = about_link(one.path, one.link, f"`{one.link.reference.text}` is still mentioned, and {fate}")

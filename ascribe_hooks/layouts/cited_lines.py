@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ascribe_hooks.core.change import Change
+from ascribe_hooks.core.collection import is_checked, owner_of
 from ascribe_hooks.core.state import State
 from ascribe_hooks.layouts.upkeep import cited_sources, is_kept_current
 from ascribe_hooks.model.findings import Problem
@@ -73,7 +74,7 @@ def _suffix_now(cited: re.Match[str], first: int, old: Sequence[str], new: Seque
 
 def lines_moved_by(change: Change, page: str) -> Iterator[Problem]:
     state, old_page = change.after, change.old_path(page)
-    if not (old_page and state.is_checked(page) and is_kept_current(state.owner(page), page)):
+    if not (old_page and is_checked(state, page) and is_kept_current(owner_of(state, page), page)):
         return
     # A number that the change itself wrote speaks of the new lines.
     numbered = {(source, cited.suffix[0]) for source, cited in _all_on(change.before, old_page)}
@@ -84,5 +85,5 @@ def lines_moved_by(change: Change, page: str) -> Iterator[Problem]:
 
 
 def _all_on(state: State, page: str) -> Iterator[tuple[str, CitedLine]]:
-    for source, mentions in cited_sources(state.owner(page), page).items():
+    for source, mentions in cited_sources(owner_of(state, page), page).items():
         yield from ((source, cited) for cited in cited_lines(state.file(page), mentions))

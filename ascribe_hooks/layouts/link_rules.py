@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from functools import lru_cache, partial
 
 from ascribe_hooks.core.change import Change
-from ascribe_hooks.core.collection import Collection
+from ascribe_hooks.core.collection import Collection, owner_of
+from ascribe_hooks.core.references import references_of
 from ascribe_hooks.core.rule import Context, Need, rule
 from ascribe_hooks.core.syntax import Role
 from ascribe_hooks.formats.table import is_markdown
@@ -21,7 +22,7 @@ _DEFINED = rb"(?m)^(?:\xef\xbb\xbf)?[ \t>*-]*+" + _NAMED + b":"
 
 def links_in(collection: Collection, context: Context, role: Role = Role.LINK) -> Iterator[tuple[str, Link]]:
     for file in (*context.files, *context.other_files):
-        for link in collection.references.links(file, role):
+        for link in references_of(collection).links(file, role):
             yield file.path, link
 
 
@@ -41,7 +42,7 @@ def broken(collection: Collection, context: Context, status: Status, role: Role)
 def broken_urls(collection: Collection, context: Context, status: Status) -> Iterator[tuple[str, Link]]:
     """Those with a doubt are only worth a mention."""
     for one in context.broken_loose:
-        is_link = collection.references.syntax(one.link.reference).role is Role.LINK
+        is_link = references_of(collection).syntax(one.link.reference).role is Role.LINK
         if is_link and one.link.resolution.status is status and not (one.doubts or one.is_redirected):
             yield one.path, one.link
 
@@ -50,13 +51,13 @@ def new_urls(collection: Collection, context: Context, status: Status) -> Iterat
     """Those that the change adds, and that never named anything. Their file may be on its way, in another branch."""
     broken_ones = {(one.path, one.link.reference) for one in context.broken_loose}
     for path, link in dead_new_urls(context.change) if context.change and context.before else ():
-        is_ours = collection.state.owner(path) is collection and (path, link.reference) not in broken_ones
+        is_ours = owner_of(collection.state, path) is collection and (path, link.reference) not in broken_ones
         if is_ours and link.resolution.status is status:
             yield path, link
 
 
 def shown(collection: Collection, link: Link) -> str:
-    return collection.references.syntax(link.reference).shown(link.reference)
+    return references_of(collection).syntax(link.reference).shown(link.reference)
 
 
 def about_link(path: str, link: Link, message: str) -> Problem:
@@ -66,7 +67,7 @@ def about_link(path: str, link: Link, message: str) -> Problem:
 
 
 def about_broken_link(collection: Collection, path: str, link: Link, message: str) -> Problem:
-    hint = partial(collection.references.syntax(link.reference).hint, path, link)
+    hint = partial(references_of(collection).syntax(link.reference).hint, path, link)
     return about_link(path, link, message)._replace(hint=hint, only_advice=collection.is_log(path))
 
 

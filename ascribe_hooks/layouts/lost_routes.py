@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import lru_cache, partial
 
 from ascribe_hooks.core.change import Change
-from ascribe_hooks.core.collection import Collection
+from ascribe_hooks.core.collection import Collection, owner_of
 from ascribe_hooks.model.findings import Problem
 from ascribe_hooks.model.references import Lost
 from ascribe_hooks.repo import paths
@@ -22,7 +22,7 @@ def _plan(change: Change) -> RedirectPlan:
 def problems(collection: Collection, change: Change) -> Iterator[Problem]:
     plan, groups = _plan(change), defaultdict(list)
     for lost in plan.lost:
-        if change.after.owner(lost.new_page or lost.old_page) is collection:
+        if owner_of(change.after, lost.new_page or lost.old_page) is collection:
             gone = [folder for folder in paths.ancestors(lost.old_page) if folder in change.lost]
             groups[lost.site, gone[-1] if gone else paths.parent(lost.old_page), bool(lost.new_page)].append(lost)
     for group in groups.values():
@@ -55,7 +55,7 @@ def _hint(group: list[LostRoute]) -> str:
 def hidden_pages(collection: Collection, change: Change) -> Iterator[Problem]:
     plan = _plan(change)
     for site, page, table, rule, _ in plan.hidden:
-        if change.after.owner(page) is collection:
+        if owner_of(change.after, page) is collection:
             message = f"{table.path} redirects `{site.routes.route_of(page)}`, so nobody would see this page"
             hint = f"take `{rule.source.text}` out of {table.name}, or give the page another route"
             yield Problem(page, 1, message, hint=hint, fix=partial(plan.fix, site, table))

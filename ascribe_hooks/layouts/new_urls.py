@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from ascribe_hooks.core.change import Change
+from ascribe_hooks.core.collection import is_checked
+from ascribe_hooks.core.references import references_in
 from ascribe_hooks.core.state import State
 from ascribe_hooks.formats.table import is_page
 from ascribe_hooks.model.references import Link, Status
@@ -25,7 +27,7 @@ def dead_new_urls(change: Change) -> list[tuple[str, Link]]:
     return [
         (path, link)
         for path, urls in written.items()
-        if (new := {url for url in urls - old if _may_be_ours(state, url)}) and state.is_checked(path)
+        if (new := {url for url in urls - old if _may_be_ours(state, url)}) and is_checked(state, path)
         for link in _dead_links(state, path, new)
         if link.resolution.status is not Status.NO_ANCHOR or link.reference.text.partition("#")[2] not in old_fragments
     ]
@@ -51,7 +53,7 @@ def _may_be_ours(state: State, url: str) -> bool:
 def _dead_links(state: State, path: str, urls: set[str]) -> Iterator[Link]:
     from ascribe_hooks.syntaxes.repository_urls import Urls
 
-    file, references = state.file(path), state.owner(path).references
+    file, references = state.file(path), references_in(state, path)
     for reference in references.find_loose(file, lambda line: "://" in line):
         syntax = references.syntax(reference)
         if reference.text in urls and isinstance(syntax, Urls) and syntax.names_nothing(file, reference):

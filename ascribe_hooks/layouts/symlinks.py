@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ascribe_hooks.core.change import Change
-from ascribe_hooks.core.collection import Collection
+from ascribe_hooks.core.collection import Collection, is_for, owner_of
 from ascribe_hooks.core.roles import Purpose
 from ascribe_hooks.core.rule import Context
 from ascribe_hooks.core.state import State
@@ -19,7 +19,7 @@ def dangling_symlinks(collection: Collection, context: Context) -> Iterator[Prob
     """The collection that owned a link's target answers for it, since a change to that target reaches it."""
     state = collection.state
     for link in state.snapshot.symlinks:
-        if not (wanted := _missing_target(state, link)) or state.is_for(link, Purpose.SAMPLE):
+        if not (wanted := _missing_target(state, link)) or is_for(state, link, Purpose.SAMPLE):
             continue
         change, when = context.change, "in this change"
         if past := context.past:
@@ -30,7 +30,7 @@ def dangling_symlinks(collection: Collection, context: Context) -> Iterator[Prob
                     Change(past.state_at(cause.commit.parents[0]), past.state_at(cause.commit.id)),
                     f"in {cause}",
                 )
-        if change and (was := _old_target(change, link)) and state.owner(was) is collection:
+        if change and (was := _old_target(change, link)) and owner_of(state, was) is collection:
             yield _about_symlink(state, link, change, was, when)
 
 

@@ -1,7 +1,8 @@
 """Which pages are meant to be kept true to the code, and which source files they speak of."""
 
 from ascribe_hooks.core import roles
-from ascribe_hooks.core.collection import Collection
+from ascribe_hooks.core.collection import Collection, is_for
+from ascribe_hooks.core.references import links_of, references_of
 from ascribe_hooks.core.roles import Purpose
 from ascribe_hooks.core.syntax import Role
 from ascribe_hooks.formats.table import is_page
@@ -9,18 +10,18 @@ from ascribe_hooks.model.references import Reference
 
 
 def is_kept_current(collection: Collection, path: str) -> bool:
-    return not collection.state.is_for(path, Purpose.RECORD, Purpose.DATED, Purpose.COPY, Purpose.SAMPLE)
+    return not is_for(collection.state, path, Purpose.RECORD, Purpose.DATED, Purpose.COPY, Purpose.SAMPLE)
 
 
 def cited_sources(collection: Collection, page: str) -> dict[str, list[Reference]]:
     """The source files that a page cites or links to, each with its mentions."""
     cited: dict[str, list[Reference]] = {}
-    references = collection.references
+    references = references_of(collection)
     loose = references.loose_links_that_hold(
         collection.state.file(page), lambda one: references.loose_syntaxes[one.kind].is_worth_tracing(one)
     )
-    for reference, resolution in sorted([*collection.links(page), *loose], key=lambda link: link.reference.start):
-        path, is_cited = resolution.target.path, collection.references.syntax(reference).role is Role.CITATION
+    for reference, resolution in sorted([*links_of(collection, page), *loose], key=lambda link: link.reference.start):
+        path, is_cited = resolution.target.path, references_of(collection).syntax(reference).role is Role.CITATION
         if not path or is_page(path) or collection.snapshot.has_folder(path):
             continue
         # Outside a knowledge base, a bare `package.json` or `main.py` is as likely to be the reader's own.

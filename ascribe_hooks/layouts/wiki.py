@@ -4,8 +4,9 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from ascribe_hooks.core.collection import Collection
+from ascribe_hooks.core.collection import Collection, collections_of, is_checked, owner_of
 from ascribe_hooks.core.layout import Layout
+from ascribe_hooks.core.references import references_of
 from ascribe_hooks.core.state import State
 from ascribe_hooks.formats.table import is_markdown
 from ascribe_hooks.layouts.knowledge import KnowledgeBase
@@ -41,7 +42,7 @@ class Wiki(KnowledgeBase):
 
 def notes(state: State) -> list[str]:
     """A line about the wikilinks that went unread, if some of them name pages. It reads all pages."""
-    unread = [link for collection in state.collections for link in _unread_wikilinks(collection)]
+    unread = [link for collection in collections_of(state) for link in _unread_wikilinks(collection)]
     if not (naming := [link for link in unread if link.target]):
         return []
     from ascribe_hooks.syntaxes.wiki_evidence import common_folder
@@ -62,11 +63,15 @@ class _Unread(NamedTuple):
 
 
 def _unread_wikilinks(collection: Collection) -> Iterator[_Unread]:
-    wikilinks, state = collection.references.syntaxes.get(Wikilinks.kind), collection.state
+    wikilinks, state = references_of(collection).syntaxes.get(Wikilinks.kind), collection.state
     if not isinstance(wikilinks, UnmarkedWikilinks):
         return
     for page in state.pages:
-        if state.owner(page) is collection and (found := wikilinks.find(state.file(page))) and state.is_checked(page):
+        if (
+            owner_of(state, page) is collection
+            and (found := wikilinks.find(state.file(page)))
+            and is_checked(state, page)
+        ):
             for resolution in (wikilinks.resolve(page, wikilink) for wikilink in found):
                 if resolution.doubt is Doubt.MAY_BE_NO_REFERENCE:
                     target = resolution.target.path

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from ascribe_hooks.core.agent_files import SKILL, tool_folder
 from ascribe_hooks.core.change import Change
-from ascribe_hooks.core.collection import Collection
+from ascribe_hooks.core.collection import Collection, collections_of
 from ascribe_hooks.core.reach import reach_of
+from ascribe_hooks.core.references import links_of, references_of
 from ascribe_hooks.core.rule import Context, Rule, rule
 from ascribe_hooks.core.syntax import Role
 from ascribe_hooks.formats.table import is_markdown
@@ -77,10 +78,10 @@ def page_orphan(wiki: KnowledgeBase, context: Context) -> Iterator[Problem]:
 
 
 def _reached(wiki: KnowledgeBase, entry_points: list[str]) -> set[str]:
-    wiki.references.prepare(wiki.pages)
+    references_of(wiki).prepare(wiki.pages)
     pages, reached, waiting = set(wiki.pages), set(entry_points), list(entry_points)
     while waiting:
-        for _, resolution in wiki.links(waiting.pop(), Role.LINK):
+        for _, resolution in links_of(wiki, waiting.pop(), Role.LINK):
             if resolution.status is Status.UNVERIFIABLE:
                 continue
             for target in resolution.choices or (resolution.target.path,):
@@ -99,7 +100,7 @@ def _pages_at(wiki: KnowledgeBase, target: str) -> set[str]:
 
 def _may_strand_pages(change: Change) -> bool:
     """Whether a page can newly be out of reach of every chain of links."""
-    settings_files = {path for collection in change.after.collections for path in collection.settings_files()}
+    settings_files = {path for collection in collections_of(change.after) for path in collection.settings_files()}
     if change.added or change.removed or change.paths & settings_files or reach_of(change) is None:
         return True
     return any(_drops_links(change, page) for page in change.edited_pages)

@@ -2,9 +2,11 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 
 from ascribe_hooks.core.change import Change
+from ascribe_hooks.core.collection import is_checked_page
+from ascribe_hooks.core.references import references_in
 from ascribe_hooks.model.references import Reference, Target
 from ascribe_hooks.relink.pairing import Version, pair_references
 
@@ -19,12 +21,12 @@ class Authored:
         before, after, old_path = self.change.before, self.change.after, self.change.old_path(path)
         if not (old_path and before.snapshot.is_file(old_path)):
             return {}
-        old = Version(before.file(old_path), before.owner(old_path).references)
-        return pair_references(old, Version(after.file(path), after.owner(path).references), with_loose)
+        old = Version(before.file(old_path), references_in(before, old_path))
+        return pair_references(old, Version(after.file(path), references_in(after, path)), with_loose)
 
     def as_it_was(self, path: str, reference: Reference) -> Reference | None:
         """None for a reference that the change added."""
-        is_loose = self.change.after.owner(path).references.are_any_loose([reference])
+        is_loose = references_in(self.change.after, path).are_any_loose([reference])
         return self._pairs(path, is_loose).get(reference)
 
     def kept(self, path: str, reference: Reference) -> bool:
@@ -38,15 +40,15 @@ class Authored:
     def retargeted(self) -> dict[Target, set[Target]]:
         """Where the change itself pointed references that had pointed at each target."""
         change, found = self.change, defaultdict(set)
-        for path in filter(change.after.is_checked_page, sorted(change.paths)):
+        for path in filter(partial(is_checked_page, change.after), sorted(change.paths)):
             old_path = change.old_path(path)
-            if old_path and change.before.is_checked_page(old_path) and not change.is_untouched(old_path, path):
+            if old_path and is_checked_page(change.before, old_path) and not change.is_untouched(old_path, path):
                 for was, now in self._retargeted_in(old_path, path):
                     found[was].add(now)
         return found
 
     def _retargeted_in(self, old_path: str, path: str) -> Iterator[tuple[Target, Target]]:
-        before, after = self.change.before.owner(old_path).references, self.change.after.owner(path).references
+        before, after = references_in(self.change.before, old_path), references_in(self.change.after, path)
         for new, old in self._pairs(path, False).items():
             # A memo with a quote speaks for its quote alone.
             if new.text != old.text and not after.syntax(new).quote(self.change.after.file(path)):

@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from ascribe_hooks.core import engine
+from ascribe_hooks.core.collection import is_checked, owner_of
+from ascribe_hooks.core.references import references_in, references_of
 from ascribe_hooks.core.rule import Context
 from ascribe_hooks.core.state import State
 from ascribe_hooks.core.syntax import Role
@@ -95,7 +97,7 @@ def _outcomes(
     references = {
         at: found.problem.reference
         for at, found in enumerate(findings)
-        if found.repairable and found.problem.reference and not found.fix and state.is_checked(found.path)
+        if found.repairable and found.problem.reference and not found.fix and is_checked(state, found.path)
     }
     if not references:
         return
@@ -104,7 +106,7 @@ def _outcomes(
 
     # Memos come first: many broken links don't cost them their history.
     memos = {
-        at for at, one in references.items() if state.owner(findings[at].path).references.syntax(one).role is Role.ABOUT
+        at for at, one in references.items() if references_in(state, findings[at].path).syntax(one).role is Role.ABOUT
     }
     traced = next((group for group in (references.keys(), memos) if history or len(group) <= _MOST_TRACED), set[int]())
     repository = workspace.repository
@@ -122,9 +124,11 @@ def _outcomes(
     for at, reference in references.items():
         groups[findings[at].path, at in traced].append((at, reference))
     for (path, is_traced), group in groups.items():
-        owner, problems = state.owner(path), {reference: findings[at].problem for at, reference in group}
+        owner, problems = owner_of(state, path), {reference: findings[at].problem for at, reference in group}
         links = [
-            Link(reference, problem.resolution) if problem.resolution else owner.references.resolved(path, reference)
+            Link(reference, problem.resolution)
+            if problem.resolution
+            else references_of(owner).resolved(path, reference)
             for reference, problem in problems.items()
         ]
         doubts = {reference: problem.doubts for reference, problem in problems.items()}

@@ -2,6 +2,7 @@
 
 import re
 
+from ascribe_hooks.core.collection import is_for
 from ascribe_hooks.core.outlines import Outlines
 from ascribe_hooks.core.roles import Purpose
 from ascribe_hooks.formats.drawn_tables import fitted
@@ -42,7 +43,7 @@ def retitled(
 ) -> Outcome | None:
     """`texts` are the link's destination before and after; `doubts` are those of its own fix."""
     owner, file = occurrence.owner, occurrence.file
-    if not is_page(file.path) or owner.state.is_for(file.path, Purpose.RECORD, Purpose.SEALED):
+    if not is_page(file.path) or is_for(owner.state, file.path, Purpose.RECORD, Purpose.SEALED):
         return None
     if not (span := _span_of_text(file.data, occurrence.reference)):
         return None

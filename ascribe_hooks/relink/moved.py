@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ascribe_hooks.core.outlines import Outlines
+from ascribe_hooks.core.references import references_in
 from ascribe_hooks.core.state import State
 from ascribe_hooks.model.errors import CannotRun
 from ascribe_hooks.model.references import Target
@@ -69,7 +70,7 @@ def read_move(repository: Repository, state: State, old: Place, new_argument: st
 def views_of(state: State, page: str) -> Iterator[Outlines]:
     """Each way in which a page's headings are seen."""
     if state.has_page(page):
-        yield from dict.fromkeys(syntax.outlines for syntax in state.owner(page).references.syntaxes.values())
+        yield from dict.fromkeys(syntax.outlines for syntax in references_in(state, page).syntaxes.values())
 
 
 def find_id(view: Outlines, place: Place) -> Target | None:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ascribe_hooks.core.collection import Collection
 from ascribe_hooks.core.outlines import Outlines
+from ascribe_hooks.core.references import references_of
 from ascribe_hooks.core.syntax import Role, Syntax
 from ascribe_hooks.model.fixes import NO_DOUBT, Doubt, Doubts
 from ascribe_hooks.model.references import Link, Reference, Resolution, Status
@@ -30,7 +31,7 @@ class Occurrence(NamedTuple):
 
     @property
     def syntax(self) -> Syntax:
-        return self.owner.references.syntax(self.reference)
+        return references_of(self.owner).syntax(self.reference)
 
     @property
     def quote(self) -> str:

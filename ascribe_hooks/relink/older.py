@@ -4,6 +4,7 @@ from enum import Enum
 from typing import TYPE_CHECKING
 
 from ascribe_hooks.core.change import Change
+from ascribe_hooks.core.references import references_in
 from ascribe_hooks.model.fixes import Doubt
 from ascribe_hooks.relink.occurrence import Explanation, Occurrence
 from ascribe_hooks.relink.recent import Recent
@@ -51,5 +52,5 @@ def with_history(
         successor = successor._replace(reason=f"the reference was written in {origin.source}")
     elif not successor.reason and alters_sites(Change(before, trail.state_at(commit))):
         successor = successor._replace(doubts=successor.doubts | {Doubt.READING_CHANGED})
-    old_syntax = before.owner(origin.source).references.of_kind(occurrence.reference.kind)
+    old_syntax = references_in(before, origin.source).of_kind(occurrence.reference.kind)
     return Explanation(origin.was, successor, commit, old_syntax.outlines if old_syntax else None)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ascribe_hooks.core.collection import Collection
+from ascribe_hooks.core.references import references_of
 from ascribe_hooks.model.fixes import Edit, Fix
 from ascribe_hooks.model.references import Lost, Reference, Resolution
 from ascribe_hooks.repo.facts import File
@@ -63,7 +64,7 @@ class Outcome(NamedTuple):
         """For a re-aim, the comment that declines it."""
         if not self.reaimed:
             return None
-        form = self.owner.references.syntax(self.reference).comment_form(self.file.path, self.reference)
+        form = references_of(self.owner).syntax(self.reference).comment_form(self.file.path, self.reference)
         return form.format(f"ascribe-hooks: ignore {DECLINED}")
 
     def left(self, reason: str) -> "Outcome":

@@ -4,7 +4,8 @@ import os
 from collections.abc import Iterator
 from functools import partial
 
-from ascribe_hooks.core.collection import Collection
+from ascribe_hooks.core.collection import Collection, collections_of, counterpart_in
+from ascribe_hooks.core.references import references_of
 from ascribe_hooks.core.state import State
 from ascribe_hooks.model.references import Link
 from ascribe_hooks.relink.outcome import Outcome
@@ -15,7 +16,7 @@ from ascribe_hooks.repo.repository import Repository
 
 
 def personal_files(repository: Repository, state: State) -> Iterator[tuple[Collection, File]]:
-    for collection in state.collections:
+    for collection in collections_of(state):
         if collection.personal_folder:
             files = repository.untracked_under(collection.personal_folder)
             for path in sorted(filter(files.is_file, files.entries)):
@@ -27,7 +28,7 @@ def plan_personal(repository: Repository, committed: State, planner: Planner) ->
     outcomes = []
     for owner, file in personal_files(repository, committed):
         outcomes += planner.plan_file(
-            owner, file, owner.references.links(file), partial(_is_older, repository.root, file.path)
+            owner, file, references_of(owner).links(file), partial(_is_older, repository.root, file.path)
         )
     if not outcomes:
         return []
@@ -37,8 +38,8 @@ def plan_personal(repository: Repository, committed: State, planner: Planner) ->
         outcome
         for outcome in outcomes
         if outcome.reaimed
-        or not (owner_now := on_disk_now.counterpart(outcome.owner))
-        or not owner_now.references.resolve(outcome.file.path, outcome.reference).found
+        or not (owner_now := counterpart_in(on_disk_now, outcome.owner))
+        or not references_of(owner_now).resolve(outcome.file.path, outcome.reference).found
     ]
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 from itertools import accumulate
 
+from ascribe_hooks.core.references import references_of
 from ascribe_hooks.model.fixes import Edit
 from ascribe_hooks.model.references import Reference
 from ascribe_hooks.relink.outcome import Outcome
@@ -35,7 +36,7 @@ def placed_in(file: File, planned: Sequence[Outcome]) -> list[Outcome]:
 def _references_on_disk(file: File, planned: Sequence[Outcome]) -> dict[Reference, Reference]:
     if not planned:
         return {}
-    references, wanted = planned[0].owner.references, {one.beside or one.reference: one for one in planned}
+    references, wanted = references_of(planned[0].owner), {one.beside or one.reference: one for one in planned}
     with_loose = references.are_any_loose(wanted)
     pairs = pair_references(Version(planned[0].file, references), Version(file, references), with_loose)
     on_disk = {old: new for new, old in pairs.items()}

@@ -3,13 +3,14 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from collections.abc import Collection as Some
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from ascribe_hooks.core.broken_by_change import Broken, broken_by_change
 from ascribe_hooks.core.change import change_between
-from ascribe_hooks.core.collection import Collection
+from ascribe_hooks.core.collection import Collection, is_checked, is_checked_page, owner_of
 from ascribe_hooks.core.reach import unsettled_files
+from ascribe_hooks.core.references import files_by_owner, links_of, references_in, references_of
 from ascribe_hooks.core.state import State
 from ascribe_hooks.core.syntax import LooseSyntax
 from ascribe_hooks.model.fixes import NO_DOUBT, Doubt, Doubts, doubts_of
@@ -49,10 +50,10 @@ class Planner:
     def plan(self, for_likely: bool = False) -> list[Outcome]:
         """`for_likely`: search history for what can only have a likely fix, too."""
         outcomes = []
-        for owner, files in self.state.by_owner(None if self._repairs_old else self._concerned()).items():
-            owner.references.prepare(files)
+        for owner, files in files_by_owner(self.state, None if self._repairs_old else self._concerned()).items():
+            references_of(owner).prepare(files)
             for path in tracked(files, "Following references"):
-                outcomes += self.plan_file(owner, self.state.file(path), owner.links(path))
+                outcomes += self.plan_file(owner, self.state.file(path), links_of(owner, path))
         outcomes += self._plan_loose(for_likely)
         return without_overlaps(outcomes + (plan_rule_fixes(self.state, self._baselines) if self._baselines else []))
 
@@ -67,11 +68,11 @@ class Planner:
         for one in broken:
             by_path[one.path].setdefault(one.link.reference, one)
         outcomes: list[Outcome] = []
-        for path in sorted({*by_path, *filter(state.is_checked, self._own_rewrites)}):
+        for path in sorted({*by_path, *filter(partial(is_checked, state), self._own_rewrites)}):
             links = [one.link for one in by_path[path].values()]
             links += (link for link in self._loose_that_we_wrote(path) if link.reference not in by_path[path])
             doubts = {reference: one.doubts for reference, one in by_path[path].items()}
-            planned = self.plan_file(state.owner(path), state.file(path), links, doubts=doubts)
+            planned = self.plan_file(owner_of(state, path), state.file(path), links, doubts=doubts)
             # Where there is no successor, a rule says so.
             outcomes += (one for one in planned if one.fix)
         return outcomes
@@ -111,10 +112,10 @@ class Planner:
     def plan_link_texts(self) -> list[Outcome]:
         """For the links that the change has already pointed at their targets' new places."""
         state = self.state
-        pages = filter(state.is_checked_page, sorted(self._steps[0].change.paths))
+        pages = filter(partial(is_checked_page, state), sorted(self._steps[0].change.paths))
         outcomes = []
-        for owner, file in ((state.owner(page), state.file(page)) for page in pages):
-            links = (link for link in owner.links(file.path) if link.resolution.found)
+        for owner, file in ((owner_of(state, page), state.file(page)) for page in pages):
+            links = (link for link in links_of(owner, file.path) if link.resolution.found)
             found = [one for link in links for one in self._retitle(Occurrence(owner, file, *link))]
             outcomes += may_be_made(owner, file, found)
         return outcomes
@@ -163,7 +164,7 @@ class Planner:
     def _loose_that_we_wrote(self, path: str) -> list[Link]:
         if path not in self._own_rewrites or path not in self._steps[0].change.paths:
             return []
-        references = self.state.owner(path).references
+        references = references_in(self.state, path)
         ours = (one for one in references.find_loose(self.state.file(path)) if self._before_ours(path, one))
         return [Link(reference, references.resolve(path, reference)) for reference in ours]
 

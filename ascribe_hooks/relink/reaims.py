@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from ascribe_hooks.core.collection import counterpart_in
+from ascribe_hooks.core.references import references_of
 from ascribe_hooks.model.fixes import Doubt
 from ascribe_hooks.relink.occurrence import Explanation, Occurrence
 from ascribe_hooks.relink.recent import explain
@@ -44,8 +46,8 @@ def _leads_to_something_older(step: Step, occurrence: Occurrence, explanation: E
     """Its own target is gone. A new one that took the name may be meant to replace it; an older one can't be."""
     if explanation.was.target.path in step.change.replaced:
         return step.change.old_path(occurrence.now.target.path) is not None
-    now, old_owner = occurrence.now.target, step.change.before.counterpart(occurrence.owner)
+    now, old_owner = occurrence.now.target, counterpart_in(step.change.before, occurrence.owner)
     if not old_owner or explanation.was.target.path != now.path or now.heading is None:
         return False
-    views = Views(old_owner.references.syntax(occurrence.reference).outlines, occurrence.syntax.outlines)
+    views = Views(references_of(old_owner).syntax(occurrence.reference).outlines, occurrence.syntax.outlines)
     return now.heading in step.kept_in(views, now.path).values()

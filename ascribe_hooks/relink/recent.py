@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from ascribe_hooks.core.references import references_in
 from ascribe_hooks.model.fixes import Doubt
 from ascribe_hooks.model.references import Resolution, Status, Target
 from ascribe_hooks.relink.occurrence import Explanation, Occurrence
@@ -36,7 +37,7 @@ def explain(step: Step, occurrence: Occurrence) -> Explanation | None:
         return None
     path, old_view = occurrence.file.path, None
     for home in _old_homes(step, occurrence):
-        old_references = step.change.before.owner(home).references
+        old_references = references_in(step.change.before, home)
         was = old_references.resolve(home, occurrence.reference)
         if was.status is Status.AMBIGUOUS and occurrence.doubts:
             was = _one_of_those_renamed_alike(step, was)
@@ -49,9 +50,7 @@ def explain(step: Step, occurrence: Occurrence) -> Explanation | None:
             successor = Successor(was.target)  # it is out of our sight, so only the reference can have moved
         else:
             continue
-        has_moved = (
-            home != path and step.change.before.owner(path).references.resolve(path, occurrence.reference) != was
-        )
+        has_moved = home != path and references_in(step.change.before, path).resolve(path, occurrence.reference) != was
         if has_moved and not successor.reason:
             successor = successor._replace(reason=f"the reference was written in {home}")
         elif not successor.reason and alters_sites(step.change):

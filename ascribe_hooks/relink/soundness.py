@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from ascribe_hooks.core.references import References
+from ascribe_hooks.core.references import References, references_of
 from ascribe_hooks.core.syntax import Role
 from ascribe_hooks.formats.data_shape import shape_of
 from ascribe_hooks.model.fixes import Edit
@@ -53,7 +53,10 @@ def rewritten(file: File, rewrites: Sequence[Outcome]) -> bytes | None:
         return None
     if not respellings:
         return new
-    references, texts = rewrites[0].owner.references, {one.reference: one.new for one in rewrites if one.reference.kind}
+    references, texts = (
+        references_of(rewrites[0].owner),
+        {one.reference: one.new for one in rewrites if one.reference.kind},
+    )
     # A citation is plain text, and may stop looking like one, so it isn't looked for again.
     with_loose = references.are_any_loose(one for one in texts if references.syntax(one).role is not Role.CITATION)
     with_loose = with_loose and not any(is_web(text) for one, text in texts.items() if not is_web(one.text))

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from ascribe_hooks.core.collection import is_for
+from ascribe_hooks.core.references import references_of
 from ascribe_hooks.core.roles import Purpose
 from ascribe_hooks.core.syntax import Role
 from ascribe_hooks.formats.drawn_tables import fitted
@@ -46,7 +48,7 @@ def pointed_at(occurrence: Occurrence, explanation: Explanation, target: Target)
 def rewritten_as(occurrence: Occurrence, text: str, reason: str, doubts: Doubts) -> Outcome:
     """With the doubts that its place adds; or left, if the text can't stand there."""
     owner, file, reference, syntax = occurrence.owner, occurrence.file, occurrence.reference, occurrence.syntax
-    if owner.state.is_for(file.path, Purpose.SEALED):
+    if is_for(owner.state, file.path, Purpose.SEALED):
         return occurrence.left("any edit would spoil this file", [text])
     written = Edit(file.path, reference.start, reference.end, syntax.written(file, reference, text))
     if not (edit := fitted(file.data, written, has_underlines=file.path.endswith((".rst", *INCLUDED_TEXT_SUFFIXES)))):
@@ -54,7 +56,7 @@ def rewritten_as(occurrence: Occurrence, text: str, reason: str, doubts: Doubts)
     doubts |= occurrence.doubts | syntax.doubts_about(file, reference)
     if syntax.role is not Role.ABOUT:
         doubts |= owner.doubts_about_text(file.path)
-    is_in_any_text = not is_prose(file.path) and owner.references.are_any_loose([reference])
+    is_in_any_text = not is_prose(file.path) and references_of(owner).are_any_loose([reference])
     if is_in_any_text and not all(sign.isalnum() for sign in set(text) - set(reference.text) - _SAFE_ANYWHERE):
         doubts |= {Doubt.MAY_NOT_FIT}
     return Outcome(owner, file, reference, reason, Fix([edit], reason, doubts), edit, text)

@@ -5,7 +5,7 @@ from functools import partial
 
 from ascribe_hooks.core.broken_by_change import Broken, broken_since, files_with_loose_references, read_texts
 from ascribe_hooks.core.past import Past
-from ascribe_hooks.core.references import References
+from ascribe_hooks.core.references import References, references_in
 from ascribe_hooks.core.state import State
 from ascribe_hooks.core.syntax import LooseSyntax, Role
 from ascribe_hooks.model.references import Reference
@@ -22,7 +22,7 @@ def broken_in_history(state: State, trail: Trail, for_likely: bool = False) -> I
 
 def broken_in(state: State, trail: Trail, files: Collection[str], is_wanted: Wanted) -> Iterator[Broken]:
     for _, file in zip(tracked(files, "Searching history"), read_texts(state, files), strict=False):
-        references = state.owner(file.path).references
+        references = references_in(state, file.path)
         for link in references.loose_links(file, partial(_asking, is_wanted, references, file.path)):
             syntax = references.syntax(link.reference)
             if link.resolution.dangling and (origin := trail.origin(syntax, file.path, link)):

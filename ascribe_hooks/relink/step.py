@@ -5,6 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from ascribe_hooks.core.change import Change
+from ascribe_hooks.core.collection import owner_of
 from ascribe_hooks.core.outlines import Outlines
 from ascribe_hooks.formats.table import is_page
 from ascribe_hooks.model.fixes import NO_DOUBT, Doubt, Doubts, doubts_of
@@ -102,7 +103,7 @@ class Step:
 
     def _follow_file(self, path: str) -> Successor:
         new = self.change.new_path(path)
-        if new is None and (heir := self.change.before.owner(path).successor_of(self.change, path)):
+        if new is None and (heir := owner_of(self.change.before, path).successor_of(self.change, path)):
             return Successor(Target(heir), f"{path} was folded into {heir}")
         chosen = self.authored.retargeted.get(Target(path), set()) if new is None else set()
         if len(chosen) == 1:

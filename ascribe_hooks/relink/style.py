@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from ascribe_hooks.core.references import links_of, references_of
 from ascribe_hooks.formats.table import is_page
 from ascribe_hooks.model.references import Link, Target
 from ascribe_hooks.relink.occurrence import Occurrence
@@ -38,11 +39,11 @@ def example_for(occurrence: Occurrence, own: Link, target: Target) -> Link | Non
 def _links_round(occurrence: Occurrence) -> Iterator[list[Link]]:
     """Those of its page, and then those of the nearest pages in its site."""
     owner, path = occurrence.owner, occurrence.file.path
-    yield owner.references.links(occurrence.file)
+    yield references_of(owner).links(occurrence.file)
     if site := site_of(owner.state, path):
         pages = [page for page in owner.pages if site_of(owner.state, page) is site]
         pages.sort(key=lambda page: paths.relative(page, paths.parent(path)).count("/"))
-        yield [link for page in pages[:_MOST_PAGES_READ] for link in owner.links(page)]
+        yield [link for page in pages[:_MOST_PAGES_READ] for link in links_of(owner, page)]
 
 
 def _is_example(link: Link, own: Link, target: Target) -> bool:

@@ -9,7 +9,9 @@ from functools import cache
 from ascribe_hooks.core import engine
 from ascribe_hooks.core.broken_by_change import doubts_of_loose, loose_references_holding
 from ascribe_hooks.core.change import Change
+from ascribe_hooks.core.collection import owner_of, plain_collection
 from ascribe_hooks.core.outlines import Outlines
+from ascribe_hooks.core.references import files_by_owner, links_of, references_of
 from ascribe_hooks.core.rule import Context
 from ascribe_hooks.core.state import State
 from ascribe_hooks.formats.table import is_page
@@ -90,24 +92,30 @@ class Told:
 
     def _occurrences(self) -> Iterator[Occurrence]:
         state, before = self._state, self._before
-        for owner, files in state.by_owner(None).items():
-            owner.references.prepare(files)
+        for owner, files in files_by_owner(state, None).items():
+            references_of(owner).prepare(files)
             for path in files:
-                yield from (Occurrence(owner, state.file(path), *link) for link in owner.links(path))
+                yield from (Occurrence(owner, state.file(path), *link) for link in links_of(owner, path))
         old_files = [path for move in self._moves for path in _files_at(before.snapshot, move.old.path)]
         loss = Change(before, state.earlier(before.snapshot.without(old_files)))
-        words = {word for one in before.plain.references.loose_syntaxes.values() for word in one.lost_words(loss)}
+        words = {
+            word
+            for one in references_of(plain_collection(before)).loose_syntaxes.values()
+            for word in one.lost_words(loss)
+        }
         words.update(fold(f"#{move.old.id}") for move in self._moves if move.old.id)
         for file, reference in loose_references_holding(state, words, set()) if words else ():
-            owner, old_owner = state.owner(file.path), before.owner(file.path)
-            if not (was := old_owner.references.resolve(file.path, reference)).target.path:
+            owner, old_owner = owner_of(state, file.path), owner_of(before, file.path)
+            if not (was := references_of(old_owner).resolve(file.path, reference)).target.path:
                 continue
             old_file = self._head.file(file.path) if self._head.snapshot.is_file(file.path) else file
             if (
                 self._move_of(was)
                 and (doubts := doubts_of_loose(old_owner, owner, old_file, file, Link(reference, was))) is not None
             ):
-                yield Occurrence(owner, file, reference, owner.references.resolve(file.path, reference), doubts=doubts)
+                yield Occurrence(
+                    owner, file, reference, references_of(owner).resolve(file.path, reference), doubts=doubts
+                )
 
     def _move_of(self, was: Resolution, view: Outlines | None = None) -> Move | None:
         """With no `view`, any that concerns its file."""
@@ -123,9 +131,9 @@ class Told:
         path, reference, old_owner = (
             occurrence.file.path,
             occurrence.reference,
-            self._before.owner(occurrence.file.path),
+            owner_of(self._before, occurrence.file.path),
         )
-        if not (occurrence.syntax.is_rewritten and (old_syntax := old_owner.references.of_kind(reference.kind))):
+        if not (occurrence.syntax.is_rewritten and (old_syntax := references_of(old_owner).of_kind(reference.kind))):
             return []
         view, readings = old_syntax.outlines, filter(None, [old_syntax.resolve(path, reference), meant])
         was, move = next(((was, move) for was in readings if (move := self._move_of(was, view))), (None, None))

@@ -7,9 +7,11 @@ from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 from ascribe_hooks.core.change import Change
+from ascribe_hooks.core.collection import counterpart_in, owner_of
 from ascribe_hooks.core.glance_search import NAMELESS, names_of
 from ascribe_hooks.core.outlines import Outlines
 from ascribe_hooks.core.past import Past
+from ascribe_hooks.core.references import references_in, references_of
 from ascribe_hooks.core.state import State
 from ascribe_hooks.core.syntax import LooseSyntax, Role, Syntax
 from ascribe_hooks.formats.table import is_page
@@ -102,7 +104,7 @@ class Trail:
             name = link.reference.text.rpartition(":")[2].split("\n")[0].strip().lower().encode()
             found += (version for version, lines in self._lines_lost if name in lines)
         if link.resolution.fragment and (change := self.past.uncommitted).removed:
-            was = change.before.owner(source).references.resolve(source, link.reference)
+            was = references_in(change.before, source).resolve(source, link.reference)
             found += self._edits_inside(was.target.path, link)
         return found
 
@@ -225,7 +227,7 @@ class Trail:
         return None
 
     def _resolve(self, commit: str, source: str, link: Link) -> Resolution:
-        return self.state_at(commit).owner(source).references.resolve(source, link.reference)
+        return references_in(self.state_at(commit), source).resolve(source, link.reference)
 
     def last_edit(self, path: str) -> Commit | None:
         edits = [commit for _, commit, edit in self._history.touching.get(path, ()) if self._reshapes(edit)]
@@ -294,8 +296,8 @@ class Trail:
 
 def _view_in(state: State, syntax: Syntax, source: str) -> Outlines:
     """How another state's instance of a syntax sees pages."""
-    owner = state.counterpart(syntax.collection) or state.owner(source)
-    same = owner.references.of_kind(syntax.kind)
+    owner = counterpart_in(state, syntax.collection) or owner_of(state, source)
+    same = references_of(owner).of_kind(syntax.kind)
     return same.outlines if same else state.shared(Outlines)
 
 

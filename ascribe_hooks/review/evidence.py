@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import filterfalse
 
+from ascribe_hooks.core.collection import is_checked, is_for, owner_of, plain_collection
+from ascribe_hooks.core.references import references_in, references_of
 from ascribe_hooks.core.roles import Purpose
 from ascribe_hooks.core.rule import Context
 from ascribe_hooks.core.state import State
@@ -18,11 +20,11 @@ from ascribe_hooks.relink.trail import Trail
 
 
 def with_history(context: Context, state: State, trail: Trail) -> Context:
-    state.snapshot.keep(list(filter(state.is_checked, state.pages)))
-    syntaxes = state.plain.references.loose_syntaxes.values()
+    state.snapshot.keep(list(filter(partial(is_checked, state), state.pages)))
+    syntaxes = references_of(plain_collection(state)).loose_syntaxes.values()
     terms = {term for syntax in syntaxes if syntax.role is not Role.CITATION for term in syntax.search_terms()}
     named = {*state.pages}.union(*(syntax.other_files() for syntax in syntaxes))
-    files = [path for path in state.snapshot.files if _is_looked_after(state, path) and state.is_checked(path)]
+    files = [path for path in state.snapshot.files if _is_looked_after(state, path) and is_checked(state, path)]
     # Not git's search, which would also go through the tests' recordings: they may be most of a repository.
     others, words = (
         state.snapshot.fetched([path for path in files if path not in named]),
@@ -36,21 +38,21 @@ def with_history(context: Context, state: State, trail: Trail) -> Context:
 
 def _is_looked_after(state: State, path: str) -> bool:
     """A URL in a test, or in what it recorded, is that test's data."""
-    return (is_page(path) or not state.is_for(path, Purpose.EXAMPLE)) and is_kept_current(state.owner(path), path)
+    return (is_page(path) or not is_for(state, path, Purpose.EXAMPLE)) and is_kept_current(owner_of(state, path), path)
 
 
 def _is_reported(state: State, path: str, syntax: LooseSyntax, reference: Reference) -> bool:
     """Most pages cite the reader's files too, so there a path is mentioned only by the commit that takes it away."""
-    is_about_us = state.owner(path).speaks_of_us(path) or (not is_page(path) and path in syntax.other_files())
+    is_about_us = owner_of(state, path).speaks_of_us(path) or (not is_page(path) and path in syntax.other_files())
     return syntax.is_worth_tracing(reference) and (is_about_us or syntax.role is not Role.CITATION)
 
 
 def _once_held(state: State, trail: Trail, path: str, reference: Reference) -> bool:
     """Only for a page that speaks of this repository. A site may now generate a route that once was a page."""
-    owner = state.owner(path)
+    owner = owner_of(state, path)
     if not (owner.keeps_knowledge(path) and is_kept_current(owner, path)):
         return False
-    origin = trail.origin(owner.references.syntax(reference), path, owner.references.resolved(path, reference))
+    origin = trail.origin(references_of(owner).syntax(reference), path, references_of(owner).resolved(path, reference))
     return origin is not None and origin.was.found
 
 
@@ -58,7 +60,7 @@ def without_unseen(state: State, findings: Sequence[Finding]) -> list[Finding]:
     """A URL whose page is still there may well work, where we can't see how its site is published."""
 
     def may_work(finding: Finding) -> bool:
-        reference, references = finding.problem.reference, state.owner(finding.path).references
+        reference, references = finding.problem.reference, references_in(state, finding.path)
         # A name from the code belongs to no syntax.
         syntax = references.loose_syntaxes.get(reference.kind) if reference else None
         return bool(syntax and syntax.role is Role.LINK and finding.fix and Doubt.UNSEEN in finding.fix.doubts)

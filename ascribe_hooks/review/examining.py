@@ -1,6 +1,9 @@
 """Runs every rule and asks every question, on the whole of a state."""
 
 from ascribe_hooks.core import engine
+from ascribe_hooks.core.collection import collections_of, owner_of
+from ascribe_hooks.core.layout import layout_of
+from ascribe_hooks.core.references import files_by_owner
 from ascribe_hooks.core.rule import Context
 from ascribe_hooks.core.state import State
 from ascribe_hooks.formats.readers import PROSE
@@ -12,9 +15,9 @@ from ascribe_hooks.review.rules import QUESTIONS, RULES
 
 
 def examine(state: State, given: Context) -> tuple[list[Finding], list[Question]]:
-    findings, questions, files = list[Finding](), list[Question](), state.by_owner(None)
-    for collection in state.collections:
-        layout = state.catalog.layout(collection.layout)
+    findings, questions, files = list[Finding](), list[Question](), files_by_owner(state, None)
+    for collection in collections_of(state):
+        layout = layout_of(collection)
         context = engine.with_files(given, collection, files.get(collection, []))
         rules, askers = list(layout.rules), list(layout.questions)
         if layout.is_prose:
@@ -41,11 +44,13 @@ def _at_their_source(state: State, findings: list[Finding]) -> list[Finding]:
 
 def _ranked(state: State, finding: Finding) -> Finding:
     """What `check` finds in a record of the past or a copy is still reported, but last."""
-    if not is_page(finding.path) or is_kept_current(state.owner(finding.path), finding.path):
+    if not is_page(finding.path) or is_kept_current(owner_of(state, finding.path), finding.path):
         return finding
     return finding._replace(problem=finding.problem._replace(rank=LAST))
 
 
 def with_shown_paths(state: State, question: Question) -> Question:
-    regions = [region._replace(path=state.owner(region.path).shown_path(region.path)) for region in question.regions]
+    regions = [
+        region._replace(path=owner_of(state, region.path).shown_path(region.path)) for region in question.regions
+    ]
     return question._replace(regions=regions)

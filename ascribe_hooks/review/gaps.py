@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ascribe_hooks.core.agent_files import is_agent_file
 from ascribe_hooks.core.collection import Collection
+from ascribe_hooks.core.references import linked_paths
 from ascribe_hooks.core.rule import Context, rule
 from ascribe_hooks.formats.markdown.prose import Block
 from ascribe_hooks.formats.table import prose_of
@@ -114,7 +115,7 @@ def _unlinked_names(
     collection: Collection, file: File, by_first_word: Mapping[str, list[_Name]]
 ) -> Iterator[tuple[_Name, int]]:
     """For each page that the file names and doesn't link, the first name and its line."""
-    settled = {file.path, *collection.linked_paths(file.path)}
+    settled = {file.path, *linked_paths(collection, file.path)}
     for block in prose_of(file).blocks:
         for name in _names_in(block, by_first_word):
             if name.page in settled or (paths.is_index(name.page) and paths.parent(name.page) in settled):

@@ -4,7 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from ascribe_hooks.core.collection import Collection
+from ascribe_hooks.core.collection import Collection, owner_of
+from ascribe_hooks.core.references import links_of
 from ascribe_hooks.core.rule import Rule
 from ascribe_hooks.core.state import State
 from ascribe_hooks.layouts.memo_index.memos import MemoIndex
@@ -41,7 +42,7 @@ def summarise(collection: Collection, pages: Sequence[str], findings: Sequence[F
 
     references, between = 0, Counter[tuple[str, str]]()
     for path in pages:
-        for _, resolution in collection.links(path):
+        for _, resolution in links_of(collection, path):
             references += 1
             target = resolution.target.path
             if resolution.found and collection.has_page(target) and folder(path) != folder(target):
@@ -50,7 +51,7 @@ def summarise(collection: Collection, pages: Sequence[str], findings: Sequence[F
     if isinstance(collection, MemoIndex):
         verdicts = [verdict for path in pages for _, verdict in collection.verdicts(path)]
         anchors = len(verdicts) - verdicts.count("refuted"), len(verdicts)
-    own = sum(collection.state.owner(finding.path) is collection for finding in findings)
+    own = sum(owner_of(collection.state, finding.path) is collection for finding in findings)
     return CollectionSummary(
         collection.root, collection.layout, len(pages), references, own, anchors, Counter(map(folder, pages)), between
     )

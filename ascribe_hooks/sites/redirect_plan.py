@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ascribe_hooks.core.change import Change
+from ascribe_hooks.core.collection import owner_of
 from ascribe_hooks.formats.markdown.page import is_suppressed
 from ascribe_hooks.formats.table import is_page
 from ascribe_hooks.model.fixes import Doubt, Fix, doubts_of
@@ -156,7 +157,7 @@ class RedirectPlan:
                         yield alias, table.spell(Move(was, here, "", ""))[0]
 
     def _is_declined(self, page: str, rule: str) -> bool:
-        return is_suppressed(self._state.owner(page).suppressions(self._state.file(page)), rule, 1)
+        return is_suppressed(owner_of(self._state, page).suppressions(self._state.file(page)), rule, 1)
 
 
 def _name_in(site: Site, page: str) -> str:

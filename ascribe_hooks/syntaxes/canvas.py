@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
+from ascribe_hooks.core.collection import collections_of, owner_of
 from ascribe_hooks.core.outlines import Outlines
 from ascribe_hooks.core.syntax import Syntax
 from ascribe_hooks.core.ways import FileWay, look_in_folders
@@ -33,11 +34,11 @@ class Canvas(Syntax):
 
     @cached_property
     def _wikilinks_by_root(self) -> dict[str, Wikilinks]:
-        return {collection.root: Wikilinks(collection) for collection in reversed(self.state.collections)}
+        return {collection.root: Wikilinks(collection) for collection in reversed(collections_of(self.state))}
 
     def _wikilinks(self, path: str) -> Wikilinks:
         """Those of a page that stood beside the canvas."""
-        return self._wikilinks_by_root[self.state.owner(f"{path}.md").root]
+        return self._wikilinks_by_root[owner_of(self.state, f"{path}.md").root]
 
     @property
     def outlines(self) -> Outlines:

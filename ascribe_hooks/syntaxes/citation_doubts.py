@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from ascribe_hooks.core import roles
-from ascribe_hooks.core.collection import Collection
+from ascribe_hooks.core.collection import Collection, is_for
 from ascribe_hooks.core.roles import Purpose
 from ascribe_hooks.core.state import State
 from ascribe_hooks.formats import source_code
@@ -162,17 +162,17 @@ def _is_surely_ours(citation: Citation) -> bool:
     if not is_page(citation.was.target.path):
         # The reader's project often has the same layout as the one that teaches it.
         may_be_the_readers = (
-            start == ROOT and form != INCLUDED and citation.collection.state.is_for(path, Purpose.TUTORIAL)
+            start == ROOT and form != INCLUDED and is_for(citation.collection.state, path, Purpose.TUTORIAL)
         )
         return _is_unmistakable(citation) and not may_be_the_readers
     is_common = paths.stem(citation.name).lower() in _COMMON_STEMS
-    is_made_up = citation.collection.state.is_for(path, Purpose.EXAMPLE, Purpose.SAMPLE)
+    is_made_up = is_for(citation.collection.state, path, Purpose.EXAMPLE, Purpose.SAMPLE)
     return _is_unmistakable(citation) or not (start == TAIL or is_common or is_made_up)
 
 
 def _may_be_an_example(citation: Citation) -> bool:
     file, reference = citation.file, citation.reference
-    is_example = citation.collection.state.is_for(file.path, Purpose.EXAMPLE)
+    is_example = is_for(citation.collection.state, file.path, Purpose.EXAMPLE)
     return is_example or source_code.is_comment(file.path, file.data, reference.start, reference.end)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from ascribe_hooks.core.change import Change
 from ascribe_hooks.core.outlines import Outlines
+from ascribe_hooks.core.references import references_of
 from ascribe_hooks.core.syntax import Role, Search, Syntax
 from ascribe_hooks.model.references import Reference, Resolution, Target
 from ascribe_hooks.repo.facts import File
@@ -19,7 +20,7 @@ class Labels(Syntax):
 
     @property
     def _wikilinks(self) -> Syntax:
-        return self.collection.references.syntaxes[Wikilinks.kind]
+        return references_of(self.collection).syntaxes[Wikilinks.kind]
 
     def find(self, file: File) -> Sequence[Reference]:
         if not (wikilinks := self._wikilinks.find(file)):

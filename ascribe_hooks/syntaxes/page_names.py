@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from ascribe_hooks.core.change import Change
+from ascribe_hooks.core.collection import plain_collection
 from ascribe_hooks.core.outlines import Outlines
 from ascribe_hooks.core.syntax import Search, Syntax
 from ascribe_hooks.formats.markdown import forms
@@ -105,7 +106,7 @@ class PageNames(Syntax):
         """Only an include takes a name from one file to another."""
         if not (sites_of(self.state) and self.state is change.before):
             return Search()
-        after = PageNames(change.after.plain)
+        after = PageNames(plain_collection(change.after))
         pages = filter(self.reads, change.edited_pages)
         poorer = [page for page in pages if dict(self._declared_in(page)).keys() - dict(after._declared_in(page))]
         return Search(files={file for page in poorer for file in self._files_with(page)})

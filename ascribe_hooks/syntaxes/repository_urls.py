@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ascribe_hooks.core import roles
 from ascribe_hooks.core.change import Change
+from ascribe_hooks.core.collection import is_for
 from ascribe_hooks.core.outlines import Outlines
 from ascribe_hooks.core.roles import Purpose
 from ascribe_hooks.core.syntax import LooseSyntax
@@ -35,7 +36,7 @@ class Urls(LooseSyntax):
         return True
 
     def doubts_since(self, old_file: File | None, file: File, link: Link) -> Doubts | None:
-        is_data = not is_page(file.path) and self.state.is_for(file.path, Purpose.TEST_DATA)
+        is_data = not is_page(file.path) and is_for(self.state, file.path, Purpose.TEST_DATA)
         is_unsure = (is_data and not roles.is_code(file.path)) or runs_into_a_word(file.data, link.reference)
         return doubts_of(Doubt.MAY_BE_NO_REFERENCE if is_unsure else None)
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from ascribe_hooks.core.change import Change
+from ascribe_hooks.core.collection import is_for
 from ascribe_hooks.core.outlines import Outlines
 from ascribe_hooks.core.roles import Purpose
 from ascribe_hooks.core.syntax import LooseSyntax
@@ -76,7 +77,7 @@ class SiteRoutes(LooseSyntax):
         if is_page(file.path):
             return reference.end <= page_parts(file.data)[1]
         site = self._site(file.path)
-        if site is None or self.state.is_for(file.path, Purpose.EXAMPLE):
+        if site is None or is_for(self.state, file.path, Purpose.EXAMPLE):
             return False
         is_template = file.path.endswith(_TEMPLATE_SUFFIXES)
         return bool(site.root) or (

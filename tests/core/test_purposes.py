@@ -1,6 +1,7 @@
 import pytest
 
 from ascribe_hooks.catalog import CATALOG
+from ascribe_hooks.core.collection import is_for
 from ascribe_hooks.core.roles import Purpose
 from ascribe_hooks.core.state import State
 from ascribe_hooks.repo.cache import Cache
@@ -14,7 +15,7 @@ DAYS = "".join(f"\n## March {day}, 2026\n\nText.\n" for day in (1, 2, 3))
 def purposes(path, text, settings=""):
     files = {path: text.encode(), ".ascribe-hooks.toml": settings.encode()}
     state = State(MemorySnapshot(files), Facts(Cache(None)), CATALOG)
-    return " ".join(purpose.name for purpose in TOLD_APART if state.is_for(path, purpose))
+    return " ".join(purpose.name for purpose in TOLD_APART if is_for(state, path, purpose))
 
 
 @pytest.mark.parametrize(

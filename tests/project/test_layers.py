@@ -1,4 +1,4 @@
-"""Imports point down the layers, and in no circle. Those inside functions count too."""
+"""Imports point down the layers, and in no circle. Those inside functions, and those for types, count too."""
 
 import ast
 import graphlib
@@ -17,21 +17,19 @@ FILES = {
 }
 
 
-def imported_in(node, with_types):
-    if isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING" and not with_types:
-        return
+def imported_in(node):
     if isinstance(node, ast.Import):
         yield from (alias.name for alias in node.names)
     elif isinstance(node, ast.ImportFrom):
         for alias in node.names:
             yield name if (name := f"{node.module}.{alias.name}") in FILES else node.module
     for child in ast.iter_child_nodes(node):
-        yield from imported_in(child, with_types)
+        yield from imported_in(child)
 
 
-def imports(with_types):
+def imports():
     trees = {module: ast.parse(file.read_bytes()) for module, file in FILES.items()}
-    return {module: set(imported_in(tree, with_types)) & FILES.keys() - {PACKAGE} for module, tree in trees.items()}
+    return {module: set(imported_in(tree)) & FILES.keys() - {PACKAGE} for module, tree in trees.items()}
 
 
 def layer(module):
@@ -45,7 +43,7 @@ def test_the_docs_list_every_layer():
 def test_imports_point_down():
     upward = [
         f"{module} imports {other}"
-        for module, others in imports(with_types=True).items()
+        for module, others in imports().items()
         for other in others
         if layer(module) != "__main__" and LAYERS.index(layer(other)) < LAYERS.index(layer(module))
     ]
@@ -54,6 +52,6 @@ def test_imports_point_down():
 
 def test_there_is_no_circle():
     try:
-        graphlib.TopologicalSorter(imports(with_types=False)).prepare()
+        graphlib.TopologicalSorter(imports()).prepare()
     except graphlib.CycleError as error:
         pytest.fail(" <- ".join(error.args[1]))

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import pytest
 
 from ascribe_hooks.catalog import CATALOG
+from ascribe_hooks.core.references import files_by_owner, links_of
 from ascribe_hooks.core.workspace import Workspace
 from ascribe_hooks.repo import paths
 from ascribe_hooks.sites.recognition import site_of
@@ -26,9 +27,9 @@ def read_site(repo):
     with chdir(repo.path):
         workspace = Workspace(CATALOG)
         state, leads, texts = workspace.state(workspace.repository.work_tree), {}, {}
-        for owner, files in state.by_owner(None).items():
+        for owner, files in files_by_owner(state, None).items():
             for path in files:
-                for rank, (reference, resolution) in enumerate(owner.links(path)):
+                for rank, (reference, resolution) in enumerate(links_of(owner, path)):
                     if reference.kind in ("link", "include", "navigation"):
                         leads[path, reference.line, rank] = resolution.target if resolution.found else None
                         texts[path, reference.line, rank] = reference.text

@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 
 from ascribe_hooks.catalog import CATALOG
+from ascribe_hooks.core.collection import is_checked, owner_of
+from ascribe_hooks.core.references import links_of
 from ascribe_hooks.core.state import State
 from ascribe_hooks.repo.cache import Cache
 from ascribe_hooks.repo.facts import Facts
@@ -34,14 +36,14 @@ class Example:
         numbers = [number for number, line in enumerate(lines, 1) if re.search(rf"(?i)\b{label}\b", line)]
         if path.endswith(".toml"):
             numbers += [number + 1 for number in numbers]
-        links = [link for link in self.state.owner(path).links(path) if link.reference.line in numbers]
+        links = [link for link in links_of(owner_of(self.state, path), path) if link.reference.line in numbers]
         after = [link for link in links if link.reference.column > lines[link.reference.line - 1].find(label)]
         return next(iter(after or links[-1:]), None)
 
     def recorded_links(self):
         for recorded in (*self.record["links"], *self.record["navigation"]):
             path = recorded.get("written_in") or recorded.get("page") or recorded["file"]
-            if self.state.is_checked(path) and not recorded.get("external"):
+            if is_checked(self.state, path) and not recorded.get("external"):
                 yield recorded, self.link_at(path, recorded["label"])
 
 

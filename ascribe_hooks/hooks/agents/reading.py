@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from ascribe_hooks.core.agent_files import agent_files
-from ascribe_hooks.core.collection import Collection
+from ascribe_hooks.core.collection import Collection, collections_of, is_checked, owner_of
+from ascribe_hooks.core.references import references_of
 from ascribe_hooks.core.state import State
 from ascribe_hooks.core.syntax import Role
 from ascribe_hooks.formats.table import is_page
@@ -17,11 +18,11 @@ _FILE_NAMES = Reader("file-names", "ascribe_hooks.formats.file_names:read_file_n
 
 
 def _bases(state: State) -> list[Collection]:
-    return [collection for collection in state.collections if collection.layout != state.catalog.plain_layout]
+    return [collection for collection in collections_of(state) if collection.layout != state.catalog.plain_layout]
 
 
 def has_memos(state: State) -> bool:
-    return any(syntax.role is Role.ABOUT for base in _bases(state) for syntax in base.references.syntaxes.values())
+    return any(syntax.role is Role.ABOUT for base in _bases(state) for syntax in references_of(base).syntaxes.values())
 
 
 def worth_reading(repository: Repository, state: State, path: str) -> Iterator[str]:
@@ -30,7 +31,7 @@ def worth_reading(repository: Repository, state: State, path: str) -> Iterator[s
     memos = dict(memo for base in bases for memo in _memos_about(repository, base, path))
     yield from (f"{memo} is a memo about {about}" for memo, about in memos.items())
     # The pages of one knowledge base link to each other everywhere.
-    others = (base for base in bases if not (is_page(path) and base is state.owner(path)))
+    others = (base for base in bases if not (is_page(path) and base is owner_of(state, path)))
     pages = sorted({*agent_files(state.snapshot), *(page for base in others for page in base.pages)} - {path, *memos})
     state.prepare(_FILE_NAMES, pages)
     for page in pages:
@@ -40,7 +41,7 @@ def worth_reading(repository: Repository, state: State, path: str) -> Iterator[s
 
 def _memos_about(repository: Repository, base: Collection, path: str) -> Iterator[tuple[str, str]]:
     stem = fold(paths.stem(path))
-    for syntax in (syntax for syntax in base.references.syntaxes.values() if syntax.role is Role.ABOUT):
+    for syntax in (syntax for syntax in references_of(base).syntaxes.values() if syntax.role is Role.ABOUT):
         syntax.prepare(memos := list(filter(syntax.reads, base.pages)))
         for file in (*map(base.state.file, memos), *_personal_memos(repository, base)):
             for about in syntax.find(file):
@@ -59,12 +60,12 @@ def _personal_memos(repository: Repository, base: Collection) -> Iterator[File]:
 
 def _line_that_cites(state: State, page: str, path: str) -> int | None:
     rows = state.file(page).facts(_FILE_NAMES).split(f"\n{nfc(paths.name(path))}\t")[1:]
-    if not rows or not state.is_checked(page) or state.owner(page).records_the_past(page):
+    if not rows or not is_checked(state, page) or owner_of(state, page).records_the_past(page):
         return None
     from ascribe_hooks.syntaxes.cited_paths import CitedPaths
 
     # It reads a link's destination well enough, and loading every syntax would add a fifth to the time.
-    cited = CitedPaths(state.owner(page))
+    cited = CitedPaths(owner_of(state, page))
     for text, form, line in (row.partition("\n")[0].split("\t") for row in rows):
         found = cited.resolve(page, Reference(cited.kind, text, int(line), 1, 0, 0, form=form))
         if found.found and found.target.path == path:

@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from ascribe_hooks.core.collection import owner_of
+from ascribe_hooks.core.references import references_of
 from ascribe_hooks.core.rule import Context, Need, rule
 from ascribe_hooks.layouts.ascribe.memo import MEMO
 from ascribe_hooks.layouts.ascribe.project import Project
@@ -28,7 +30,7 @@ def memo_drifted(project: Project, context: Context) -> Iterator[Problem]:
         return
     for path in project.memos:
         about = project.state.file(path).facts(MEMO).about
-        if not (about and (now := project.references.resolve(path, about)).found) or now.target.anchor:
+        if not (about and (now := references_of(project).resolve(path, about)).found) or now.target.anchor:
             continue
         last = _last_thought(project, past, path, now.target)
         if not (last and (later := past.since(now.target.path, last))):
@@ -52,7 +54,7 @@ def _last_thought(project: Project, past: "Past", path: str, target: Target) -> 
     newer = None
     for version in past.versions(path):
         about = _about_in(past, version)
-        if about and (meant := project.references.resolve(path, about)).found and meant.target != target:
+        if about and (meant := references_of(project).resolve(path, about)).found and meant.target != target:
             return newer
         if version == last:
             break
@@ -63,8 +65,8 @@ def _last_thought(project: Project, past: "Past", path: str, target: Target) -> 
 def _words_then(past: "Past", version: "Version") -> Counter[str]:
     """The words of what one version of a memo was about, in its own commit."""
     path, about = version.edit.path, _about_in(past, version)
-    old = past.state_at(version.commit.id).owner(path)
-    if about and isinstance(old, Project) and (was := old.references.resolve(path, about)).found:
+    old = owner_of(past.state_at(version.commit.id), path)
+    if about and isinstance(old, Project) and (was := references_of(old).resolve(path, about)).found:
         return _words_under(old, was.target)
     return Counter()
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from ascribe_hooks.core.change import Change
-from ascribe_hooks.core.collection import Collection
+from ascribe_hooks.core.collection import Collection, counterpart_in
 from ascribe_hooks.core.settings import RuleSetting
 from ascribe_hooks.formats.markdown.page import Suppression
 from ascribe_hooks.formats.table import is_page
@@ -33,7 +33,7 @@ class Project(Collection):
         except CannotRun:
             if self.state.present is None:
                 raise
-            present = self.state.present.counterpart(self)
+            present = counterpart_in(self.state.present, self)
             return present.model if isinstance(present, Project) else Model(self.at("docs"))
 
     @cached_property

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from functools import partial
 
+from ascribe_hooks.core.collection import counterpart_in
+from ascribe_hooks.core.references import links_of, references_of
 from ascribe_hooks.core.rule import Context, Need, rule
 from ascribe_hooks.layouts.ascribe.about import parse_about
 from ascribe_hooks.layouts.ascribe.memo import MEMO, Memo
@@ -23,7 +25,7 @@ def placed_memos(project: Project, context: Context) -> Iterator[tuple[str, Memo
     """The memos that Ascribe tries to place: `about` parses, and no quote is on an entry."""
     for path, memo in _memos(project, context):
         if memo.about and not (memo.quote and parse_about(memo.about.text).prefix not in ("", "term")):
-            yield path, memo, project.links(path)[0]
+            yield path, memo, links_of(project, path)[0]
 
 
 @rule("memo-invalid", "error", hook="memo-invalid")
@@ -141,13 +143,13 @@ def memo_touched(project: Project, context: Context) -> Iterator[Problem]:
     a baseline, at the first edited line, with the memo's path and never its text. A change that
     detaches or outdates the memo is reported as that instead.
     """
-    old = context.before and context.before.counterpart(project)
+    old = context.before and counterpart_in(context.before, project)
     if not (context.change and isinstance(old, Project)):
         return
     for path, memo, (reference, resolution) in placed_memos(project, context):
         if path in context.change.paths and old.state.file(path).lines != project.state.file(path).lines:
             continue
-        was = old.references.resolve(path, reference)
+        was = references_of(old).resolve(path, reference)
         if not (resolution.found and was.found) or resolution.target.anchor:
             continue
         _, old_lines = passage(old, was.target, memo.quote)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from ascribe_hooks.core.references import links_of
 from ascribe_hooks.core.rule import Context, rule
 from ascribe_hooks.core.syntax import Role
 from ascribe_hooks.formats.markdown.prose import entries
@@ -82,7 +83,7 @@ def hermes_self_link(hermes: Hermes, context: Context) -> Iterator[Problem]:
     In `people/ana.md`, `[Ana](ana.md)` fails and `[context](#key-context)` passes.
     """
     for file in context.files:
-        for link in hermes.links(file.path, Role.LINK):
+        for link in links_of(hermes, file.path, Role.LINK):
             if link.resolution.target.path == file.path and link.reference.text and "#" not in link.reference.text:
                 yield about_link(file.path, link, f"`{link.reference.text}` is this page itself")
 

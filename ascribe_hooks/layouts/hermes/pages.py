@@ -7,6 +7,8 @@ from functools import cached_property
 from typing import Any
 
 from ascribe_hooks.core.change import Change
+from ascribe_hooks.core.collection import counterpart_in
+from ascribe_hooks.core.references import links_of
 from ascribe_hooks.core.ways import Way
 from ascribe_hooks.formats.fields import Field, read_fields
 from ascribe_hooks.layouts.knowledge import KnowledgeBase
@@ -82,7 +84,7 @@ class Hermes(KnowledgeBase):
 
     def successor_of(self, change: Change, path: str) -> str | None:
         """When a person's page was folded into another, the one page that now has all of its identities."""
-        after = change.after.counterpart(self)
+        after = counterpart_in(change.after, self)
         if self.type_of(path) != "people" or not isinstance(after, Hermes):
             return None
         own = [identity for identity, holders in self.identities.items() if path in holders]
@@ -96,7 +98,7 @@ class Hermes(KnowledgeBase):
         if not self.snapshot.is_file(self.index):
             return []
         data, found = self.state.file(self.index).data, []
-        for link in self.links(self.index):
+        for link in links_of(self, self.index):
             start = link.reference.start
             if opening := _LINK_OPENS_LINE.search(data, max(0, start - 1000), start):
                 found.append((link, bool(opening["indent"]) and not opening["bullet"]))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from ascribe_hooks.core.references import links_of
 from ascribe_hooks.core.rule import Context, rule
 from ascribe_hooks.core.syntax import Role
 from ascribe_hooks.formats.markdown.prose import entries
@@ -43,7 +44,7 @@ def _long_overview(file: File) -> Iterator[Problem]:
 def _unlinked_people(hermes: Hermes, file: File) -> Iterator[Problem]:
     linking_lines = {
         link.reference.line
-        for link in hermes.links(file.path, Role.LINK)
+        for link in links_of(hermes, file.path, Role.LINK)
         if paths.within(link.resolution.target.path, hermes.at("people")) or link.resolution.dangling
     }
     for entry in entries(file.facts(PROSE).under("key people")):

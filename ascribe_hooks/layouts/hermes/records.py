@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from ascribe_hooks.core.collection import counterpart_in
 from ascribe_hooks.core.rule import Context, Need, rule
 from ascribe_hooks.formats.readers import PROSE
 from ascribe_hooks.layouts.hermes.pages import FIELDS, IDENTITY, PRIORITIES, Hermes
@@ -138,7 +139,7 @@ def hermes_record_lost(hermes: Hermes, context: Context) -> Iterator[Problem]:
     Hermes rewrites pages whole, so these get lost by accident. Reported only against a baseline.
     A deleted page that the index still lists is reported as a broken link instead.
     """
-    old = context.before and context.before.counterpart(hermes)
+    old = context.before and counterpart_in(context.before, hermes)
     if not (context.change and isinstance(old, Hermes)):
         return
     present, listed = hermes.identities, hermes.listed

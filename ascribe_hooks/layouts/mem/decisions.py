@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
+from ascribe_hooks.core.references import linked_paths, links_of
 from ascribe_hooks.core.rule import Context, rule
 from ascribe_hooks.layouts.mem.pages import Mem
 from ascribe_hooks.layouts.mem.records import is_superseded
@@ -51,12 +52,12 @@ def decision_outdated(mem: Mem, context: Context) -> Iterator[Problem]:
                     older, status.line if status else 1, message, path, "set its status, and link to its successor"
                 )
     for path in superseded:
-        targets = mem.linked_paths(path) & files.keys()
+        targets = linked_paths(mem, path) & files.keys()
         successors[path] |= {target for target in targets if paths.name(target)[:10] >= paths.name(path)[:10]} - {path}
     for file in context.files:
         if mem.records_the_past(file.path) or (paths.is_index(file.path) and mem.area(file.path) == "decisions"):
             continue
-        links = {link.resolution.target.path: link.reference for link in reversed(mem.links(file.path))}
+        links = {link.resolution.target.path: link.reference for link in reversed(links_of(mem, file.path))}
         for older in sorted(superseded & links.keys()):
             if successors[older] and not _all_later(older, successors) & links.keys():
                 message = (

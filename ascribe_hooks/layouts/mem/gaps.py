@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from ascribe_hooks.core.references import linked_paths
 from ascribe_hooks.core.roles import is_code
 from ascribe_hooks.core.rule import Context, rule
 from ascribe_hooks.formats.readers import PROSE
@@ -38,7 +39,7 @@ def page_wanted(mem: Mem, context: Context) -> Iterator[Problem]:
             yield Problem(place, 1, f"there is no {name}")
     if context.past:
         current = [file for file in context.files if not mem.records_the_past(file.path)]
-        named = {path for file in current for path in mem.linked_paths(file.path)}
+        named = {path for file in current for path in linked_paths(mem, file.path)}
         named |= {span.text.removeprefix("./").rstrip("/") for file in current for span in file.facts(PROSE).code_spans}
         cited = named.union(*map(paths.ancestors, named))
         busy = [

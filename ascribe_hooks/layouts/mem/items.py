@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 
+from ascribe_hooks.core.references import links_of
 from ascribe_hooks.core.rule import Context, rule
 from ascribe_hooks.core.syntax import Role
 from ascribe_hooks.formats.readers import PROSE
@@ -65,7 +66,7 @@ def mem_index_group(mem: Mem, context: Context) -> Iterator[Problem]:
             if block.kind in ("item", "row")
             for line in range(block.line, block.last_line + 1)
         }
-        for reference, resolution in mem.links(index, Role.LINK):
+        for reference, resolution in links_of(mem, index, Role.LINK):
             # Only an entry's first link lists an item; a later one mentions it.
             entry = entry_of.get(reference.line, reference.line)
             if entry in seen_in:
@@ -107,7 +108,7 @@ def _archive_entries(mem: Mem) -> dict[str, tuple[int, str]]:
     if not (index := mem.area_index("archive")):
         return {}
     starts: dict[str, int] = {}
-    for reference, resolution in mem.links(index, Role.LINK):
+    for reference, resolution in links_of(mem, index, Role.LINK):
         is_entry = resolution.found and mem.has_page(page := resolution.target.path) and mem.is_entry(page, "archive")
         if is_entry and reference.line not in starts.values():
             starts.setdefault(page, reference.line)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from ascribe_hooks.core.change import Change
+from ascribe_hooks.core.references import links_of
 from ascribe_hooks.core.rule import Context
 from ascribe_hooks.layouts.knowledge import KnowledgeBase
 from ascribe_hooks.layouts.mem.options import OPTIONS, Options
@@ -145,5 +146,5 @@ class Mem(KnowledgeBase):
     def unindexed(self) -> Iterator[tuple[str, str]]:
         for area in INDEXED_AREAS:
             if (index := self.area_index(area)) and not self.unreadable(self.state.file(index)):
-                listed = {page for _, found in self.links(index) for page in (found.target.path, *found.choices)}
+                listed = {page for _, found in links_of(self, index) for page in (found.target.path, *found.choices)}
                 yield from ((path, index) for path in self.pages if self.is_entry(path, area) and path not in listed)

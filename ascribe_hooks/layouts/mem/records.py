@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from ascribe_hooks.core.collection import is_checked_page
+from ascribe_hooks.core.references import linked_paths
 from ascribe_hooks.core.rule import Context, Need, rule
 from ascribe_hooks.formats.markdown.prose import name_of
 from ascribe_hooks.formats.readers import PROSE
@@ -68,7 +70,7 @@ def mem_decision_superseded(mem: Mem, context: Context) -> Iterator[Problem]:
     """A decision's status is Superseded, and it links to no other decision."""
     for file in _entries(mem, context, "decisions"):
         if (status := status_of(file)) and status.is_superseded:
-            targets = mem.linked_paths(file.path)
+            targets = linked_paths(mem, file.path)
             if not any(mem.is_decision(target) and target != file.path for target in targets):
                 yield Problem(file.path, status.line, "this decision is superseded, and doesn't link to its successor")
 
@@ -85,7 +87,7 @@ def mem_decision_deleted(mem: Mem, context: Context) -> Iterator[Problem]:
     new_names = set(map(paths.name, context.change.added))
     for path in sorted(context.change.removed):
         was_superseded = (
-            mem.is_decision(path) and context.before.is_checked_page(path) and is_superseded(context.before.file(path))
+            mem.is_decision(path) and is_checked_page(context.before, path) and is_superseded(context.before.file(path))
         )
         if was_superseded and paths.name(path) not in new_names and not context.change.new_path(path):
             yield Problem(

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from ascribe_hooks.core.change import Change
+from ascribe_hooks.core.references import all_links_of
 from ascribe_hooks.core.roles import is_code
 from ascribe_hooks.core.rule import Context, rule
 from ascribe_hooks.core.syntax import Role, Search, Syntax
@@ -137,7 +138,7 @@ def mem_source_wanted(mem: Mem, context: Context) -> Iterator[Problem]:
         if not marks or mem.records_the_past(file.path):
             continue
         named = [span.text.partition(":")[0] for span in prose.code_spans]
-        named += [link.resolution.target.path for link in mem.all_links(file.path)]
+        named += [link.resolution.target.path for link in all_links_of(mem, file.path)]
         if not any(is_code(name) or (mem.snapshot.exists(name) and not is_page(name)) for name in filter(None, named)):
             hint = "list the files under `Related files`"
             yield Problem(file.path, marks[0].line, "this is inferred from code, and no source file is named", "", hint)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
+from ascribe_hooks.core.references import links_of
 from ascribe_hooks.core.rule import Context, rule
 from ascribe_hooks.core.syntax import Role
 from ascribe_hooks.layouts.link_rules import about_link, links_in, shown
@@ -83,7 +84,7 @@ def mem_cache_linked(mem: Mem, context: Context) -> Iterator[Problem]:
     """`MEM.index.md` links to the remote cache, which is a copy of MEM's instructions and not knowledge."""
     if not mem.index:
         return
-    for link in mem.links(mem.index, Role.LINK):
+    for link in links_of(mem, mem.index, Role.LINK):
         if link.resolution.target.path in mem.remote_caches:
             yield about_link(mem.index, link, "the index links to the remote cache; remove the link")
 
@@ -94,7 +95,7 @@ def mem_link_style(mem: Mem, context: Context) -> Iterator[Problem]:
     style = mem.options.value("link_style")
     wrong_kind = Wikilinks.kind if style == "markdown" else VaultLinks.kind
     for file in context.files:
-        for link in mem.links(file.path):
+        for link in links_of(mem, file.path):
             reference, page = link.reference, link.resolution.target.path
             is_prose = reference.quoting in ("", "<")  # frontmatter and HTML leave no choice
             if reference.kind == wrong_kind and is_prose and page != file.path and mem.has_page(page):

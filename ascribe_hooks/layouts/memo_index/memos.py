@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from ascribe_hooks.core.change import Change
+from ascribe_hooks.core.collection import counterpart_in
 from ascribe_hooks.core.syntax import Role, Search, Syntax
 from ascribe_hooks.layouts.knowledge import KnowledgeBase
 from ascribe_hooks.layouts.memo_index.claims import CLAIMS, Claim, Claims, Verdict, plain, verdict
@@ -119,7 +120,7 @@ class MemoSources(Syntax):
     def search(self, change: Change) -> Search:
         """A memo answers to any edit of its source."""
         index = self.collection
-        others = (state.counterpart(index) for state in (change.before, change.after))
+        others = (counterpart_in(state, index) for state in (change.before, change.after))
         if any(not isinstance(other, MemoIndex) or other.source_root != index.source_root for other in others):
             return Search(files=index.pages)
         self.prepare(index.pages)

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 
+from ascribe_hooks.core.collection import owner_of
 from ascribe_hooks.core.rule import Context, rule
 from ascribe_hooks.layouts.memo_index.memos import MemoIndex, has_hash
 from ascribe_hooks.model.findings import Problem
@@ -89,7 +90,7 @@ def claim_unfounded(index: MemoIndex, context: Context) -> Iterator[Problem]:
 def claims_index(index: MemoIndex, context: Context) -> Iterator[Problem]:
     """`INDEX.md` lacks a memo, or lists one that is gone. Having no `INDEX.md` is fine."""
     path = paths.child(index.folder, "INDEX.md")
-    if not index.snapshot.is_file(path) or index.state.owner(path) is not index:
+    if not index.snapshot.is_file(path) or owner_of(index.state, path) is not index:
         return
     rows = ((number, _INDEX_ROW.fullmatch(line)) for number, line in enumerate(index.state.file(path).lines, 1))
     listed = {paths.name(row[1].replace("\\", "/")): number for number, row in rows if row}

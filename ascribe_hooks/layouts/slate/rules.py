@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from datetime import date
 
+from ascribe_hooks.core.references import links_of
 from ascribe_hooks.core.rule import Context, rule
 from ascribe_hooks.formats.markdown.prose import Block, entries, name_of
 from ascribe_hooks.formats.readers import PROSE
@@ -122,7 +123,7 @@ def slate_subpage_list(slate: Slate, context: Context) -> Iterator[Problem]:
         folder = file.path.removesuffix(".md") + "/"
         opening_links = {
             reference.line
-            for reference, found in slate.links(file.path)
+            for reference, found in links_of(slate, file.path)
             if found.found
             and found.target.path.startswith(folder)
             and _LINK_OPENS_ITEM.fullmatch(file.lines[reference.line - 1][: reference.column - 1])

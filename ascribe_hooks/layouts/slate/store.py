@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Mapping
 
+from ascribe_hooks.core.collection import owner_of
 from ascribe_hooks.core.state import State
 from ascribe_hooks.core.workspace import Workspace
 from ascribe_hooks.model.errors import CannotRun
@@ -26,7 +27,7 @@ def state_of_store(workspace: Workspace, name: str) -> State:
 def as_shown(state: State, findings: Iterable[Finding]) -> list[Finding]:
     """In a store, a finding's path is its page's key."""
     return [
-        found._replace(problem=found.problem._replace(path=state.owner(found.path).shown_path(found.path)))
+        found._replace(problem=found.problem._replace(path=owner_of(state, found.path).shown_path(found.path)))
         for found in findings
     ]
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from ascribe_hooks.core.change import Change
-from ascribe_hooks.core.collection import Collection
+from ascribe_hooks.core.collection import Collection, owner_of
 from ascribe_hooks.core.rule import Context, Need, rule
 from ascribe_hooks.formats.table import is_prose
 from ascribe_hooks.layouts.symbols.pages import claiming_pages
@@ -36,7 +36,7 @@ def symbol_missing(collection: Collection, context: Context) -> Iterator[Problem
     """
     state = collection.state
     # The plain collection owns the code, so every change to code reaches it. It answers for all, with one search.
-    if collection is not state.owner(""):
+    if collection is not owner_of(state, ""):
         return
     if context.past:
         from ascribe_hooks.layouts.symbols.in_history import lost_in_history

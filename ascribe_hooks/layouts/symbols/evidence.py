@@ -6,6 +6,8 @@ from functools import partial
 from itertools import islice
 
 from ascribe_hooks.core import roles
+from ascribe_hooks.core.collection import is_checked, is_for, owner_of
+from ascribe_hooks.core.layout import layout_of
 from ascribe_hooks.core.roles import Purpose
 from ascribe_hooks.core.state import State
 from ascribe_hooks.formats.identifiers import (
@@ -36,13 +38,13 @@ _SAYS_IT_IS_GONE = re.compile(
 
 def may_define_names(state: State, path: str) -> bool:
     """Code or settings of the project's own."""
-    return not (is_prose(path) or state.is_for(path, Purpose.TOOL_OUTPUT) or state.is_excluded(path))
+    return not (is_prose(path) or is_for(state, path, Purpose.TOOL_OUTPUT) or state.is_excluded(path))
 
 
 def is_reviewed(state: State, page: str) -> bool:
-    collection = state.owner(page)
-    is_prose = state.catalog.layout(collection.layout).is_prose
-    return is_prose and state.is_checked(page) and is_kept_current(collection, page)
+    collection = owner_of(state, page)
+    is_prose = layout_of(collection).is_prose
+    return is_prose and is_checked(state, page) and is_kept_current(collection, page)
 
 
 def absent_from_code(state: State, names: Collection[str]) -> set[str]:
@@ -54,7 +56,7 @@ def absent_from_code(state: State, names: Collection[str]) -> set[str]:
     if any(map(roles.is_code, set(snapshot.files).difference(fetched))):
         return set()  # a partial clone can't show that a name is nowhere
     files = fetched if len(names) > _MOST_NAMES_FOR_GREP else sorted(snapshot.files_holding(names))
-    written = [path for path in files if not state.is_for(path, Purpose.TOOL_OUTPUT)]
+    written = [path for path in files if not is_for(state, path, Purpose.TOOL_OUTPUT)]
     if not (absent := absent_from(snapshot, written, names)):
         return absent
     in_paths = words_in("\n".join(path for path in snapshot.files if not is_prose(path)).encode(errors="replace"))
@@ -132,4 +134,4 @@ def about_symbol(page: str, name: str, spans: Sequence[Reference], what_happened
 def home_of(state: State, name: str, files: Mapping[str, Sequence[str]]) -> str:
     """Of some files with their lines, the one that best stands for a name: it defines it, and is no test."""
     undefining = {path for path, lines in files.items() if not any(defines(line, name) for line in lines)}
-    return min(files, key=lambda path: (state.is_for(path, Purpose.EXAMPLE), path in undefining))
+    return min(files, key=lambda path: (is_for(state, path, Purpose.EXAMPLE), path in undefining))

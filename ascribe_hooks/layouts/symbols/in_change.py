@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import islice
 
 from ascribe_hooks.core.change import Change
+from ascribe_hooks.core.collection import is_for
 from ascribe_hooks.core.roles import Purpose
 from ascribe_hooks.formats.identifiers import (
     IDENTIFIERS,
@@ -44,7 +45,7 @@ def _proven(change: Change, users: Mapping[str, list[str]], losers: Mapping[byte
     state, old_code = change.after, {}
     for name, pages in users.items():
         files = [change.before.file(path) for path in losers[name.encode()] if evidence.may_define_names(state, path)]
-        own = (one for one in files if has_as_its_own(one.text, name, state.is_for(one.path, Purpose.EXAMPLE)))
+        own = (one for one in files if has_as_its_own(one.text, name, is_for(state, one.path, Purpose.EXAMPLE)))
         lines = {file.path: file.lines for file in own}
         if lines and any(evidence.is_reviewed(state, page) for page in pages):
             old_code[name] = lines
@@ -80,7 +81,7 @@ def _files_that_lose_words(change: Change) -> dict[bytes, list[str]]:
     """For each word that some changed files had and none has now, those files."""
     before, after = change.before.snapshot, change.after.snapshot
     changed = sorted(
-        path for path in change.paths if not (is_prose(path) or change.after.is_for(path, Purpose.TOOL_OUTPUT))
+        path for path in change.paths if not (is_prose(path) or is_for(change.after, path, Purpose.TOOL_OUTPUT))
     )
     old_files, new_files = _without_copies(changed, before, after), _without_copies(changed, after, before)
     kept: set[bytes] = set()

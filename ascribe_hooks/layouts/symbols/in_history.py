@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from ascribe_hooks.core.collection import is_for, owner_of
 from ascribe_hooks.core.past import Past, Version
 from ascribe_hooks.core.roles import Purpose
 from ascribe_hooks.core.state import State
@@ -49,7 +50,7 @@ def lost_in_history(state: State, past: Past) -> Iterator[Problem]:
     holders = _search_old_code(state, past, uncited)
     for suspect in uncited:
         edits = holders[suspect.name]
-        if not state.owner(suspect.page).keeps_knowledge(suspect.page):
+        if not owner_of(state, suspect.page).keeps_knowledge(suspect.page):
             # Any other page may be speaking of a library that the code merely stopped using.
             edits = [edit for edit in edits if _was_own_name(past, edit, suspect.name)]
         if problem := _traced(state, past, suspect, edits):
@@ -58,7 +59,7 @@ def lost_in_history(state: State, past: Past) -> Iterator[Problem]:
 
 def _was_own_name(past: Past, version: Version, name: str) -> bool:
     """Tests, and the settings in a hidden file or folder, give values to other programs' names."""
-    if past.state.is_for(version.edit.old_path, Purpose.EXAMPLE) or version.edit.old_path.startswith("."):
+    if is_for(past.state, version.edit.old_path, Purpose.EXAMPLE) or version.edit.old_path.startswith("."):
         return False
     return any(defines(line, name) for line in past.lines(version.edit.old_blob))
 
@@ -71,7 +72,7 @@ def _suspects(state: State, past: Past) -> Iterator[_Suspect]:
     absent = evidence.absent_from_code(state, used | set(map(_serialised, used)))
     for page in pages:
         for name in sorted(absent.intersection(names[page])):
-            if _serialised(name) not in absent and not state.owner(page).keeps_knowledge(page):
+            if _serialised(name) not in absent and not owner_of(state, page).keeps_knowledge(page):
                 continue
             if evidence.spans_meaning(state, page, name) and (written := past.first_holding(page, name)):
                 yield _Suspect(page, name, written)
@@ -85,7 +86,7 @@ def _serialised(name: str) -> str:
 def _first_edits_to_its_sources(state: State, past: Past, suspect: _Suspect) -> list[Version]:
     """For each source that the page cites, the first edit since it got the name, or else the one that brought it."""
     found = []
-    for source in cited_sources(state.owner(suspect.page), suspect.page):
+    for source in cited_sources(owner_of(state, suspect.page), suspect.page):
         # The page may be older than the name in the code, as a plan is.
         for then in (suspect.written, past.last_change(suspect.page) or suspect.written):
             found += past.since(source, then)[-1:]
@@ -108,7 +109,7 @@ def _search_old_code(state: State, past: Past, suspects: Sequence[_Suspect]) -> 
     blobs = [
         blob
         for group in by_path
-        for blob in (group[:1] + group[1:][-1:] if state.is_for(edits[group[0]].edit.path, Purpose.EXAMPLE) else group)
+        for blob in (group[:1] + group[1:][-1:] if is_for(state, edits[group[0]].edit.path, Purpose.EXAMPLE) else group)
     ]
     names, holders = {suspect.name.encode() for suspect in suspects}, defaultdict(list)
     path, newer_lines = "", set[bytes]()
@@ -147,7 +148,7 @@ def _removal(past: Past, first: Version, name: str) -> Version | None:
     old_text = past.text(first.edit.old_blob)
     if not (
         holds(old_text, name)
-        and has_as_its_own(old_text, name, past.state.is_for(first.edit.old_path, Purpose.EXAMPLE))
+        and has_as_its_own(old_text, name, is_for(past.state, first.edit.old_path, Purpose.EXAMPLE))
     ):
         return None
     versions = past.history.from_then_on(first)

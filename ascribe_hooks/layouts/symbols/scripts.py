@@ -7,6 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 from ascribe_hooks.core.change import Change
+from ascribe_hooks.core.collection import owner_of
 from ascribe_hooks.core.past import Past, Version
 from ascribe_hooks.core.state import State
 from ascribe_hooks.formats.manifests import Manifest, manifest_reader, read_manifest
@@ -106,7 +107,9 @@ class _Manifests:
 
 
 def _uses(state: State) -> Iterator[_Use]:
-    pages = [page for page in state.pages if state.owner(page).speaks_of_us(page) and evidence.is_reviewed(state, page)]
+    pages = [
+        page for page in state.pages if owner_of(state, page).speaks_of_us(page) and evidence.is_reviewed(state, page)
+    ]
     state.prepare(SCRIPTS, pages)
     for page in pages:
         alike = defaultdict(list)

@@ -10,6 +10,7 @@ from itertools import takewhile
 
 from ascribe_hooks.core.agent_files import agent_files, project_folder, tool_folder
 from ascribe_hooks.core.change import Change
+from ascribe_hooks.core.collection import owner_of
 from ascribe_hooks.core.syntax import IN_YAML, Role, Search, Syntax
 from ascribe_hooks.formats.table import is_page
 from ascribe_hooks.model.fixes import Doubt
@@ -123,7 +124,7 @@ class Globs(Syntax):
     def search(self, change: Change) -> Search:
         if not change.removed or self.state is not change.before:
             return Search()
-        holders = (path for path in filter(self.reads, self.holders()) if self.state.owner(path) is self.collection)
+        holders = (path for path in filter(self.reads, self.holders()) if owner_of(self.state, path) is self.collection)
         return Search(files=[path for path in holders if any(self._reduced_by(change, path))])
 
     def at_risk(self, change: Change, path: str) -> Iterator[Reference]:
@@ -131,7 +132,7 @@ class Globs(Syntax):
         old_path = change.old_path(path) or path
         if self.project(old_path) == self.project(path):
             return self._reduced_by(change, path)
-        before = Globs(change.before.owner(old_path))
+        before = Globs(owner_of(change.before, old_path))
         return (glob for glob in self.find(self.state.file(path)) if any(before.matching(old_path, glob)))
 
     def _reduced_by(self, change: Change, path: str) -> Iterator[Reference]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from ascribe_hooks.core.agent_files import agent_files, project_folder, skill_folder, tool_folder
 from ascribe_hooks.core.change import Change
+from ascribe_hooks.core.collection import owner_of
 from ascribe_hooks.core.syntax import Search
 from ascribe_hooks.core.ways import Way
 from ascribe_hooks.formats.table import is_markdown
@@ -36,7 +37,7 @@ class Unglanced(Anchored):
     def search(self, change: Change) -> Search:
         if not (change.lost or change.replaced or change.reshaped_pages):
             return Search()
-        files = [path for path in agent_files(self.snapshot) if self.state.owner(path) is self.collection]
+        files = [path for path in agent_files(self.snapshot) if owner_of(self.state, path) is self.collection]
         self.prepare(files)
         return Search(files=[path for path in files if self._may_be_reached(path, change)])
 

@@ -5,6 +5,7 @@ from itertools import chain
 
 from ascribe_hooks.core.agent_files import PLUGIN_MARK, SKILL, plugin_folders, project_folder, skill_folder, tool_folder
 from ascribe_hooks.core.change import Change
+from ascribe_hooks.core.references import references_of
 from ascribe_hooks.core.syntax import Search, Syntax
 from ascribe_hooks.core.ways import Way
 from ascribe_hooks.formats.markdown import forms
@@ -96,7 +97,7 @@ class AgentLinks(Anchored):
 
     @property
     def _plain_links(self) -> Syntax:
-        return self.collection.references.syntaxes[FileLinks.kind]
+        return references_of(self.collection).syntaxes[FileLinks.kind]
 
     def _resolve_plain(self, path: str, reference: Reference) -> Resolution:
         """As any link of its page, which may be in a site or a wiki; and only then in an agent's ways."""
