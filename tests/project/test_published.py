@@ -58,8 +58,16 @@ def test_version(repo):
     assert f"## {__version__}\n" in text_of("CHANGELOG.md")
 
 
-def test_the_readmes_report_is_what_review_prints(repo):
+def test_the_readmes_example_is_what_its_commands_print(repo):
+    move, relink, *report = re.search(r"```console\n(.*?)```", text_of("README.md"), re.DOTALL)[1].splitlines()
+    repo.copy_fixture("site").commit()
+    assert repo.spawn(*move.removeprefix("$ ").split()).code == 0
+    assert repo.spawn(*relink.removeprefix("$ ").split()).out.splitlines() == report
+
+
+def test_the_manuals_report_is_what_review_prints(repo):
     repo.copy_fixture("mem").commit(message="Add the knowledge base", date="2026-03-01")
     repo.edit("src/logger.py", "read_gauge", "poll").commit(message="Rename the reader", date="2026-03-09")
     report = repo.run("review", "--today", "2026-03-20").out
-    assert re.sub(r"\b[0-9a-f]{7} on", "", report) in re.sub(r"\b[0-9a-f]{7} on", "", text_of("README.md"))
+    shown = re.search(r"```text\n(.*?)```", text_of("docs/review.md"), re.DOTALL)[1]
+    assert re.sub(r"\b[0-9a-f]{7} on", "", report) == re.sub(r"\b[0-9a-f]{7} on", "", shown)
