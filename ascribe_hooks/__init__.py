@@ -1,3 +1,3 @@
 """Git hooks that keep memos and Markdown knowledge bases attached to what they are about."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
