@@ -45,9 +45,8 @@ def add_sentence(data, number):
     return data + b"\nOne more sentence, number %d.\n" % number
 
 
-def add_link(data, number):
-    """Unlike a sentence, it makes the hook run its rules."""
-    return data + b"\nOne more [link](/AGENTS.md), number %d.\n" % number
+def add_link(data, number, destination="/AGENTS.md"):
+    return data + f"\nOne more [link]({destination}), number {number}.\n".encode()
 
 
 def stage(folder, name, edit=add_sentence):
@@ -104,8 +103,16 @@ class Bench:
         write(folder, {"AGENTS.md": f"# Rules for agents\n\n{cited}"})
         return commit_all(folder)
 
-    def clone(self, name):
-        git(self.scratch, "clone", "-q", self.pages, name)
+    @cached_property
+    def site(self):
+        """The pages as the `docs` folder of an MkDocs site."""
+        folder = self.scratch / "site"
+        self.copy_pages(folder / "docs")
+        write(folder, {"mkdocs.yml": f"site_name: Pages\nmarkdown_extensions: [attr_list]\nnav:\n  - {self.page}\n"})
+        return commit_all(folder)
+
+    def clone(self, name, source=None):
+        git(self.scratch, "clone", "-q", source or self.pages, name)
         return self.scratch / name
 
     @cached_property

@@ -24,8 +24,8 @@ def check(bench):
     jobs = {
         "rumdl, no cache": (Job(folder, f"{RUMDL} --no-cache .", exits=(0, 1)), None),
         "rumdl, cache warm": (Job(folder, f"{RUMDL} --cache-dir {bench.scratch}/rumdl .", exits=(0, 1)), None),
-        "`check`, no cache": (cold_check(folder), 3),
-        "`check`, cache warm": (Job(folder, CHECK, exits=(0, 1)), 1),
+        "`check`, no cache": (cold_check(folder), 2),
+        "`check`, cache warm": (Job(folder, CHECK, exits=(0, 1)), 0.6),
     }
     peer, *times = bench.times(lychee(folder), *(job for job, _ in jobs.values()))
     for (work, (_, bound)), seconds in zip(jobs.items(), times, strict=True):

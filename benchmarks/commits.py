@@ -11,20 +11,30 @@ from functools import partial
 from pathlib import Path
 
 import yaml
-from bench import HOOK, PROJECT, Result, add_link, cold_check, commit_all, lychee, reset, stage
+from bench import HOOK, PROJECT, Result, add_link, cold_check, lychee, reset, stage
 from generated import code_files, paragraph
-from timing import Job, git, import_commits, once, write
+from timing import Job, git, import_commits, once
 
 COMMIT = "git commit -q -m Edit"
 _IDLE = {"id": "idle", "name": "idle", "entry": "true", "language": "system", "always_run": True}
 _IDLE_PYTHON = _IDLE | {"entry": "python -c pass", "language": "python"}
 
 
-def _commit_under_pre_commit(bench, name, settings):
-    folder, variables = bench.clone(name), {"PRE_COMMIT_HOME": str(bench.scratch / "pre-commit-home")}
+def _commit_under_pre_commit(bench, folder, settings, edit):
+    variables = {"PRE_COMMIT_HOME": str(bench.scratch / "pre-commit-home")}
     import_commits(folder, [{".pre-commit-config.yaml": yaml.safe_dump(settings)}])
     once(Job(folder, "pre-commit install --install-hooks", variables=variables))
-    return Job(folder, COMMIT, partial(stage, folder, bench.page), variables=variables)
+    return Job(folder, COMMIT, partial(edit, folder), variables=variables)
+
+
+def _readme_settings():
+    settings = yaml.safe_load(re.search(r"```yaml\n(.*?)```", (PROJECT / "README.md").read_text(), re.DOTALL)[1])
+    settings["repos"][0] |= {"repo": str(PROJECT), "rev": git(PROJECT, "rev-parse", "HEAD").decode().strip()}
+    return settings
+
+
+def _settings_with(hook):
+    return {"repos": [{"repo": "local", "hooks": [hook]}]}
 
 
 def _adding_a_link(bench, commit):
@@ -32,19 +42,31 @@ def _adding_a_link(bench, commit):
 
 
 def with_pre_commit(bench):
-    settings = yaml.safe_load(re.search(r"```yaml\n(.*?)```", (PROJECT / "README.md").read_text(), re.DOTALL)[1])
-    settings["repos"][0] |= {"repo": str(PROJECT), "rev": git(PROJECT, "rev-parse", "HEAD").decode().strip()}
-    commit = _commit_under_pre_commit(bench, "readme", settings)
+    edit = partial(stage, name=bench.page)
+    commit = _commit_under_pre_commit(bench, bench.clone("readme"), _readme_settings(), edit)
     ours, linking, idle, python = bench.times(
         commit,
         _adding_a_link(bench, commit),
-        _commit_under_pre_commit(bench, "idle", {"repos": [{"repo": "local", "hooks": [_IDLE]}]}),
-        _commit_under_pre_commit(bench, "python", {"repos": [{"repo": "local", "hooks": [_IDLE_PYTHON]}]}),
+        _commit_under_pre_commit(bench, bench.clone("idle"), _settings_with(_IDLE), edit),
+        _commit_under_pre_commit(bench, bench.clone("python"), _settings_with(_IDLE_PYTHON), edit),
         repeats=15,
     )
     yield Result("`git commit`, one page, the README's setup", ours, "pre-commit with an idle hook", idle, 1.5)
     yield Result("the same", ours, "pre-commit with an idle Python hook", python)
-    yield Result("the same, where the edit adds a link", linking, "pre-commit with an idle hook", idle)
+    yield Result("the same, where the edit adds a link", linking, "pre-commit with an idle hook", idle, 1.5)
+
+
+def with_pre_commit_in_a_site(bench):
+    """The link is to a page at the top of the site, written as MkDocs wants it."""
+    home = "../" * bench.page.count("/") + min(page.name for page in (bench.site / "docs").glob("*.md"))
+    edit = partial(stage, name=f"docs/{bench.page}", edit=partial(add_link, destination=home))
+    ours, idle = bench.times(
+        _commit_under_pre_commit(bench, bench.clone("site-readme", bench.site), _readme_settings(), edit),
+        _commit_under_pre_commit(bench, bench.clone("site-idle", bench.site), _settings_with(_IDLE), edit),
+        repeats=15,
+    )
+    work = "with a site: `git commit` that adds a link, the README's setup"
+    yield Result(work, ours, "pre-commit with an idle hook", idle, 1.5)
 
 
 def with_plain_hooks(bench):
@@ -53,7 +75,7 @@ def with_plain_hooks(bench):
     commit = Job(folder, COMMIT, partial(stage, folder, bench.page))
     ours, linking, peer = bench.times(commit, _adding_a_link(bench, commit), lychee(folder))
     yield Result("`git commit`, one page, plain hooks", ours, "lychee", peer, 0.35)
-    yield Result("the same, where the edit adds a link", linking, "lychee", peer, 0.35)
+    yield Result("the same, where the edit adds a link", linking, "lychee", peer, 0.3)
 
 
 def code_alone(bench):
@@ -76,11 +98,7 @@ def code_alone(bench):
 
 
 def with_a_site(bench):
-    """The pages as the `docs` folder of an MkDocs site."""
-    folder = bench.scratch / "site"
-    bench.copy_pages(folder / "docs")
-    write(folder, {"mkdocs.yml": f"site_name: Pages\nmarkdown_extensions: [attr_list]\nnav:\n  - {bench.page}\n"})
-    commit_all(folder)
+    folder = bench.site
     cold, peer = bench.times(cold_check(folder), lychee(folder), repeats=2)
     yield Result("with a site: `check`, no cache", cold, "lychee", peer, 3)
     now, then = bench.times(*bench.now_and_then(Job(folder, HOOK, partial(stage, folder, f"docs/{bench.page}"))))
@@ -109,6 +127,7 @@ def moving_a_page(bench):
 
 ROWS = {
     "pre-commit": with_pre_commit,
+    "pre-commit-site": with_pre_commit_in_a_site,
     "plain-hooks": with_plain_hooks,
     "code": code_alone,
     "site": with_a_site,

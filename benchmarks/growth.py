@@ -1,5 +1,6 @@
 """Inputs that invite quadratic work, each at its full size and at a tenth of it. Every run starts with no cache."""
 
+import json
 import random
 from functools import partial
 
@@ -38,6 +39,20 @@ def rules_with_globs(folder, size):
     import_commits(folder, [code | rules])
     git(folder, "mv", "src", "lib")
     return Job(folder, HOOK, partial(git, folder, "checkout", ".claude"), exits=(1,))
+
+
+def paths_on_one_line(folder, size):
+    """The commit that moves the pages also gives their list another home page. The hook repairs the rest."""
+    pages = {f"docs/old/page{n}.md": f"# Page {n}\n" for n in range(size)}
+
+    def listing(home):
+        return {"pages.json": json.dumps({"home": home, "pages": list(pages)})}
+
+    import_commits(folder, [pages | listing("README.md")])
+    git(folder, "mv", "docs/old", "docs/new")
+    write(folder, listing("docs/new/page0.md"))
+    git(folder, "add", "pages.json")
+    return Job(folder, HOOK, partial(git, folder, "checkout", "pages.json"), exits=(1,))
 
 
 def wildcard_redirects(folder, size):
@@ -93,6 +108,7 @@ ROWS = dict(
         _row("packages", "1,000 moved empty `__init__.py`", 1000, moved_packages),
         _row("headings", "5,000 reworded headings", 5000, reworded_headings),
         _row("globs", "500 agent rules with globs, whose files move", 500, rules_with_globs),
+        _row("one-line", "2,000 paths in a one-line JSON file that the moving commit edits", 2000, paths_on_one_line),
         _row("wildcards", "1,200 wildcard rules in `_redirects`, and as many pages", 1200, wildcard_redirects),
         _row("long-link", "a 10 KB link `a/a/…`", 10_000, long_link),
         _row("unclosed", "a 30 KB unclosed `{#`", 30_000, unclosed_id),
