@@ -22,6 +22,7 @@ _BY_PATH = {
     ),
     Purpose.DATED: (
         r"/(?:(?:design.)?proposals?|designs|rfcs?|[gkp]eps|enhancements|(?:exec.)?plans|post.?mortems|retros?)/"
+        r"|/completed/"
         r"|/(?:rfc|[gkp]ep)[._-]?[0-9]|[-_]proposal\.\w+\Z"
     ),
     Purpose.COPY: r"/(?:i18n|l10n|locales?|translations?)/(?!en\b)[a-z]{2}(?:[-_][a-z]{2,4})?/",
@@ -131,10 +132,11 @@ def _says_it_is_dated(placed: Placed) -> bool:
     if placed.layout == "markdown" and _has(_ABOUT_OLD_VERSIONS, placed.inner):
         return True
     marks = placed.marks
-    if re.search(_WORKS_TITLE, marks.title, re.IGNORECASE) or (marks.has_status and marks.has_date):
+    is_like_a_plan = marks.has_date or marks.has_a_plans_heading or marks.ticked_boxes > 0
+    if re.search(_WORKS_TITLE, marks.title, re.IGNORECASE) or (marks.has_status and is_like_a_plan):
         return True
     if _has(_WORK, placed.inner):
-        return marks.has_status or marks.has_date or marks.has_a_plans_heading or marks.ticked_boxes > 0
+        return marks.has_status or is_like_a_plan
     return marks.ticked_boxes >= _FEWEST_ENTRIES and 3 * marks.ticked_boxes > marks.lines
 
 
