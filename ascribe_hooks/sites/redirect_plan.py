@@ -13,8 +13,9 @@ from ascribe_hooks.repo import paths
 from ascribe_hooks.sites import routes
 from ascribe_hooks.sites.changes import counterpart, new_pages_at_redirects, rerouted
 from ascribe_hooks.sites.recognition import site_of
-from ascribe_hooks.sites.redirect_tables import HOSTED, Move, Rule, Table, table_for, tables_of
+from ascribe_hooks.sites.redirect_tables import HOSTED, table_for, tables_of
 from ascribe_hooks.sites.redirect_writing import Pair, edits_for, rules_in
+from ascribe_hooks.sites.redirects import Move, Rule, Table
 from ascribe_hooks.sites.site import Site
 
 LOST_RULE, HIDDEN_RULE = "route-moved", "page-redirected"
@@ -51,7 +52,7 @@ class RedirectPlan:
     def _lost_route(self, page: str) -> LostRoute | None:
         old = site_of(self._change.before, page)
         new = counterpart(old, self._state) if old else None
-        if not (old and new and _has_known_routes(old) and _has_known_routes(new)) or new.own_redirects.has_unread:
+        if not (old and new and _has_known_routes(old) and _has_known_routes(new)) or new.has_unread_redirects():
             return None
         route = old.routes.route_of(page)
         if route is None or _is_draft(old, page) or new.routes.file_at(route) or new.redirects.end_of(route):

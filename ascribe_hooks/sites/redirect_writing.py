@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from ascribe_hooks.formats.literals.editing import Document
 from ascribe_hooks.formats.literals.value import LIST, MAP
 from ascribe_hooks.model.fixes import Edit
-from ascribe_hooks.sites.redirect_tables import Rule, Table, is_plain
-from ascribe_hooks.sites.redirects import is_pattern, match
+from ascribe_hooks.sites.redirect_tables import is_plain
+from ascribe_hooks.sites.redirects import Rule, Table, is_pattern, match
 from ascribe_hooks.text.source import BOM, page_parts
 
 _PERMANENT = "30[18]!?|true"

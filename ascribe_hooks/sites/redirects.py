@@ -5,10 +5,12 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from ascribe_hooks.formats.literals.value import TEXT, Value
+from ascribe_hooks.formats.literals.value import MAP, NOTHING, TEXT, Value
+from ascribe_hooks.model.fixes import Doubt
 from ascribe_hooks.sites import routes
 
 HOST_FILES = ("_redirects", "netlify.toml", "vercel.json")
+FROM_TO, SOURCE_DESTINATION = ("from", "to"), ("source", "destination")
 
 _PLACEHOLDER = re.compile(r":[A-Za-z]\w*+[*+]?|\[(?:\.\.\.)?\w++\]")
 
@@ -18,11 +20,67 @@ class Redirect(NamedTuple):
     destination: str  # a route, perhaps with a fragment or placeholders; or a URL
 
 
-class OwnRedirects(NamedTuple):
-    """Those that a generator makes."""
+class Move(NamedTuple):
+    """What to redirect."""
 
-    read: Callable[[], Iterable[Redirect]] = tuple
-    has_unread: bool = False  # code makes some
+    old_route: str
+    new_route: str
+    old_name: str  # the page's path below the folder of pages
+    new_name: str
+
+
+class Rule(NamedTuple):
+    """One source of a redirect, as it is written."""
+
+    source: Value
+    destination: Value
+    holder: Value  # the list or map that holds `item`
+    item: Value  # what goes when this source does
+
+
+class Table(NamedTuple):
+    """A place that keeps redirects: how to read one there, and how to write one."""
+
+    path: str
+    name: str  # completes "add ... to"
+    keys: tuple[str, ...]  # from `holder` to the redirects
+    spell: Callable[[Move], tuple[str, str]]  # the source and the destination
+    route_of: Callable[[str], str | None] = routes.of  # a source
+    end_of: Callable[[Rule], str | None] = lambda rule: rule.destination.text  # as a `Redirect` has it
+    fields: tuple[str, str] | None = None  # of the items of a list; None for a map from source to destination
+    is_in_page: bool = False  # a list of the page's old routes, in its frontmatter
+    holder: Callable[[Value], Value] = lambda root: root
+    is_on: bool = True  # False: it needs a plugin or a file that the site lacks
+    wins: Callable[[Rule, str], bool] = lambda rule, route: False  # over a page with a route like its source
+    doubt: Doubt | None = None
+
+    def rules(self, root: Value) -> list[Rule]:
+        listed = self.holder(root).at(*self.keys)
+        if self.is_in_page:
+            return [Rule(item, NOTHING, listed, item) for item in listed.items()]
+        if self.fields is None:
+            ends = ((item, item.at("destination") if item.kind == MAP else item) for item in listed.entries())
+            return [Rule(Value(TEXT, item.key), end, listed, item) for item, end in ends]
+        rules = []
+        for item in listed.items():
+            sources, end = map(item.at, self.fields)
+            holder = sources if len(sources.items()) > 1 else None
+            rules += [Rule(one, end, holder or listed, one if holder else item) for one in sources.items()]
+        return rules
+
+    def redirects(self, root: Value) -> Iterator[Redirect]:
+        for rule in self.rules(root):
+            source = self.route_of(rule.source.text) if rule.source.kind == TEXT else None
+            if source and (end := self.end_of(rule)) is not None:
+                yield Redirect(source, end)
+
+
+def always(rule: Rule, route: str) -> bool:
+    return True
+
+
+def by_names(move: Move) -> tuple[str, str]:
+    return move.old_name, move.new_name
 
 
 def host_redirects(settings: Value) -> Iterator[tuple[str, Value]]:
@@ -35,10 +93,9 @@ def host_redirects(settings: Value) -> Iterator[tuple[str, Value]]:
             yield source, destination
 
 
-def has_folder_routes(table: Value) -> bool:
-    """Whether sphinx-reredirects' entries are for the `dirhtml` builder, which nothing else in the settings shows."""
-    ends = [entry.text.partition("#")[0] for entry in table.entries() if "//" not in entry.text]
-    return any(end.endswith("/") for end in ends) and not any(end.endswith(".html") for end in ends)
+def host_routes(settings: Value) -> Iterator[Value]:
+    """The destinations that name one route."""
+    return (end for _, end in host_redirects(settings) if end.text.startswith("/") and not is_pattern(end.text))
 
 
 def is_pattern(route: str) -> bool:

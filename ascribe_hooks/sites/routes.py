@@ -28,6 +28,14 @@ def without_index(route: str) -> str:
     return route.removesuffix("index.html") if route.endswith("/index.html") else route
 
 
+def with_index(route: str) -> str:
+    return f"{route}index.html" if route.endswith("/") else route
+
+
+def without_slash(route: str) -> str:
+    return route.rstrip("/") or "/"
+
+
 def names_folder(route: str) -> bool:
     return route.endswith(("/", "/index", "/index.html"))
 

@@ -16,7 +16,15 @@ from ascribe_hooks.repo import paths
 from ascribe_hooks.sites import routes
 from ascribe_hooks.sites.files import Files
 from ascribe_hooks.sites.heading_ids import HeadingIds
-from ascribe_hooks.sites.redirects import HOST_FILES, OwnRedirects, Redirect, Redirects, host_redirects, is_pattern
+from ascribe_hooks.sites.redirects import (
+    HOST_FILES,
+    Redirect,
+    Redirects,
+    Table,
+    host_redirects,
+    host_routes,
+    is_pattern,
+)
 from ascribe_hooks.sites.route_map import RouteMap, Routing
 from ascribe_hooks.sites.site_settings import SiteSettings
 from ascribe_hooks.text.destinations import fold, percent_decode
@@ -97,10 +105,6 @@ class Site(SiteSettings, ABC):
         return HeadingIds()
 
     @cached_property
-    def own_redirects(self) -> OwnRedirects:
-        return OwnRedirects()
-
-    @cached_property
     def navigation(self) -> Navigation:
         return Navigation()
 
@@ -115,6 +119,18 @@ class Site(SiteSettings, ABC):
     @abstractmethod
     def ways(self, path: str, name: str, form: str) -> Iterable[Way]:
         """The ways in which a name in a file is looked up, in order. With none, we can't tell what it names."""
+
+    def redirect_tables(self, page: str) -> Iterable[Table]:
+        """Where the generator would keep a redirect to a page."""
+        return ()
+
+    def own_redirects(self) -> Iterable[Redirect]:
+        tables = self.redirect_tables("")
+        return (one for table in tables for one in table.redirects(self.literals(table.path).root))
+
+    def has_unread_redirects(self) -> bool:
+        """Whether code makes some."""
+        return False
 
     def is_read_on_github(self, page: str) -> bool:
         """Whether a page in the site's folders is as likely to be written for GitHub."""
@@ -149,19 +165,26 @@ class Site(SiteSettings, ABC):
 
     @cached_property
     def redirects(self) -> Redirects:
-        found = list(self.own_redirects.read())
+        found = list(self.own_redirects())
         for path in self.host_files:
             for source, destination in host_redirects(self.literals(path).root):
                 ends = (self.address.below_base(percent_decode(end)) for end in (source, destination.text))
                 found.append(Redirect(*ends))
         return Redirects(found, self.routes.file_at)
 
+    def listed_in_pages(self, key: str) -> Iterator[tuple[str, str, str]]:
+        """Each text under a key of a published page's frontmatter, between the page and its route."""
+        self.routes.prepare()
+        for source in self.files.sources:
+            for text in self.page_settings(source).texts(key):
+                if route := self.routes.route_of(source):
+                    yield source, text, route
+
     def entries(self, path: str, root: Value) -> Iterator[Entry]:
         """The references in a navigation file, or in a host's. A host may serve more than this site."""
         if path not in self.host_files:
             return self.navigation.entries(path, root)
-        ends = (end for _, end in host_redirects(root) if end.text.startswith("/") and not is_pattern(end.text))
-        return (Entry(end, HOST_ENTRY, is_sure=False) for end in ends)
+        return (Entry(end, HOST_ENTRY, is_sure=False) for end in host_routes(root))
 
     def words_for(self, path: str) -> set[str]:
         """Folded words, of which any URL of the file holds one. `NAMELESS` stands for links such as `../`."""

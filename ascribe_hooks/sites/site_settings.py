@@ -25,7 +25,11 @@ class SiteSettings:
 
     @cached_property
     def settings(self) -> Value:
-        return self.literals(self.settings_path).root
+        return self.settings_in(self.literals(self.settings_path).root)
+
+    def settings_in(self, root: Value) -> Value:
+        """The part of a settings file that holds them."""
+        return root
 
     def own_files(self) -> Iterable[str]:
         """The files that `settings` is read from."""

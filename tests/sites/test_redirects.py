@@ -107,6 +107,12 @@ WRITTEN = {
     "reredirects: dirhtml": sphinx(
         "sphinx_reredirects", "redirects = {'a/o': '../../«g|ops/h»/'«|, 'g': '../ops/h/'»}\n"
     ),
+    "reredirects: without MyST": (
+        {"docs/index.rst": "Tides\n=====\n", "docs/g.rst": "Setup\n=====\n\nMount the gauge.\n"},
+        *(("docs/g.rst", "docs/ops/h.rst"), "docs/conf.py"),
+        f"html_baseurl = '{URL}/'\nextensions = ['sphinx_reredirects']\n"
+        "redirects = {'o': 'index.html'«|, 'g': 'ops/h.html'»}\n",
+    ),
     "rediraffe: empty": sphinx("sphinxext.rediraffe", "rediraffe_redirects = {«|\n    'g.md': 'ops/h.md',\n»}\n"),
     "rediraffe: its own file": (
         DOCS | {"docs/conf.py": sphinx("sphinxext.rediraffe", "rediraffe_redirects = 'moved.txt'\n")[3]},

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 
 from ascribe_hooks.core.ways import FileWay, Way
-from ascribe_hooks.formats.literals.value import SCRIPT_SUFFIXES, Value
+from ascribe_hooks.formats.literals.value import LIST, NOTHING, SCRIPT_SUFFIXES, Value
 from ascribe_hooks.formats.markdown import forms
 from ascribe_hooks.formats.markdown.dialect import Dialect
 from ascribe_hooks.formats.markdown.page import Title
@@ -17,7 +17,7 @@ from ascribe_hooks.sites.files import Files, Served
 from ascribe_hooks.sites.generators.docusaurus_content import BLOG, DOCS, PAGES, Content, contents_of, plugins_of
 from ascribe_hooks.sites.generators.docusaurus_sidebars import DOC_ID, DOCS_FOLDER, generated_indexes, sidebar_entries
 from ascribe_hooks.sites.heading_ids import HeadingIds
-from ascribe_hooks.sites.redirects import OwnRedirects, Redirect
+from ascribe_hooks.sites.redirects import FROM_TO, Move, Table
 from ascribe_hooks.sites.route_map import Routing
 from ascribe_hooks.sites.site import ROUTE_ENTRY, Address, Entry, Linking, Navigation, Site
 from ascribe_hooks.sites.ways import ModuleWay, RouteWay, page_ways
@@ -36,6 +36,12 @@ def _without_number(name: str) -> str:
     if re.match(r"\d+[-_.]\d+", name):
         return name  # a date or a version
     return re.sub(r"\A\d++\s*+[-_.]++\s*+(?=[^-_.\s])", "", name)
+
+
+def _redirect_plugins(settings: Value) -> list[Value]:
+    """The options of each, or its name where it has none."""
+    named = (item for item in settings.at("plugins").items() if "".join(item.texts()[:1]).endswith("client-redirects"))
+    return [item.children[-1] if item.kind == LIST else item for item in named]
 
 
 class _DocId(Way):
@@ -68,9 +74,8 @@ class _DocId(Way):
 class Docusaurus(Site):
     generator = "docusaurus"
 
-    @cached_property
-    def settings(self) -> Value:
-        return self.literals(self.settings_path).root.at("default").unwrapped()
+    def settings_in(self, root: Value) -> Value:
+        return root.at("default").unwrapped()
 
     def settings_files(self) -> Iterable[str]:
         versions = (content.versions_file for content in self._contents)
@@ -146,7 +151,7 @@ class Docusaurus(Site):
                 slug = f"{year}/{month}/{day}/{folder}{name}"
         route = routes.of(content.route, slug or "/")
         if (setting := self.settings.at("trailingSlash")).is_set:
-            return routes.as_folder(route) if setting.is_on() else route.rstrip("/") or "/"
+            return routes.as_folder(route) if setting.is_on() else routes.without_slash(route)
         return route
 
     def _doc_slug(self, content: Content, source: str, slug: str) -> str:
@@ -215,20 +220,22 @@ class Docusaurus(Site):
         values = (value for path in self._navigation_files() for value in self.literals(path).root.walk())
         return any(value.key == "slug" and routes.key(route).endswith(value.text.strip("/")) for value in values)
 
-    def _redirect_rules(self, settings: Value) -> Iterator[Value]:
-        for name, options in plugins_of(settings, "plugins"):
-            if name.endswith("client-redirects"):
-                yield from options.at("redirects").items()
+    def redirect_tables(self, page: str) -> Iterator[Table]:
+        def spell(move: Move) -> tuple[str, str]:
+            """Each locale is built with the same list."""
+            old, new = (route.removeprefix(self.routes.locale_prefix(route)) or "/" for route in move[:2])
+            return old, new
 
-    def _redirects(self) -> Iterator[Redirect]:
-        for rule in self._redirect_rules(self.settings):
-            yield from (Redirect(source, rule.at("to").text) for source in rule.at("from").texts())
+        def options(at: int, root: Value) -> Value:
+            return next(iter(_redirect_plugins(self.settings_in(root))[at:]), NOTHING)
 
-    @cached_property
-    def own_redirects(self) -> OwnRedirects:
-        plugins = (one for name, one in plugins_of(self.settings, "plugins") if name.endswith("client-redirects"))
-        has_unread = any(one.at("createRedirects").is_set or one.at("redirects").is_computed for one in plugins)
-        return OwnRedirects(self._redirects, has_unread)
+        name, count = "`redirects` of @docusaurus/plugin-client-redirects", len(_redirect_plugins(self.settings))
+        table = Table(self.settings_path, name, ("redirects",), spell, fields=FROM_TO, is_on=bool(count))
+        return (table._replace(holder=partial(options, at)) for at in range(count or 1))
+
+    def has_unread_redirects(self) -> bool:
+        plugins = _redirect_plugins(self.settings)
+        return any(one.at("createRedirects").is_set or one.at("redirects").is_computed for one in plugins)
 
     # References
 
@@ -311,10 +318,11 @@ class Docusaurus(Site):
             # An id with no slash may be that of a page in the category's own folder.
             found = sidebar_entries(top.at("link"), self._sidebars[path].folder)
             return (entry._replace(is_sure="/" in entry.value.text) for entry in found)
-        return self._settings_entries(root.at("default").unwrapped())
+        return self._settings_entries(self.settings_in(root))
 
     def _settings_entries(self, settings: Value) -> Iterator[Entry]:
-        yield from (Entry(rule.at("to"), ROUTE_ENTRY) for rule in self._redirect_rules(settings))
+        for options in _redirect_plugins(settings):
+            yield from (Entry(rule.at("to"), ROUTE_ENTRY) for rule in options.at("redirects").items())
         for item in settings.at("themeConfig").walk():
             yield Entry(item.at("to"), ROUTE_ENTRY)
             if self._contents and not item.at("docsPluginId").is_set:

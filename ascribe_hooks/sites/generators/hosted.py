@@ -5,11 +5,17 @@ from functools import cached_property
 
 from ascribe_hooks.core.state import State
 from ascribe_hooks.core.ways import FileWay, Way
-from ascribe_hooks.formats.literals.value import Value
 from ascribe_hooks.repo import paths
 from ascribe_hooks.sites import routes
 from ascribe_hooks.sites.generators.cautious import Cautious
-from ascribe_hooks.sites.redirects import OwnRedirects, Redirect, host_redirects, is_pattern
+from ascribe_hooks.sites.redirects import (
+    SOURCE_DESTINATION,
+    Move,
+    Redirect,
+    Table,
+    host_redirects,
+    host_routes,
+)
 from ascribe_hooks.sites.route_map import Routing
 from ascribe_hooks.sites.site import Entry, Navigation
 from ascribe_hooks.text.destinations import percent_decode
@@ -25,17 +31,21 @@ class Mintlify(Cautious):
         listed = {routes.key(routes.of(value.text)) for value in self.settings.at("navigation").walk() if value.text}
         return super().routing._replace(is_draft=lambda page: routes.key(self._page_route(page) or "") not in listed)
 
-    @cached_property
-    def own_redirects(self) -> OwnRedirects:
-        return OwnRedirects(lambda: (Redirect(source, end.text) for source, end in host_redirects(self.settings)))
+    def redirect_tables(self, page: str) -> Iterator[Table]:
+        def spell(move: Move) -> tuple[str, str]:
+            return routes.without_slash(move.old_route), routes.without_slash(move.new_route)
+
+        yield Table(self.settings_path, "`redirects`", ("redirects",), spell, fields=SOURCE_DESTINATION)
+
+    def own_redirects(self) -> Iterator[Redirect]:
+        return (Redirect(source, end.text) for source, end in host_redirects(self.settings))
 
     @cached_property
     def navigation(self) -> Navigation:
-        def entries(path: str, root: Value) -> Iterator[Entry]:
-            ends = (end for _, end in host_redirects(root) if end.text.startswith("/") and not is_pattern(end.text))
-            return (Entry(end, _DESTINATION, is_sure=False) for end in ends)
-
-        return Navigation(entries, keys=("navigation",))
+        return Navigation(
+            lambda path, root: (Entry(end, _DESTINATION, is_sure=False) for end in host_routes(root)),
+            keys=("navigation",),
+        )
 
 
 class GitBook(Cautious):
@@ -54,14 +64,16 @@ class GitBook(Cautious):
 
         return super().routing._replace(is_draft=is_unlisted)
 
-    def _redirects(self) -> Iterator[Redirect]:
-        for entry in self.settings.at("redirects").entries():
-            if destination := self._page_route(paths.join(self._top, entry.text) or ""):
-                yield Redirect(routes.of(paths.below(self._top, self.root), entry.key), destination)
-
-    @cached_property
-    def own_redirects(self) -> OwnRedirects:
-        return OwnRedirects(self._redirects)
+    def redirect_tables(self, page: str) -> Iterator[Table]:
+        top = paths.below(self._top, self.root)
+        yield Table(
+            self.settings_path,
+            "`redirects`",
+            ("redirects",),
+            lambda move: (paths.below(move.old_route.strip("/"), top), paths.below(move.new_name, top)),
+            lambda source: routes.of(top, source),
+            lambda rule: self._page_route(paths.join(self._top, rule.destination.text) or ""),
+        )
 
     @cached_property
     def navigation(self) -> Navigation:

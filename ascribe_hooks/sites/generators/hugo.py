@@ -16,7 +16,7 @@ from ascribe_hooks.sites import routes
 from ascribe_hooks.sites.files import Files, Served
 from ascribe_hooks.sites.generators.hugo_refs import PageRefs
 from ascribe_hooks.sites.heading_ids import HeadingIds, as_written, with_smart_dashes
-from ascribe_hooks.sites.redirects import OwnRedirects, Redirect
+from ascribe_hooks.sites.redirects import Move, Redirect, Table
 from ascribe_hooks.sites.route_map import Routing
 from ascribe_hooks.sites.site import ROUTE_ENTRY, Address, Entry, Linking, Navigation, Site
 from ascribe_hooks.sites.ways import RouteWay, page_ways
@@ -43,6 +43,10 @@ class Content(NamedTuple):
 def _lowered(value: Value) -> Value:
     """Hugo ignores the letter case of keys."""
     return value._replace(key=value.key.lower(), children=[*map(_lowered, value.children)])
+
+
+def _alias_route(route: str, alias: str) -> str:
+    return routes.follow(routes.key(route) or "/", alias)[0]
 
 
 class Hugo(Site):
@@ -231,20 +235,24 @@ class Hugo(Site):
         )
         return is_top_section or self.inside(f"assets{route}") in self.snapshot
 
-    def _redirects(self) -> Iterator[Redirect]:
-        self.routes.prepare()
-        for source in self.files.sources:
-            for alias in self.page_settings(source).texts("aliases"):
-                if route := self.routes.route_of(source):
-                    start = routes.key(route) or "/"
-                    old = routes.follow(start, alias)[0]
-                    yield Redirect(old, route)
-                    if alias.startswith("/") and (prefix := self._prefix(self.place_of(source)[0])):
-                        yield Redirect(routes.of(prefix, old), route)
+    def redirect_tables(self, page: str) -> Iterator[Table]:
+        route = self.routes.route_of(page) or ""
 
-    @cached_property
-    def own_redirects(self) -> OwnRedirects:
-        return OwnRedirects(self._redirects)
+        def spell(move: Move) -> tuple[str, str]:
+            """Versions differ on whether they put the language before an alias that starts with a slash."""
+            if move.new_route.startswith(tuple(f"/{language.key}/" for language in self._languages)):
+                return routes.relative(move.old_route, routes.key(route) or "/", "").removeprefix("./"), ""
+            return move.old_route, ""
+
+        written = re.search(r"(?im)^aliases(?=\s*[:=])", self.state.file(page).text)  # in any letter case
+        key = written[0] if written and self.page_settings(page).texts("aliases") else "aliases"
+        yield Table(page, "`aliases`", (key,), spell, lambda alias: _alias_route(route, alias), is_in_page=True)
+
+    def own_redirects(self) -> Iterator[Redirect]:
+        for source, alias, route in self.listed_in_pages("aliases"):
+            yield Redirect(old := _alias_route(route, alias), route)
+            if alias.startswith("/") and (prefix := self._prefix(self.place_of(source)[0])):
+                yield Redirect(routes.of(prefix, old), route)
 
     # References
 

@@ -15,7 +15,7 @@ from ascribe_hooks.repo import paths
 from ascribe_hooks.sites import routes
 from ascribe_hooks.sites.files import Files
 from ascribe_hooks.sites.heading_ids import HeadingIds, with_smart_dashes
-from ascribe_hooks.sites.redirects import OwnRedirects, Redirect
+from ascribe_hooks.sites.redirects import Redirect, Table
 from ascribe_hooks.sites.route_map import Routing
 from ascribe_hooks.sites.site import ROUTE_ENTRY, Address, Entry, Linking, Navigation, Site
 from ascribe_hooks.sites.ways import PAGE_ENDINGS, RouteWay, page_ways
@@ -212,15 +212,18 @@ class Jekyll(Site):
         )
 
     @cached_property
+    def _plugins(self) -> list[str]:
+        return [*self.settings.at("plugins").texts(), *self.settings.at("gems").texts()]
+
+    @cached_property
     def routing(self) -> Routing:
-        plugins = [*self.settings.at("plugins").texts(), *self.settings.at("gems").texts()]
         has_own = bool(self.snapshot.under(paths.child(self.files.folders[0], "_plugins")))
         return Routing(
             self._page_route,
             self._asset_route,
             self._find_asset,
             reads_frontmatter=True,
-            may_generate=has_own or not all(map(_PLAIN_PLUGINS.fullmatch, plugins)),
+            may_generate=has_own or not all(map(_PLAIN_PLUGINS.fullmatch, self._plugins)),
             generates=self._generates,
             is_draft=lambda page: bool(self.page_settings(page).text("redirect_to")),
         )
@@ -233,16 +236,23 @@ class Jekyll(Site):
             return any(key.endswith(dated[1]) for key in self.routes.pages)
         return re.search(r"/page/?\d+\Z", routes.key(route)) is not None
 
-    def _redirects(self) -> Iterator[Redirect]:
-        self.routes.prepare()
-        for source in self.files.sources:
-            for old in self.page_settings(source).texts("redirect_from"):
-                if route := self.routes.route_of(source):
-                    yield Redirect(routes.of(old), route)
+    def redirect_tables(self, page: str) -> Iterator[Table]:
+        plugin, gems = "jekyll-redirect-from", self.state.file(self.inside("Gemfile")).text
+        is_on = plugin in self._plugins or re.search(rf":jekyll_plugins do\n(?:(?!end\b).*\n)*?\s*gem\W+{plugin}", gems)
+        yield Table(
+            page,
+            f"`redirect_from` ({plugin})",
+            ("redirect_from",),
+            lambda move: (move.old_route, ""),
+            is_in_page=True,
+            # Frontmatter would change how a plain file is built.
+            is_on=bool(is_on) and self.page_settings(page).has_frontmatter,
+            # `/a` is written to `a.html`, and `/a/` to `a/index.html`.
+            wins=lambda rule, route: routes.names_folder(rule.source.text) == routes.names_folder(route),
+        )
 
-    @cached_property
-    def own_redirects(self) -> OwnRedirects:
-        return OwnRedirects(self._redirects)
+    def own_redirects(self) -> Iterator[Redirect]:
+        return (Redirect(routes.of(old), route) for _, old, route in self.listed_in_pages("redirect_from"))
 
     # References
 

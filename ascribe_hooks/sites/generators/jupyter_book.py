@@ -6,6 +6,7 @@ from functools import cached_property
 from ascribe_hooks.formats.literals.value import LIST, MAP, TEXT, Value, merged
 from ascribe_hooks.formats.markdown import forms
 from ascribe_hooks.sites.generators.sphinx import Sphinx
+from ascribe_hooks.sites.redirects import Table
 from ascribe_hooks.sites.site import Entry, Navigation
 
 _EXTENSIONS = ("myst_nb", "sphinx.ext.intersphinx", "sphinx_design")
@@ -43,6 +44,10 @@ class JupyterBook(Sphinx):
             Value(MAP, children=[repository], key="html_theme_options"),
         ]
         return merged([Value(MAP, children=translated), book.at("sphinx", "config")])
+
+    def redirect_tables(self, page: str) -> Iterator[Table]:
+        """Sphinx's are read, but their place in `_config.yml` is another."""
+        return iter(())
 
     @cached_property
     def navigation(self) -> Navigation:

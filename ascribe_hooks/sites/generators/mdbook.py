@@ -1,6 +1,6 @@
 """mdBook."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from ascribe_hooks.core.ways import FileWay, Way
@@ -12,7 +12,7 @@ from ascribe_hooks.repo import paths
 from ascribe_hooks.sites import routes
 from ascribe_hooks.sites.files import Files
 from ascribe_hooks.sites.heading_ids import HeadingIds, as_written, with_smart_dashes
-from ascribe_hooks.sites.redirects import OwnRedirects, Redirect
+from ascribe_hooks.sites.redirects import Move, Rule, Table, always
 from ascribe_hooks.sites.route_map import Routing
 from ascribe_hooks.sites.site import HOST_ENTRY, RELATIVE_ENTRY, Address, Entry, Navigation, Site
 from ascribe_hooks.sites.ways import MarkdownRouteWay, OutsideWay, page_ways
@@ -20,6 +20,16 @@ from ascribe_hooks.text.destinations import is_external
 from ascribe_hooks.text.slugs import Slugger, mdbook_slug
 
 _DIALECT = Dialect(mdbook=True, attribute_lists=True)
+_REDIRECTS = ("output", "html", "redirect")
+
+
+def _spelled(move: Move) -> tuple[str, str]:
+    return routes.with_index(move.old_route), routes.relative(routes.with_index(move.new_route), move.old_route, "")
+
+
+def _end_of(rule: Rule) -> str:
+    path, mark, fragment = rule.destination.text.partition("#")
+    return (path if is_external(path) else routes.follow(routes.of(rule.source.text), path)[0]) + mark + fragment
 
 
 class _ChapterLink(MarkdownRouteWay):
@@ -90,20 +100,8 @@ class MdBook(Site):
             generates=lambda route: routes.key(route) in ("", "/print", "/toc"),
         )
 
-    def _redirect_table(self, settings: Value) -> Sequence[Value]:
-        return settings.at("output", "html", "redirect").entries()
-
-    def _redirects(self) -> Iterable[Redirect]:
-        for entry in self._redirect_table(self.settings):
-            source = routes.of(entry.key)
-            path, mark, fragment = entry.text.partition("#")
-            yield Redirect(
-                source, entry.text if is_external(path) else routes.follow(source, path)[0] + mark + fragment
-            )
-
-    @cached_property
-    def own_redirects(self) -> OwnRedirects:
-        return OwnRedirects(self._redirects)
+    def redirect_tables(self, page: str) -> Iterator[Table]:
+        yield Table(self.settings_path, "`[output.html.redirect]`", _REDIRECTS, _spelled, end_of=_end_of, wins=always)
 
     def ways(self, path: str, name: str, form: str) -> Sequence[Way]:
         if form == forms.MDBOOK_INCLUDE or path == self._summary:
@@ -118,7 +116,7 @@ class MdBook(Site):
         return Navigation(self._entries)
 
     def _entries(self, path: str, root: Value) -> Iterator[Entry]:
-        for entry in self._redirect_table(root):
+        for entry in root.at(*_REDIRECTS).entries():
             if entry.text.startswith("/"):
                 yield Entry(entry, HOST_ENTRY)
             else:

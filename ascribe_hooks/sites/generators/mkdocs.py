@@ -1,7 +1,7 @@
 """MkDocs and ProperDocs, with Material's extensions and the plugins that name files."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from ascribe_hooks.core.ways import FileWay, Way
@@ -17,7 +17,7 @@ from ascribe_hooks.sites.generators import mkdocs_navigation as entries
 from ascribe_hooks.sites.generators.mkdocs_monorepo import Inclusions, Mount, MountedWay, as_built
 from ascribe_hooks.sites.generators.mkdocs_slugs import slug_function
 from ascribe_hooks.sites.heading_ids import HeadingIds, with_smart_dashes, without_emoji
-from ascribe_hooks.sites.redirects import OwnRedirects, Redirect
+from ascribe_hooks.sites.redirects import Redirect, Table, always, by_names
 from ascribe_hooks.sites.route_map import Routing
 from ascribe_hooks.sites.site import Address, Entry, Linking, Navigation, Site
 from ascribe_hooks.sites.ways import page_ways
@@ -42,7 +42,7 @@ def _by_name(listed: Value) -> dict[str, Value]:
     """Plugins or extensions with their options. They may be written as a list or as a map."""
     found = {entry.key: entry for entry in listed.entries()}
     for item in listed.items():
-        found |= {item.text: NOTHING} if item.kind == TEXT else {entry.key: entry for entry in item.entries()}
+        found |= {item.text: item} if item.kind == TEXT else {entry.key: entry for entry in item.entries()}
     return {name.removeprefix("markdown.extensions.").removeprefix("material/"): found[name] for name in found}
 
 
@@ -73,9 +73,6 @@ class MkDocs(Site):
     @cached_property
     def settings(self) -> Value:
         return merged(self.settings_in(self.literals(path).root) for path in reversed(self._inherited_files))
-
-    def settings_in(self, root: Value) -> Value:
-        return root
 
     def is_recognised(self) -> bool:
         return self.settings_path not in self.state.shared(Inclusions).included
@@ -224,22 +221,35 @@ class MkDocs(Site):
         is_named = any(paths.name(place) in self.state.file(script).text for script in self._scripts)
         return is_converted or is_named or not self.snapshot.exists(paths.parent(place))
 
-    def _redirect_map(self, settings: Value) -> Sequence[Value]:
-        return _by_name(settings.at("plugins")).get("redirects", NOTHING).at("redirect_maps").entries()
-
-    def _redirects(self) -> Iterator[Redirect]:
+    @cached_property
+    def _redirect_maps(self) -> Table:
         def route_of(name: str) -> str | None:
             path, mark, fragment = name.partition("#")
             route = name if is_external(name) else self.routes.route_of(paths.child(self.files.folders[0], path))
             return route if route in (None, name) else f"{route}{mark}{fragment}"
 
-        for entry in self._redirect_map(self.settings):
-            if (source := route_of(entry.key)) and (destination := route_of(entry.text)):
-                yield Redirect(source, destination)
+        return Table(
+            self.settings_path,
+            "`redirect_maps` of the `redirects` plugin",
+            ("redirect_maps",),
+            by_names,
+            route_of,
+            lambda rule: route_of(rule.destination.text),
+            holder=lambda root: _by_name(self.settings_in(root).at("plugins")).get("redirects", NOTHING),
+            wins=always,
+        )
 
-    @cached_property
-    def own_redirects(self) -> OwnRedirects:
-        return OwnRedirects(self._redirects)
+    def redirect_tables(self, page: str) -> Iterator[Table]:
+        table = self._redirect_maps
+        holding = [path for path in self.own_files() if table.holder(self.literals(path).root) is not NOTHING]
+        table = table._replace(path=holding[0] if holding else table.path, is_on=bool(holding))
+        if table.path.endswith(".toml"):  # where a table is written under its whole name
+            top = ("project",) if self.literals(table.path).root.at("project").is_set else ()
+            table = table._replace(keys=(*top, "plugins", "redirects", *table.keys), holder=lambda root: root)
+        yield table
+
+    def own_redirects(self) -> Iterator[Redirect]:
+        return self._redirect_maps.redirects(self.settings)
 
     # References
 
@@ -335,4 +345,4 @@ class MkDocs(Site):
         yield from entries.nav_entries(settings.at("nav"), "literate-nav" in self._plugins)
         if path in self._inherited_files:
             yield from entries.asset_entries(settings)
-            yield from (Entry(value, entries.DOCS_FILE) for value in self._redirect_map(settings))
+            yield from (Entry(rule.destination, entries.DOCS_FILE) for rule in self._redirect_maps.rules(root))

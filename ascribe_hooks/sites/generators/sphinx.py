@@ -16,7 +16,7 @@ from ascribe_hooks.sites.files import Files, Served
 from ascribe_hooks.sites.generators.sphinx_labels import BUILT_IN_PAGES, Labels
 from ascribe_hooks.sites.generators.sphinx_names import WILDCARD, AnyImageWay, DocumentWay, GlobWay, matcher
 from ascribe_hooks.sites.heading_ids import HeadingIds
-from ascribe_hooks.sites.redirects import OwnRedirects, Redirect, has_folder_routes
+from ascribe_hooks.sites.redirects import Move, Redirect, Rule, Table, always, by_names
 from ascribe_hooks.sites.route_map import Routing
 from ascribe_hooks.sites.site import RELATIVE_ENTRY, Address, Entry, Linking, Navigation, Site
 from ascribe_hooks.sites.ways import page_ways
@@ -161,21 +161,54 @@ class Sphinx(Site):
     def own_files(self) -> Iterable[str]:
         return [self.settings_path, *self._rediraffe_files]
 
-    def _redirects(self) -> Iterator[Redirect]:
-        def route_of(name: str) -> str:
-            return (
-                self._page_route(paths.child(self._source_folder, name if name.endswith(_SUFFIXES) else f"{name}.rst"))
-                or ""
-            )
-
-        for entry in self._rediraffe.entries():
-            yield Redirect(route_of(entry.key), route_of(entry.text))
-        for source, entry in _reredirects(self.settings):
-            yield Redirect(source, entry.text if is_external(entry.text) else routes.follow(source, entry.text)[0])
+    def _document_route(self, name: str) -> str | None:
+        return self._page_route(
+            paths.child(self._source_folder, name if name.endswith(self._suffixes + _SUFFIXES) else f"{name}.rst")
+        )
 
     @cached_property
-    def own_redirects(self) -> OwnRedirects:
-        return OwnRedirects(self._redirects, self._rediraffe.kind == TEXT or self.settings.at("redirects").is_computed)
+    def _is_dirhtml(self) -> bool:
+        """Nothing but the destinations of sphinx-reredirects shows which builder is used."""
+        ends = [one.text.partition("#")[0] for one in self.settings.at("redirects").entries() if "//" not in one.text]
+        return any(end.endswith("/") for end in ends) and not any(end.endswith(".html") for end in ends)
+
+    def _as_built(self, route: str) -> str:
+        return routes.as_folder(routes.key(route)) if self._is_dirhtml else routes.with_index(route)
+
+    def _followed_from(self, rule: Rule) -> str:
+        return self._as_built(routes.of(f"{rule.source.text}.html"))
+
+    @cached_property
+    def _reredirects(self) -> Table:
+        def spell(move: Move) -> tuple[str, str]:
+            old, new = map(self._as_built, move[:2])
+            return routes.without_suffix(move.old_name), routes.relative(new, old, "")
+
+        def end_of(rule: Rule) -> str:
+            end = rule.destination.text
+            return end if is_external(end) else routes.follow(self._followed_from(rule), end)[0]
+
+        name, is_on = "`redirects` (sphinx-reredirects)", "sphinx_reredirects" in self._extensions
+        return Table(
+            self.settings_path, name, ("redirects",), spell, self._document_route, end_of, is_on=is_on, wins=always
+        )
+
+    def redirect_tables(self, page: str) -> Iterator[Table]:
+        yield self._reredirects
+        if "sphinxext.rediraffe" in self._extensions:
+            keys = ("rediraffe_redirects",)
+            table = Table(self.settings_path, "`rediraffe_redirects`", keys, by_names, self._document_route)
+            if file := self.settings.at(*keys).text_or(""):
+                table = table._replace(path=paths.join(self._source_folder, file) or "", name="its lines", keys=())
+            yield table
+
+    def own_redirects(self) -> Iterator[Redirect]:
+        for entry in self._rediraffe.entries():
+            yield Redirect(self._document_route(entry.key) or "", self._document_route(entry.text) or "")
+        yield from self._reredirects.redirects(self.settings)
+
+    def has_unread_redirects(self) -> bool:
+        return self._rediraffe.kind == TEXT or self.settings.at("redirects").is_computed
 
     # References
 
@@ -250,16 +283,9 @@ class Sphinx(Site):
         for entry in rediraffe:
             if entry.text not in sources:
                 yield Entry(entry, forms.TOCTREE, is_sure=False)
-        yield from (Entry(entry, RELATIVE_ENTRY, source) for source, entry in _reredirects(root))
+        for rule in self._reredirects.rules(root):
+            yield Entry(rule.destination, RELATIVE_ENTRY, self._followed_from(rule))
 
 
 def _texts_in(setting: Value) -> list[str]:
     return [value.text for value in setting.walk() if value.kind == TEXT]
-
-
-def _reredirects(settings: Value) -> Iterator[tuple[str, Value]]:
-    """Each destination, after the route that it is followed from."""
-    is_dirhtml = has_folder_routes(table := settings.at("redirects"))
-    for entry in table.entries():
-        route = routes.of(f"{entry.key}.html")
-        yield routes.as_folder(routes.key(route)) if is_dirhtml else route, entry

@@ -8,12 +8,13 @@ from ascribe_hooks.formats.literals.value import CALL, LIST, NOTHING, TEXT, Valu
 from ascribe_hooks.formats.markdown import forms
 from ascribe_hooks.formats.markdown.dialect import Dialect
 from ascribe_hooks.formats.table import is_markdown
+from ascribe_hooks.model.fixes import Doubt
 from ascribe_hooks.model.references import Target
 from ascribe_hooks.repo import paths
 from ascribe_hooks.sites import routes
 from ascribe_hooks.sites.files import Files, Served
 from ascribe_hooks.sites.heading_ids import HeadingIds, as_written, with_smart_dashes
-from ascribe_hooks.sites.redirects import OwnRedirects, Redirect
+from ascribe_hooks.sites.redirects import Move, Table, always, is_pattern
 from ascribe_hooks.sites.route_map import Routing
 from ascribe_hooks.sites.site import HOST_ENTRY, ROUTE_ENTRY, Address, Entry, Linking, Navigation, Site
 from ascribe_hooks.sites.ways import ModuleWay, RouteWay, page_ways
@@ -39,9 +40,8 @@ class _Slug(RouteWay):
 class Starlight(Site):
     generator = "starlight"
 
-    @cached_property
-    def settings(self) -> Value:
-        return self.literals(self.settings_path).root.at("default").unwrapped()
+    def settings_in(self, root: Value) -> Value:
+        return root.at("default").unwrapped()
 
     def is_recognised(self) -> bool:
         return "@astrojs/starlight" in self.literals(self.settings_path).imports
@@ -144,17 +144,28 @@ class Starlight(Site):
         folders = [folder for source in dynamic if (folder := source.partition("[")[0])]
         return route.startswith(("/blog/tags/", "/blog/authors/", *(f"/{folder}" for folder in folders)))
 
-    def _redirect_table(self, settings: Value) -> Iterator[tuple[str, Value]]:
-        for entry in settings.at("redirects").entries():
-            yield entry.key, entry if entry.kind == TEXT else entry.at("destination")
+    def redirect_tables(self, page: str) -> Iterator[Table]:
+        sources = [entry.key for entry in self.settings.at("redirects").entries() if not is_pattern(entry.key)]
+        styled = routes.without_slash if sources and not sources[-1].endswith("/") else str
 
-    def _redirects(self) -> Iterator[Redirect]:
-        for source, destination in self._redirect_table(self.settings):
-            yield Redirect(source, self.address.below_base(destination.text))
+        def spell(move: Move) -> tuple[str, str]:
+            needs_slash = self.settings.at("trailingSlash").text == "always"
+            destination = (self.address.base or "/") + move.new_route[1:]
+            return styled(move.old_route), destination if needs_slash else styled(destination)
 
-    @cached_property
-    def own_redirects(self) -> OwnRedirects:
-        return OwnRedirects(self._redirects, self.settings.at("redirects").is_computed)
+        yield Table(
+            self.settings_path,
+            "`redirects`",
+            ("redirects",),
+            spell,
+            end_of=lambda rule: self.address.below_base(rule.destination.text),
+            holder=self.settings_in,
+            wins=always,
+            doubt=None if self.address.base else Doubt.UNSEEN,
+        )
+
+    def has_unread_redirects(self) -> bool:
+        return self.settings.at("redirects").is_computed
 
     # References
 
@@ -201,10 +212,10 @@ class Starlight(Site):
         return Navigation(self._entries, keys=("sidebar", "head", "social", "vite"), frontmatter={"link": HOST_ENTRY})
 
     def _entries(self, path: str, root: Value) -> Iterator[Entry]:
-        settings = root.at("default").unwrapped()
-        yield from (Entry(destination, HOST_ENTRY) for _, destination in self._redirect_table(settings))
+        for table in self.redirect_tables(""):
+            yield from (Entry(rule.destination, HOST_ENTRY) for rule in table.rules(root))
         prefix = f"{self._default_prefix}/"
-        pending = [self._options_in(settings).at("sidebar")]
+        pending = [self._options_in(self.settings_in(root)).at("sidebar")]
         for item in pending:
             pending += item.children if item.kind == LIST else item.at("items").items()
             yield Entry(item if item.kind == TEXT else item.at("slug"), _SLUG_ENTRY)

@@ -23,9 +23,8 @@ _PLAIN_COMPONENTS = r"Badge|ClientOnly|VP\w+"
 class VitePress(Site):
     generator = "vitepress"
 
-    @cached_property
-    def settings(self) -> Value:
-        return self.literals(self.settings_path).root.at("default").unwrapped()
+    def settings_in(self, root: Value) -> Value:
+        return root.at("default").unwrapped()
 
     def literals(self, path: str) -> Literals:
         """The site may have been recognised by its theme, and have no settings."""
