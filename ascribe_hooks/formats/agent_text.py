@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterator
 
 from ascribe_hooks.formats.markdown.code import code_in
-from ascribe_hooks.formats.markdown.places import Place, Span, Spans, references_at
-from ascribe_hooks.model.errors import Unreadable
+from ascribe_hooks.formats.markdown.places import Place, Span, Spans, references_found
 from ascribe_hooks.model.references import Reference
-from ascribe_hooks.text.source import decode, page_parts, with_line_feeds
+from ascribe_hooks.text.source import page_parts
 
 # An import opens a word, perhaps inside brackets, quotes or emphasis. A space in its path is escaped.
 _IMPORT = re.compile(rb"""@(?<![^\s(\[*_"'>|\xbf]@)((?:[\w./~+#@\x80-\xff-]|\\ )++)""")
@@ -17,12 +16,7 @@ _LONGEST = 1000
 
 
 def read_names(data: bytes) -> list[Reference]:
-    try:
-        decode(data)
-        data = with_line_feeds(data)
-        return references_at(data, _places(data, page_parts(data)[1]))
-    except Unreadable:
-        return []
+    return references_found(data, lambda text: _places(text, page_parts(text)[1]))
 
 
 def _places(data: bytes, body: int) -> Iterator[Place]:

@@ -4,10 +4,8 @@ import re
 from collections.abc import Iterator
 
 from ascribe_hooks.formats.literals.value import Value, reader_for
-from ascribe_hooks.formats.markdown.places import Place, references_at
-from ascribe_hooks.model.errors import Unreadable
+from ascribe_hooks.formats.markdown.places import Place, references_found
 from ascribe_hooks.model.references import Reference
-from ascribe_hooks.text.source import decode, with_line_feeds
 
 KIND = "listed-path"
 # A line that opens with `[` or `^[` is the title of one of GitLab's sections.
@@ -15,15 +13,11 @@ _OWNED = re.compile(rb"(?m)^(?:\xef\xbb\xbf)?+[ \t]*+(?![#\[^])((?:\\.|[^\s\\])+
 
 
 def read_listed(data: bytes, list_name: str) -> list[Reference]:
-    try:
-        decode(data)
-    except Unreadable:
-        return []
-    return references_at(with_line_feeds(data), _PLACES[list_name](data))
+    return references_found(data, _PLACES[list_name])
 
 
 def _owned(data: bytes) -> Iterator[Place]:
-    return (_place(data, *line.span(1)) for line in _OWNED.finditer(with_line_feeds(data)))
+    return (_place(data, *line.span(1)) for line in _OWNED.finditer(data))
 
 
 def _watched(data: bytes) -> Iterator[Place]:

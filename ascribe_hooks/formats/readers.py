@@ -7,11 +7,17 @@ from typing import NamedTuple
 from ascribe_hooks.formats.markdown.dialect import Dialect
 from ascribe_hooks.formats.markdown.page import Glance, Page
 from ascribe_hooks.formats.markdown.prose import Prose
+from ascribe_hooks.model.references import Reference
 from ascribe_hooks.repo.facts import Reader
 
 GLANCE = Reader("glance", "ascribe_hooks.formats.markdown.glance:glance", Glance._make)
 PAGE = Reader("page", "ascribe_hooks.formats.markdown.scanner:scan", Page.restore, slow=True)
 PROSE = Reader("prose", "ascribe_hooks.formats.markdown.prose:read_prose", Prose.restore, slow=True)
+
+
+@cache
+def references_reader(kind: str, function: str, *arguments: str, slow: bool = False) -> Reader[list[Reference]]:
+    return Reader(kind, function, lambda stored: [*map(Reference._make, stored)], *arguments, slow=slow)
 
 
 class Format(NamedTuple):

@@ -4,19 +4,16 @@ import re
 from collections.abc import Iterator
 
 from ascribe_hooks.formats.fields import Scalar, read_entries
-from ascribe_hooks.formats.markdown.places import Place, Span, references_at
-from ascribe_hooks.model.errors import Unreadable
+from ascribe_hooks.formats.markdown.places import Place, Span, references_found
 from ascribe_hooks.model.references import Reference
-from ascribe_hooks.text.source import decode
 
 
 def read_globs(data: bytes, key: str) -> list[Reference]:
-    try:
-        decode(data)
-    except Unreadable:
-        return []
-    values = (value for entry in read_entries(data) or () if entry.key == key for value in entry.values)
-    return references_at(data, (place for value in values for place in _places(data, value)))
+    def places(text: bytes) -> Iterator[Place]:
+        values = (value for entry in read_entries(text) or () if entry.key == key for value in entry.values)
+        return (place for value in values for place in _places(text, value))
+
+    return references_found(data, places)
 
 
 def _places(data: bytes, value: Scalar) -> Iterator[Place]:

@@ -6,15 +6,14 @@ from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 from ascribe_hooks.core.change import Change
-from ascribe_hooks.formats.markdown.events import definitions, events, guarded
-from ascribe_hooks.model.errors import Unreadable
+from ascribe_hooks.formats.markdown.events import definitions, events
 from ascribe_hooks.model.findings import Problem
 from ascribe_hooks.model.fixes import Doubt, Edit, Fix, doubts_of
 from ascribe_hooks.repo import paths
 from ascribe_hooks.sites.recognition import site_of
 from ascribe_hooks.text import destinations
 from ascribe_hooks.text.respelling import respell
-from ascribe_hooks.text.source import Locator, page_parts, with_line_feeds
+from ascribe_hooks.text.source import Locator, page_parts, parsed
 
 
 class _Use(NamedTuple):
@@ -70,25 +69,26 @@ def _has_come_from(change: Change, source: str, words: str) -> bool:
 @lru_cache(maxsize=16)
 def _read(data: bytes) -> tuple[dict[str, tuple[str, str]], list[_Use]]:
     """Each label's definition as written, with its destination; and the links that use one."""
-    data = with_line_feeds(data)
+    return parsed(data, _definitions_and_uses, lambda _: ({}, []))
+
+
+def _definitions_and_uses(data: bytes) -> tuple[dict[str, tuple[str, str]], list[_Use]]:
     start, lines = page_parts(data)[1], Locator(data)
     body = data[start:]
-    try:
-        found, stream = guarded(lambda: (definitions(body.decode()), list(events(body.decode()))))
-    except (Unreadable, UnicodeDecodeError):
-        return {}, []
 
     def words(span: dict[str, int]) -> str:
         return " ".join(body[span["start"] : span["end"]].decode().split())
 
     uses = []
-    for event, span in stream:
+    for event, span in events(body.decode()):
         tag = event.get("Start") if isinstance(event, dict) else None
         link = (tag.get("Link") or tag.get("Image")) if isinstance(tag, dict) else None
         # A wikilink needs none, though Foam writes one for it.
         if link and link["id"] and not body.endswith(b"[", 0, span["start"]):
             uses.append(_Use(link["id"].casefold(), words(span), lines.line(start + span["start"])))
-    return {label.casefold(): (words(one["span"]), one["dest"]) for label, one in found.items()}, uses
+    return {
+        label.casefold(): (words(one["span"]), one["dest"]) for label, one in definitions(body.decode()).items()
+    }, uses
 
 
 def _line_for(change: Change, path: str, definition: _Definition) -> str | None:

@@ -7,12 +7,13 @@ from ascribe_hooks.core.collection import collections_of, owner_of
 from ascribe_hooks.core.outlines import Outlines
 from ascribe_hooks.core.syntax import Syntax
 from ascribe_hooks.core.ways import FileWay, look_in_folders
+from ascribe_hooks.formats.readers import references_reader
 from ascribe_hooks.model.references import UNVERIFIABLE, Reference, Resolution, Target
 from ascribe_hooks.repo import paths
-from ascribe_hooks.repo.facts import File, Reader
+from ascribe_hooks.repo.facts import File
 from ascribe_hooks.syntaxes.wikilinks import Wikilinks
 
-CANVAS = Reader("canvas", "ascribe_hooks.formats.canvas:read_canvas", lambda stored: [*map(Reference._make, stored)])
+CANVAS = references_reader("canvas", "ascribe_hooks.formats.canvas:read_canvas")
 _SUFFIX = ".canvas"
 _CARD = "card"
 

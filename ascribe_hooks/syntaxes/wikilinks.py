@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 from ascribe_hooks.core.change import Change
 from ascribe_hooks.core.outlines import Outlines
 from ascribe_hooks.core.syntax import IN_HTML, IN_YAML, ParsedSyntax, Search
+from ascribe_hooks.formats.readers import references_reader
 from ascribe_hooks.model.references import Link, Reference, Resolution, Status, Target
 from ascribe_hooks.repo import paths
-from ascribe_hooks.repo.facts import Reader
 from ascribe_hooks.sites.outlines import PageOutlines
 from ascribe_hooks.syntaxes import near_misses
 from ascribe_hooks.text.destinations import fold
@@ -19,7 +19,7 @@ if TYPE_CHECKING:  # a plain repository loads this module on every commit, and m
     from ascribe_hooks.syntaxes.vault import Vault
     from ascribe_hooks.syntaxes.vault_links import VaultLinks
 
-LABELS = Reader("labels", "ascribe_hooks.formats.foam:read_labels", lambda stored: [*map(Reference._make, stored)])
+LABELS = references_reader("labels", "ascribe_hooks.formats.foam:read_labels")
 
 _NOT_IN_A_NAME = frozenset("#|[]`\r\n")
 _ESCAPED_QUOTES = {"'": "''", '"': '\\"'}  # in frontmatter, a wikilink is a YAML string

@@ -1,8 +1,12 @@
 """A file's bytes as text and lines, within the size limit."""
 
 import re
+from collections.abc import Callable
+from typing import TypeVar
 
 from ascribe_hooks.model.errors import Unreadable
+
+T = TypeVar("T")
 
 MAX_BYTES = 8 * 1024 * 1024
 TOO_LARGE = "is over the limit of 8 MiB"
@@ -27,6 +31,20 @@ def decode(data: bytes) -> str:
             raise Unreadable("is UTF-16, not UTF-8") from None
         line = data.count(b"\n", 0, error.start) + 1
         raise Unreadable(f"is not UTF-8 (byte 0x{data[error.start]:02x} on line {line})") from None
+
+
+def parsed(data: bytes, parse: Callable[[bytes], T], otherwise: Callable[[str], T]) -> T:
+    """`parse` gets UTF-8 with no lone CR. For any other file, `otherwise` gets why it is unreadable."""
+    try:
+        decode(data)
+        return parse(with_line_feeds(data))
+    except Unreadable as error:
+        return otherwise(str(error))
+    except BaseException as error:
+        # The class of a panic in Rust can't be imported, and isn't an Exception.
+        if type(error).__name__ != "PanicException":
+            raise
+        return otherwise(f"made the Markdown parser fail ({error})")
 
 
 def is_text(data: bytes) -> bool:

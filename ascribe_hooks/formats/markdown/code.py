@@ -2,8 +2,7 @@
 
 from typing import NamedTuple
 
-from ascribe_hooks.model.errors import Unreadable
-from ascribe_hooks.text.source import decode, page_parts
+from ascribe_hooks.text.source import page_parts, parsed
 
 
 class Code(NamedTuple):
@@ -13,20 +12,14 @@ class Code(NamedTuple):
 
 
 def code_in(data: bytes) -> list[Code]:
-    """`data` has no lone CR. An unreadable page has no code."""
-    from ascribe_hooks.formats.markdown.events import guarded
-
-    try:
-        decode(data)
-        return guarded(lambda: _code(data, page_parts(data)[1]))
-    except Unreadable:
-        return []
+    """An unreadable page has none."""
+    return parsed(data, _code, lambda _: [])
 
 
-def _code(data: bytes, body: int) -> list[Code]:
+def _code(data: bytes) -> list[Code]:
     from ascribe_hooks.formats.markdown.events import events
 
-    found = []
+    body, found = page_parts(data)[1], []
     for event, span in events(data[body:].decode()):
         start, end = body + span["start"], body + span["end"]
         if type(event) is not dict:

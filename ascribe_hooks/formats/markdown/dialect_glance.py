@@ -8,8 +8,7 @@ from ascribe_hooks.formats.markdown.glance import glance_at
 from ascribe_hooks.formats.markdown.page import Glance
 from ascribe_hooks.formats.markdown.python_markdown import links_with_blanks
 from ascribe_hooks.formats.markdown.rewriting import expand_tags
-from ascribe_hooks.model.errors import Unreadable
-from ascribe_hooks.text.source import decode, with_line_feeds
+from ascribe_hooks.text.source import parsed
 
 _STRING = r"""(?=("[^"]{1,2000}|'[^']{1,2000}|`[^`]{1,2000}))"""
 _MODULE_START = r"(?:\.\.?|@site|[~@])?/"
@@ -24,15 +23,15 @@ _CODE_INCLUDE = re.compile(r"<<<([^\r\n]*)")
 
 
 def glance(data: bytes, features: str) -> Glance:
-    try:
-        decode(data)
-    except Unreadable as error:
-        return Glance(str(error), "")
-    dialect, data = Dialect.named(features), with_line_feeds(data)
+    dialect = Dialect.named(features)
     if dialect.myst:  # its labels are wanted too
         from ascribe_hooks.formats.markdown.dialect_readers import scan
 
         return Glance.of(scan(data, features))
+    return parsed(data, lambda text: _glance(text, dialect), lambda why: Glance(why, ""))
+
+
+def _glance(data: bytes, dialect: Dialect) -> Glance:
     draft = expand_tags(data, dialect)
     text = draft.finished().data
     places = list(links_with_blanks(text, draft.body)) if dialect.indented_blocks else []

@@ -5,28 +5,20 @@
 
 from ascribe_hooks.formats.markdown.dialect import Dialect
 from ascribe_hooks.formats.markdown.dialect_scanner import DialectScan
-from ascribe_hooks.formats.markdown.events import guarded
 from ascribe_hooks.formats.markdown.page import Page
 from ascribe_hooks.formats.markdown.prose import Block, Prose, Reading
 from ascribe_hooks.formats.markdown.rewriting import rewrite
-from ascribe_hooks.model.errors import Unreadable
-from ascribe_hooks.text.source import Locator, decode, with_line_feeds
+from ascribe_hooks.text.source import Locator, parsed
 
 
 def scan(data: bytes, features: str) -> Page:
-    try:
-        decode(data)
-        return guarded(lambda: DialectScan(with_line_feeds(data), Dialect.named(features)).page())
-    except Unreadable as error:
-        return Page(unreadable=str(error))
+    return parsed(
+        data, lambda text: DialectScan(text, Dialect.named(features)).page(), lambda why: Page(unreadable=why)
+    )
 
 
 def read_prose(data: bytes, features: str) -> Prose:
-    try:
-        decode(data)
-        return guarded(lambda: _prose(with_line_feeds(data), Dialect.named(features)))
-    except Unreadable:
-        return Prose()
+    return parsed(data, lambda text: _prose(text, Dialect.named(features)), lambda _: Prose())
 
 
 def _prose(data: bytes, dialect: Dialect) -> Prose:

@@ -1,14 +1,10 @@
 """The one place that runs pyromark, so that every reader sees the same Markdown."""
 
 import re
-from collections.abc import Callable, Iterator
-from typing import Any, TypeVar
+from collections.abc import Iterator
+from typing import Any
 
 import pyromark
-
-from ascribe_hooks.model.errors import Unreadable
-
-T = TypeVar("T")
 
 # Its own wikilinks stay off: they would swallow `[[1]](notes.md)`, which GitHub renders as a link.
 _PARSER = pyromark.Markdown(
@@ -29,13 +25,3 @@ def events(markdown: str) -> Iterator[tuple[Any, Any]]:
 
 def definitions(markdown: str) -> dict[str, Any]:
     return _PARSER.reference_definitions(_TRAILING_TAB.sub(" ", markdown))
-
-
-def guarded(parse: Callable[[], T]) -> T:
-    """Turn a panic in the parser into one unreadable page. Its class can't be imported, and isn't an Exception."""
-    try:
-        return parse()
-    except BaseException as error:
-        if type(error).__name__ != "PanicException":
-            raise
-        raise Unreadable(f"made the Markdown parser fail ({error})") from None

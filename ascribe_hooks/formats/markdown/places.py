@@ -1,12 +1,12 @@
 """Spans of a page, before they have lines and columns."""
 
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from ascribe_hooks.model.references import Reference
 from ascribe_hooks.text import destinations
-from ascribe_hooks.text.source import Locator
+from ascribe_hooks.text.source import Locator, parsed
 
 Span = tuple[int, int]
 
@@ -51,3 +51,8 @@ def references_at(data: bytes, places: Iterable[Place]) -> list[Reference]:
             )
             reached = end
     return references
+
+
+def references_found(data: bytes, find: Callable[[bytes], Iterable[Place]]) -> list[Reference]:
+    """None in a file that is unreadable."""
+    return parsed(data, lambda text: references_at(text, find(text)), lambda _: [])

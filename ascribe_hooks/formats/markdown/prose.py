@@ -3,9 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from ascribe_hooks.model.errors import Unreadable
 from ascribe_hooks.model.references import Reference
-from ascribe_hooks.text.source import Locator, decode, page_parts, with_line_feeds
+from ascribe_hooks.text.source import Locator, page_parts, parsed
 
 _INLINE_TAGS = frozenset({"Emphasis", "Strong", "Strikethrough", "Link", "Image"})
 _BLOCK_KINDS = {"Item": "item", "TableRow": "row", "TableHead": "row", "HtmlBlock": "html"}
@@ -65,14 +64,7 @@ def entries(blocks: Sequence[Block]) -> list[list[Block]]:
 
 
 def read_prose(data: bytes) -> Prose:
-    from ascribe_hooks.formats.markdown.events import guarded
-
-    try:
-        decode(data)
-        data = with_line_feeds(data)
-        return guarded(Reading(data, page_parts(data)[1]).prose)
-    except Unreadable:
-        return Prose()
+    return parsed(data, lambda text: Reading(text, page_parts(text)[1]).prose(), lambda _: Prose())
 
 
 class Reading:

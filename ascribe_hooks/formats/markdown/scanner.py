@@ -4,12 +4,11 @@ import re
 from typing import Any, NamedTuple
 
 from ascribe_hooks.formats.markdown import forms
-from ascribe_hooks.formats.markdown.events import definitions, events, guarded
+from ascribe_hooks.formats.markdown.events import definitions, events
 from ascribe_hooks.formats.markdown.page import Page, Suppression, Title
 from ascribe_hooks.formats.markdown.places import Place, Span, Spans, is_local, references_at
-from ascribe_hooks.model.errors import Unreadable
 from ascribe_hooks.text import destinations
-from ascribe_hooks.text.source import Locator, decode, page_parts, with_line_feeds
+from ascribe_hooks.text.source import Locator, page_parts, parsed
 
 _DESTINATION_START = re.compile(rb"[ \t]*+(?:\r?\n[ \t>]*+)?")
 _BRACKETED = re.compile(rb"<((?:\\.|[^<>\\\n])*+)>")
@@ -29,11 +28,7 @@ class ParsedHeading(NamedTuple):
 
 
 def scan(data: bytes) -> Page:
-    try:
-        decode(data)
-        return guarded(lambda: _plain_page(with_line_feeds(data)))
-    except Unreadable as error:
-        return Page(unreadable=str(error))
+    return parsed(data, _plain_page, lambda why: Page(unreadable=why))
 
 
 def _plain_page(data: bytes) -> Page:

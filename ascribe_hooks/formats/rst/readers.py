@@ -6,19 +6,14 @@ from ascribe_hooks.formats.rst import directives, inline
 from ascribe_hooks.formats.rst.blocks import Node, nodes_of
 from ascribe_hooks.formats.rst.lines import ByteOffsets, Joined, lines_of
 from ascribe_hooks.formats.rst.scanner import Scan
-from ascribe_hooks.model.errors import Unreadable
 from ascribe_hooks.model.references import Reference
-from ascribe_hooks.text.source import Locator, decode, with_line_feeds
+from ascribe_hooks.text.source import Locator, parsed
 
 _BLOCK_KINDS = {"title": "heading", "text": "paragraph", "item": "item", "cell": "row", "comment": "html"}
 
 
 def scan(data: bytes) -> Page:
-    try:
-        decode(data)
-    except Unreadable as error:
-        return Page(unreadable=str(error))
-    return Scan(with_line_feeds(data)).page()
+    return parsed(data, lambda text: Scan(text).page(), lambda why: Page(unreadable=why))
 
 
 def glance(data: bytes) -> Glance:
@@ -27,11 +22,7 @@ def glance(data: bytes) -> Glance:
 
 
 def read_prose(data: bytes) -> Prose:
-    try:
-        decode(data)
-    except Unreadable:
-        return Prose()
-    return _Reading(with_line_feeds(data)).prose()
+    return parsed(data, lambda text: _Reading(text).prose(), lambda _: Prose())
 
 
 class _Reading:

@@ -10,19 +10,19 @@ from ascribe_hooks.core.roles import is_code
 from ascribe_hooks.core.rule import Context, rule
 from ascribe_hooks.core.syntax import Role, Search, Syntax
 from ascribe_hooks.formats.markdown.prose import Prose, read_prose
-from ascribe_hooks.formats.readers import PROSE
+from ascribe_hooks.formats.readers import PROSE, references_reader
 from ascribe_hooks.formats.table import is_page
 from ascribe_hooks.layouts.mem.pages import Mem
 from ascribe_hooks.model.findings import Problem
 from ascribe_hooks.model.references import UNVERIFIABLE, Link, Reference, Resolution, Status, Target
 from ascribe_hooks.repo import paths
-from ascribe_hooks.repo.facts import File, Reader
+from ascribe_hooks.repo.facts import File
 from ascribe_hooks.syntaxes.cited_paths import CitedPaths
 from ascribe_hooks.syntaxes.near_misses import file_hint
 from ascribe_hooks.text.destinations import nfc
 
 LISTED = "listed"  # the form of a path that opens a bullet under `Related files`
-SOURCES = Reader("mem-sources", f"{__name__}:read_sources", lambda stored: [*map(Reference._make, stored)], slow=True)
+SOURCES = references_reader("mem-sources", f"{__name__}:read_sources", slow=True)
 
 _PATH = re.compile(r"([^*?<>{}$|:#=,;\"'`\\~%!\x00-\x1f]++)(?::L?\d+(?:[-:,]L?\d+)*|#L\d+(?:-L?\d+)?)?")
 _PLACEHOLDER = re.compile(r"\A[/-]|\.\.|…|(?:\A|/)path/to/|YYYY|XXX|NNN|\)\Z")

@@ -11,18 +11,16 @@ from ascribe_hooks.core.collection import owner_of
 from ascribe_hooks.core.past import Past, Version
 from ascribe_hooks.core.state import State
 from ascribe_hooks.formats.manifests import Manifest, manifest_reader, read_manifest
+from ascribe_hooks.formats.readers import references_reader
 from ascribe_hooks.formats.shell_commands import needs_run
 from ascribe_hooks.layouts.symbols import evidence
 from ascribe_hooks.model.findings import Problem
 from ascribe_hooks.model.references import Reference
 from ascribe_hooks.repo import paths
-from ascribe_hooks.repo.facts import Reader
 from ascribe_hooks.syntaxes.claims.shell_paths import folder_after
 from ascribe_hooks.text import globs
 
-SCRIPTS = Reader(
-    "scripts", "ascribe_hooks.formats.shell_commands:read_scripts", lambda kept: [*map(Reference._make, kept)]
-)
+SCRIPTS = references_reader("scripts", "ascribe_hooks.formats.shell_commands:read_scripts")
 # In the order in which each tool looks for them.
 _MANIFESTS = {
     "npm": ("package.json",),

@@ -5,18 +5,19 @@ A glob's target is its fixed leading folder.
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import takewhile
 
 from ascribe_hooks.core.agent_files import agent_files, project_folder, tool_folder
 from ascribe_hooks.core.change import Change
 from ascribe_hooks.core.collection import owner_of
 from ascribe_hooks.core.syntax import IN_YAML, Role, Search, Syntax
+from ascribe_hooks.formats.readers import references_reader
 from ascribe_hooks.formats.table import is_page
 from ascribe_hooks.model.fixes import Doubt
 from ascribe_hooks.model.references import UNVERIFIABLE, Reference, Resolution, Status, Target
 from ascribe_hooks.repo import paths
-from ascribe_hooks.repo.facts import File, Reader
+from ascribe_hooks.repo.facts import File
 from ascribe_hooks.repo.snapshot import MemorySnapshot, Snapshot
 
 _CURSOR = ".cursor/rules"
@@ -25,17 +26,13 @@ _KEYS = {".claude/rules": "paths", ".clinerules": "paths", _CURSOR: "globs", ".g
 _PLAIN_PATH = r"[\w.(][\w ./@+()-]*"
 _OWNERS = ("CODEOWNERS", ".github/CODEOWNERS", ".gitlab/CODEOWNERS", "docs/CODEOWNERS")
 _WORKFLOWS, _PACKAGE = ".github/workflows", "package.json"
+_READ_GLOBS = "ascribe_hooks.formats.rule_globs:read_globs"
+_READ_LISTED = "ascribe_hooks.formats.path_lists:read_listed"
 
 
 def _key(path: str) -> str | None:
     folder = tool_folder(path) if paths.has_dot_name(path) else None
     return _KEYS.get(folder.name) if folder else None
-
-
-@cache
-def _reader(key: str) -> Reader[list[Reference]]:
-    function = "ascribe_hooks.formats.rule_globs:read_globs"
-    return Reader("globs", function, lambda stored: [*map(Reference._make, stored)], key)
 
 
 def _fixed_part(glob: str) -> str:
@@ -64,7 +61,7 @@ class Globs(Syntax):
         return agent_files(self.snapshot)
 
     def find(self, file: File) -> Sequence[Reference]:
-        return file.facts(_reader(_key(file.path) or ""))
+        return file.facts(references_reader("globs", _READ_GLOBS, _key(file.path) or ""))
 
     def project(self, path: str) -> str:
         """The folder that a file's globs start from."""
@@ -154,12 +151,6 @@ def _list_name(path: str) -> str:
     return "package" if paths.name(path) == _PACKAGE else ""
 
 
-@cache
-def _list_reader(name: str) -> Reader[list[Reference]]:
-    function = "ascribe_hooks.formats.path_lists:read_listed"
-    return Reader("listed-paths", function, lambda stored: [*map(Reference._make, stored)], name)
-
-
 class ListedPaths(Globs):
     """`CODEOWNERS`, a workflow's `paths`, and `repository.directory`. Nothing else tells when one matches nothing."""
 
@@ -179,7 +170,7 @@ class ListedPaths(Globs):
     holders = other_files
 
     def find(self, file: File) -> Sequence[Reference]:
-        return file.facts(_list_reader(_list_name(file.path)))
+        return file.facts(references_reader("listed-paths", _READ_LISTED, _list_name(file.path)))
 
     def project(self, path: str) -> str:
         return ""

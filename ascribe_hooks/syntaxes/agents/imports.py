@@ -7,16 +7,15 @@ from ascribe_hooks.core.change import Change
 from ascribe_hooks.core.collection import owner_of
 from ascribe_hooks.core.syntax import Search
 from ascribe_hooks.core.ways import Way
+from ascribe_hooks.formats.readers import references_reader
 from ascribe_hooks.formats.table import is_markdown
 from ascribe_hooks.model.references import UNVERIFIABLE, Reference, Resolution, Status
 from ascribe_hooks.repo import paths
-from ascribe_hooks.repo.facts import File, Reader
+from ascribe_hooks.repo.facts import File
 from ascribe_hooks.syntaxes.agents.anchored import Anchored
 from ascribe_hooks.text import destinations
 
-NAMES = Reader(
-    "agent-names", "ascribe_hooks.formats.agent_text:read_names", lambda stored: [*map(Reference._make, stored)]
-)
+NAMES = references_reader("agent-names", "ascribe_hooks.formats.agent_text:read_names")
 
 # Their tools take an import from the importing file, and from nowhere else.
 _STRICT = ("CLAUDE.md", "CLAUDE.local.md", "GEMINI.md")

@@ -3,17 +3,14 @@
 from collections.abc import Sequence
 
 from ascribe_hooks.core.agent_files import skill_folder
+from ascribe_hooks.formats.readers import references_reader
 from ascribe_hooks.model.references import Reference, Resolution
 from ascribe_hooks.repo import paths
-from ascribe_hooks.repo.facts import File, Reader
+from ascribe_hooks.repo.facts import File
 from ascribe_hooks.repo.snapshot import Snapshot
 from ascribe_hooks.syntaxes.claims.placed_paths import PlacedPaths
 
-_SHELL_PATHS = Reader(
-    "shell-paths",
-    "ascribe_hooks.formats.shell_commands:read_shell_paths",
-    lambda stored: [*map(Reference._make, stored)],
-)
+_SHELL_PATHS = references_reader("shell-paths", "ascribe_hooks.formats.shell_commands:read_shell_paths")
 
 
 def _starts(snapshot: Snapshot, page: str) -> list[str]:

@@ -5,16 +5,15 @@ from collections.abc import Iterator, Sequence
 from ascribe_hooks.core.change import Change
 from ascribe_hooks.core.outlines import Outlines
 from ascribe_hooks.core.syntax import IN_YAML, Search, Syntax
+from ascribe_hooks.formats.readers import references_reader
 from ascribe_hooks.model.references import UNVERIFIABLE, Reference, Resolution, Target
-from ascribe_hooks.repo.facts import File, Reader
+from ascribe_hooks.repo.facts import File
 from ascribe_hooks.sites import resolver_in
 from ascribe_hooks.sites.changes import rerouted
 from ascribe_hooks.sites.outlines import PageOutlines
 from ascribe_hooks.sites.recognition import site_of, sites_of
 
-_ROUTES = Reader(
-    "page-routes", "ascribe_hooks.formats.page_settings:find_routes", lambda stored: [*map(Reference._make, stored)]
-)
+_ROUTES = references_reader("page-routes", "ascribe_hooks.formats.page_settings:find_routes")
 
 
 class FrontmatterRoutes(Syntax):
