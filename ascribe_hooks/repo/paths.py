@@ -29,6 +29,10 @@ def stem(path: str) -> str:
     return name(path).removesuffix(suffix(path))
 
 
+def without_suffix(path: str) -> str:
+    return path.removesuffix(suffix(path))
+
+
 def child(folder: str, path: str) -> str:
     return f"{folder}/{path}" if folder and path else folder or path
 

@@ -83,7 +83,3 @@ def relative(route: str, start: str, like: str) -> str:
 def base_of(url: str) -> str:
     """The path of an address, as a folder."""
     return as_folder(of(re.sub(r"\A(?:\w+:)?//[^/]*", "", url)))
-
-
-def without_suffix(path: str) -> str:
-    return path.removesuffix(paths.suffix(path))

@@ -4,13 +4,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from ascribe_hooks.core.collection import collections_of, owner_of
-from ascribe_hooks.core.outlines import Outlines
-from ascribe_hooks.core.syntax import Syntax
 from ascribe_hooks.core.ways import FileWay, look_in_folders
 from ascribe_hooks.formats.readers import references_reader
 from ascribe_hooks.model.references import UNVERIFIABLE, Reference, Resolution, Target
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import File
+from ascribe_hooks.syntaxes.file_links import IntoPages
 from ascribe_hooks.syntaxes.wikilinks import Wikilinks
 
 CANVAS = references_reader("canvas", "ascribe_hooks.formats.canvas:read_canvas")
@@ -18,7 +17,7 @@ _SUFFIX = ".canvas"
 _CARD = "card"
 
 
-class Canvas(Syntax):
+class Canvas(IntoPages):
     kind = "canvas"
 
     def reads(self, path: str) -> bool:
@@ -40,10 +39,6 @@ class Canvas(Syntax):
     def _wikilinks(self, path: str) -> Wikilinks:
         """Those of a page that stood beside the canvas."""
         return self._wikilinks_by_root[owner_of(self.state, f"{path}.md").root]
-
-    @property
-    def outlines(self) -> Outlines:
-        return self._wikilinks("").outlines
 
     def resolve(self, path: str, reference: Reference) -> Resolution:
         wikilinks = self._wikilinks(path)

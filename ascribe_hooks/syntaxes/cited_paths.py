@@ -6,7 +6,6 @@ from functools import cached_property
 
 from ascribe_hooks.core.agent_files import plugin_folders, skill_folder
 from ascribe_hooks.core.change import Change
-from ascribe_hooks.core.outlines import Outlines
 from ascribe_hooks.core.syntax import LooseSyntax, Role
 from ascribe_hooks.core.ways import FileWay
 from ascribe_hooks.formats.paths_in_text import ARGUMENT, INCLUDED, PATH, VARIABLES, page_paths_in, paths_in
@@ -27,7 +26,7 @@ from ascribe_hooks.syntaxes.citation_doubts import (
     doubts_in,
     is_whole,
 )
-from ascribe_hooks.syntaxes.file_links import FileLinks
+from ascribe_hooks.syntaxes.file_links import FileLinks, IntoPages
 from ascribe_hooks.syntaxes.lost_names import lost_names
 from ascribe_hooks.text.destinations import percent_decode
 
@@ -47,7 +46,7 @@ class _FromFolder(FileWay):
                 yield name.removesuffix("/") + "/" if old.endswith("/") else name  # of a submodule too
 
 
-class CitedPaths(LooseSyntax):
+class CitedPaths(IntoPages, LooseSyntax):
     kind = PATH
     role = Role.CITATION
 
@@ -63,10 +62,6 @@ class CitedPaths(LooseSyntax):
         return paths_in(file.data) if is_prose(file.path) else page_paths_in(file.data)
 
     # Resolving
-
-    @property
-    def outlines(self) -> Outlines:
-        return self._links.outlines
 
     def resolve(self, path: str, reference: Reference) -> Resolution:
         name, _, fragment = reference.text.partition("#")

@@ -6,7 +6,7 @@ from functools import cache, partial
 from ascribe_hooks.core import glance_search
 from ascribe_hooks.core.collection import Collection
 from ascribe_hooks.core.outlines import Outlines
-from ascribe_hooks.core.syntax import ParsedSyntax
+from ascribe_hooks.core.syntax import ParsedSyntax, Syntax
 from ascribe_hooks.core.ways import FileWay, Way, look_in_folders
 from ascribe_hooks.formats.markdown import forms
 from ascribe_hooks.formats.table import is_page
@@ -33,17 +33,25 @@ _URL_FORMS = (
 )
 
 
+class IntoPages(Syntax):
+    """One whose references can name a page's headings and anchors."""
+
+    @property
+    def outlines(self) -> Outlines:
+        return self.state.shared(PageOutlines)
+
+
 class LinkWay(FileWay):
     def forms(self, path: str, old: str) -> Iterator[str]:
         """A page's path, first without what the old link left out: its suffix, or its name in its folder."""
         if old and is_page(path) and not is_page(old):
             if paths.is_index(path) and paths.stem(old) != paths.stem(path) and not old.endswith(".html"):
                 yield paths.parent(path)
-            yield path.removesuffix(paths.suffix(path))
+            yield paths.without_suffix(path)
         yield path
 
 
-class FileLinks(ParsedSyntax):
+class FileLinks(IntoPages, ParsedSyntax):
     kind = "link"
     leads_to_sections = True
     kind_of_way = LinkWay
@@ -56,10 +64,6 @@ class FileLinks(ParsedSyntax):
         return link_text(file, reference)
 
     # Resolving
-
-    @property
-    def outlines(self) -> Outlines:
-        return self.state.shared(PageOutlines)
 
     def resolve(self, path: str, reference: Reference) -> Resolution:
         if destinations.is_external(reference.text):

@@ -3,16 +3,16 @@
 from collections.abc import Iterator, Sequence
 
 from ascribe_hooks.core.change import Change
-from ascribe_hooks.core.outlines import Outlines
 from ascribe_hooks.core.references import references_of
 from ascribe_hooks.core.syntax import Role, Search, Syntax
 from ascribe_hooks.model.references import Reference, Resolution, Target
 from ascribe_hooks.repo.facts import File
+from ascribe_hooks.syntaxes.file_links import IntoPages
 from ascribe_hooks.syntaxes.wikilinks import LABELS, Wikilinks
 from ascribe_hooks.text.destinations import fold
 
 
-class Labels(Syntax):
+class Labels(IntoPages):
     """The label of such a definition. It means what its wikilink does, and so is rewritten in the same way."""
 
     kind = "label"
@@ -30,10 +30,6 @@ class Labels(Syntax):
             return ()
         names = {fold(wikilink.text) for wikilink in wikilinks}
         return [label for label in file.facts(LABELS) if label.line in lines and fold(label.text) in names]
-
-    @property
-    def outlines(self) -> Outlines:
-        return self._wikilinks.outlines
 
     def resolve(self, path: str, reference: Reference) -> Resolution:
         return self._wikilinks.resolve(path, reference)

@@ -26,7 +26,7 @@ class Names:
     def fits(self, name: str) -> Iterator[list[Fit]]:
         """Groups of files whose own name fits the last segment, the best group first."""
         last = fold(paths.name(name))
-        same_stem = [Fit(path, path.removesuffix(paths.suffix(path))) for path in self._by_stem.get(last, ())]
+        same_stem = [Fit(path, paths.without_suffix(path)) for path in self._by_stem.get(last, ())]
         yield [fit for fit in same_stem if is_markdown(fit.path)]
         yield [Fit(path, path) for path in self._by_stem.get(paths.stem(last), ()) if fold(paths.name(path)) == last]
         yield same_stem

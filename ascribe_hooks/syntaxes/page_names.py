@@ -6,8 +6,7 @@ from functools import cached_property
 
 from ascribe_hooks.core.change import Change
 from ascribe_hooks.core.collection import plain_collection
-from ascribe_hooks.core.outlines import Outlines
-from ascribe_hooks.core.syntax import Search, Syntax
+from ascribe_hooks.core.syntax import Search
 from ascribe_hooks.formats.markdown import forms
 from ascribe_hooks.formats.markdown.page import Page
 from ascribe_hooks.formats.readers import RST
@@ -17,13 +16,14 @@ from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import File
 from ascribe_hooks.sites.outlines import PageOutlines
 from ascribe_hooks.sites.recognition import site_of, sites_of
+from ascribe_hooks.syntaxes.file_links import IntoPages
 from ascribe_hooks.text.destinations import fold
 from ascribe_hooks.text.respelling import wrapped_like
 from ascribe_hooks.text.similarity import did_you_mean
 from ascribe_hooks.text.slugs import docutils_name
 
 
-class PageNames(Syntax):
+class PageNames(IntoPages):
     kind = "name"
 
     def reads(self, path: str) -> bool:
@@ -33,10 +33,6 @@ class PageNames(Syntax):
         return self.state.written_references(file, self.kind)
 
     # Resolving
-
-    @property
-    def outlines(self) -> Outlines:
-        return self.state.shared(PageOutlines)
 
     def _facts(self, path: str) -> Page:
         return self.state.file(path).facts(RST.page)

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from ascribe_hooks.core import roles
 from ascribe_hooks.core.change import Change
 from ascribe_hooks.core.collection import is_for
-from ascribe_hooks.core.outlines import Outlines
 from ascribe_hooks.core.roles import Purpose
 from ascribe_hooks.core.syntax import LooseSyntax
 from ascribe_hooks.formats.paths_in_text import runs_into_a_word, urls_in
@@ -18,7 +17,7 @@ from ascribe_hooks.model.references import UNVERIFIABLE, Link, Reference, Resolu
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import File
 from ascribe_hooks.syntaxes.addresses import addresses_of
-from ascribe_hooks.syntaxes.file_links import FileLinks
+from ascribe_hooks.syntaxes.file_links import FileLinks, IntoPages
 from ascribe_hooks.syntaxes.lost_names import lost_names
 from ascribe_hooks.syntaxes.mirrors import Mirror, patterns_for
 from ascribe_hooks.text import destinations
@@ -27,7 +26,7 @@ _ENCODED_SLASH = "(?i)%2F"
 _PLACEHOLDER = r"\.\.\.|/path/to/|\$|%s|(?i:xxx|/(?:your|my)[-_])"
 
 
-class Urls(LooseSyntax):
+class Urls(IntoPages, LooseSyntax):
     """A URL says exactly what it names, unless it may go on, or is a test's data."""
 
     leads_to_sections = True
@@ -80,10 +79,6 @@ class RepositoryUrls(Urls):
                 link = reference._replace(text=f"/{path}{mark}{fragment}", form="")
                 return _Parts(mirror, reference.text[: found.start("path")], found["path"], ending, link)
         return None
-
-    @property
-    def outlines(self) -> Outlines:
-        return self._links.outlines
 
     def resolve(self, path: str, reference: Reference) -> Resolution:
         if not (parts := self._split(reference)):

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 
 from ascribe_hooks.core.change import Change
 from ascribe_hooks.core.collection import is_for
-from ascribe_hooks.core.outlines import Outlines
 from ascribe_hooks.core.roles import Purpose
 from ascribe_hooks.core.syntax import LooseSyntax
 from ascribe_hooks.formats.paths_in_text import routes_in
@@ -13,10 +12,10 @@ from ascribe_hooks.model.fixes import NO_DOUBT, Doubt, Doubts, doubts_of
 from ascribe_hooks.model.references import UNVERIFIABLE, Link, Reference, Resolution, Target
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import File
-from ascribe_hooks.sites.outlines import PageOutlines
 from ascribe_hooks.sites.recognition import site_of, sites_of
 from ascribe_hooks.sites.resolver import Resolver
 from ascribe_hooks.sites.site import HOST_ENTRY, Site
+from ascribe_hooks.syntaxes.file_links import IntoPages
 from ascribe_hooks.syntaxes.links import Links
 from ascribe_hooks.syntaxes.site_urls import lost_routes
 from ascribe_hooks.text import destinations
@@ -25,7 +24,7 @@ from ascribe_hooks.text.source import page_parts
 _TEMPLATE_SUFFIXES = (".html", ".njk", ".liquid", ".astro", ".yml", ".yaml", ".toml")
 
 
-class SiteRoutes(LooseSyntax):
+class SiteRoutes(IntoPages, LooseSyntax):
     kind = "route"
 
     def _site(self, path: str) -> Site | None:
@@ -41,10 +40,6 @@ class SiteRoutes(LooseSyntax):
 
     def find(self, file: File) -> Sequence[Reference]:
         return [route._replace(kind=self.kind, form=HOST_ENTRY) for route in routes_in(file.data)]
-
-    @property
-    def outlines(self) -> Outlines:
-        return self.state.shared(PageOutlines)
 
     def resolve(self, path: str, reference: Reference) -> Resolution:
         site = self._site(path)

@@ -9,7 +9,6 @@ from ascribe_hooks.core import roles
 from ascribe_hooks.core.change import Change
 from ascribe_hooks.core.collection import Collection
 from ascribe_hooks.core.glance_search import NAMELESS
-from ascribe_hooks.core.outlines import Outlines
 from ascribe_hooks.core.ways import FileWay
 from ascribe_hooks.formats.paths_in_text import urls_in
 from ascribe_hooks.formats.table import is_page
@@ -18,7 +17,6 @@ from ascribe_hooks.model.references import UNVERIFIABLE, Link, Reference, Resolu
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import File
 from ascribe_hooks.sites.changes import rerouted
-from ascribe_hooks.sites.outlines import PageOutlines
 from ascribe_hooks.sites.recognition import sites_of
 from ascribe_hooks.sites.resolver import Resolver
 from ascribe_hooks.sites.site import ROUTE_ENTRY
@@ -161,10 +159,6 @@ class SiteUrls(Urls):
 
     def find(self, file: File) -> Sequence[Reference]:
         return [url._replace(kind=self.kind) for url in urls_in(file.data) if any(self._readings(url))]
-
-    @property
-    def outlines(self) -> Outlines:
-        return self.state.shared(PageOutlines)
 
     def resolve(self, path: str, reference: Reference) -> Resolution:
         known = [self._read(reading) for reading in self._known_readings(reference)]

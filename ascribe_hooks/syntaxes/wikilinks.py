@@ -5,13 +5,12 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from ascribe_hooks.core.change import Change
-from ascribe_hooks.core.outlines import Outlines
 from ascribe_hooks.core.syntax import IN_HTML, IN_YAML, ParsedSyntax, Search
 from ascribe_hooks.formats.readers import references_reader
 from ascribe_hooks.model.references import Link, Reference, Resolution, Status, Target
 from ascribe_hooks.repo import paths
-from ascribe_hooks.sites.outlines import PageOutlines
 from ascribe_hooks.syntaxes import near_misses
+from ascribe_hooks.syntaxes.file_links import IntoPages
 from ascribe_hooks.text.destinations import fold
 from ascribe_hooks.text.similarity import did_you_mean
 
@@ -31,7 +30,7 @@ def name_and_fragment(reference: Reference) -> tuple[str, str | None]:
     return name.strip(), fragment.strip() if mark else None
 
 
-class Wikilinks(ParsedSyntax):
+class Wikilinks(IntoPages, ParsedSyntax):
     kind = "wikilink"
     leads_to_sections = True
 
@@ -44,10 +43,6 @@ class Wikilinks(ParsedSyntax):
 
     def vault_of(self, path: str) -> "Vault":
         return self._links.vault
-
-    @property
-    def outlines(self) -> Outlines:
-        return self.state.shared(PageOutlines)
 
     def resolve(self, path: str, reference: Reference) -> Resolution:
         found = self._by_name(path, reference)
@@ -97,7 +92,7 @@ class Wikilinks(ParsedSyntax):
         if was.start.way == "title":
             yield from sorted(self.vault_of(path).titles_of(file))
         had_suffix = bool(old) and fold(old).endswith(fold(paths.suffix(was.target.path)))
-        for place in (file,) if had_suffix else (file.removesuffix(paths.suffix(file)), file):
+        for place in (file,) if had_suffix else (paths.without_suffix(file), file):
             if "/" in old:
                 yield from self._from_the_same_start(path, old, was, place)
             segments = place.split("/")

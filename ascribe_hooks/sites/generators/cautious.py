@@ -44,7 +44,7 @@ class Cautious(Site):
         return HeadingIds(is_known=not self._is_unread, is_assumed=True)
 
     def _page_route(self, source: str) -> str | None:
-        inner = routes.without_suffix(paths.below(source, self.files.folders[0]))
+        inner = paths.without_suffix(paths.below(source, self.files.folders[0]))
         return routes.of(paths.parent(inner), "/") if paths.is_index(source) else routes.of(inner)
 
     @cached_property
@@ -68,12 +68,12 @@ class Cautious(Site):
             return [ModuleWay(self, "page", folder)]
         if not name.startswith("/"):
             if is_markdown(name) or routes.is_asset(name):
-                from_route = FileWay(self, "page as a folder", routes.without_suffix(path)).as_fallback()
+                from_route = FileWay(self, "page as a folder", paths.without_suffix(path)).as_fallback()
                 dotted = FileWay(self, "page with a dot in its name", folder, endings=PAGE_ENDINGS)  # `Node.js`
                 return [FileWay(self, "page", folder), dotted, from_route]
             starts = [("page", folder, "")]
             if not paths.is_index(path):
-                starts.append(("page as a folder", routes.without_suffix(path), ""))
+                starts.append(("page as a folder", paths.without_suffix(path), ""))
         else:
             tops = dict.fromkeys(
                 [*(served.folder for served in self.files.served), *reversed([*paths.ancestors(path)])]

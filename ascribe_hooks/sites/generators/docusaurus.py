@@ -122,7 +122,7 @@ class Docusaurus(Site):
     # Routes
 
     def _plain_segments(self, content: Content, source: str) -> list[str]:
-        segments = routes.without_suffix(paths.below(source, content.folder)).split("/")
+        segments = paths.without_suffix(paths.below(source, content.folder)).split("/")
         keeps_numbers = not content.drops_numbers or self.page_settings(source).text("parse_number_prefixes") == "false"
         return segments if keeps_numbers else [*map(_without_number, segments)]
 
@@ -145,7 +145,7 @@ class Docusaurus(Site):
         if content.kind == DOCS:
             slug = self._doc_slug(content, source, slug)
         elif not slug:
-            slug = re.sub(r"(?:\A|(?<=/))index\Z", "", routes.without_suffix(paths.below(source, content.folder)))
+            slug = re.sub(r"(?:\A|(?<=/))index\Z", "", paths.without_suffix(paths.below(source, content.folder)))
             if content.kind == BLOG and (dated := _POST_DATE.fullmatch(slug.rstrip("/"))):
                 folder, year, month, day, name = dated.groups()
                 slug = f"{year}/{month}/{day}/{folder}{name}"
@@ -296,7 +296,7 @@ class Docusaurus(Site):
         for content in self._contents:
             if content.kind == DOCS and not content.locale:
                 stem = (
-                    routes.without_suffix(content.sidebars) if "." in paths.name(content.sidebars) else content.sidebars
+                    paths.without_suffix(content.sidebars) if "." in paths.name(content.sidebars) else content.sidebars
                 )
                 options = (content.sidebars, *(stem + suffix for suffix in (*SCRIPT_SUFFIXES, ".json")))
                 found[next((path for path in options if path in self.snapshot), "")] = content

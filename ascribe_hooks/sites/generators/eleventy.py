@@ -80,7 +80,7 @@ class Eleventy(Site):
         folders = (
             folder for folder in paths.ancestors(source) if folder and paths.within(folder, self.files.folders[0])
         )
-        for stem in (routes.without_suffix(source), *(f"{folder}/{paths.name(folder)}" for folder in folders)):
+        for stem in (paths.without_suffix(source), *(f"{folder}/{paths.name(folder)}" for folder in folders)):
             for path in (stem + ending for ending in _DATA_ENDINGS if stem + ending in self.snapshot):
                 values = (value for value in self.literals(path).root.walk() if value.key == "permalink")
                 if value := next(values, None):
@@ -88,7 +88,7 @@ class Eleventy(Site):
         return ""
 
     def _page_route(self, source: str) -> str | None:
-        inner, permalink = routes.without_suffix(paths.below(source, self.files.folders[0])), self._permalink(source)
+        inner, permalink = paths.without_suffix(paths.below(source, self.files.folders[0])), self._permalink(source)
         if paths.within(source, self._includes) or permalink in (None, "false"):
             return None
         folder, _, stem = inner.rpartition("/")

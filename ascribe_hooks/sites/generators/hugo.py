@@ -126,7 +126,7 @@ class Hugo(Site):
         holding = (content for content in self.contents if paths.within(path, content.folder))
         content = max(holding, key=lambda one: len(one.folder), default=Content("", "", ""))
         inner = paths.child(content.inner, paths.below(path, content.folder))
-        stem, _, language = routes.without_suffix(inner).rpartition(".")
+        stem, _, language = paths.without_suffix(inner).rpartition(".")
         if any(language.lower() == known.key for known in self._languages):
             return language.lower(), stem + paths.suffix(inner)
         return content.language or self._default_language, inner

@@ -90,7 +90,7 @@ class _PageRef(Way):
         if _page_path(old) == old:
             inner = _page_path(inner)
         elif not paths.suffix(old):
-            inner = routes.without_suffix(inner)
+            inner = paths.without_suffix(inner)
         slash = "/" if old.endswith("/") else ""
         if self._is_by_name:
             yield paths.name(inner) + slash

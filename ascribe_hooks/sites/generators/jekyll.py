@@ -56,7 +56,7 @@ class _PostName(Way):
         return self.missing(paths.child(self.site.files.folders[0], f"_posts/{name}"))
 
     def names(self, target: Target, old: str) -> Iterator[str]:
-        inner = routes.without_suffix(target.path.rpartition("_posts/")[2])
+        inner = paths.without_suffix(target.path.rpartition("_posts/")[2])
         yield ("/" if old.startswith("/") else "") + inner
 
 
@@ -186,7 +186,7 @@ class Jekyll(Site):
         listed = settings.texts("categories")
         categories = [*above, *settings.texts("category"), *(listed[0].split() if len(listed) == 1 else listed)]
         values = {
-            "path": routes.without_suffix(path),
+            "path": paths.without_suffix(path),
             "name": _slugified(paths.stem(path)),
             "title": _slugified(slug, keeps_case=True),
             "slug": _slugified(slug),

@@ -39,7 +39,7 @@ class _ChapterLink(MarkdownRouteWay):
         resolution = super().explain(name)
         if not (resolution.dangling and name.endswith(".md")) or self.route(name)[1]:
             return resolution
-        place = routes.without_suffix(resolution.target.path) + ".md"
+        place = paths.without_suffix(resolution.target.path) + ".md"
         return self.unverifiable(place) if self.site.state.is_ignored(place) else self.missing(place)
 
     def names(self, target: Target, old: str) -> Iterator[str]:

@@ -217,7 +217,7 @@ class MkDocs(Site):
             return True
         if not self.routing.may_generate:
             return False
-        is_converted = routes.without_suffix(place) + ".ipynb" in self.snapshot
+        is_converted = paths.without_suffix(place) + ".ipynb" in self.snapshot
         is_named = any(paths.name(place) in self.state.file(script).text for script in self._scripts)
         return is_converted or is_named or not self.snapshot.exists(paths.parent(place))
 

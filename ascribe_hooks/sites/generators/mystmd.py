@@ -136,7 +136,7 @@ class MystMd(Site):
         return slugs
 
     def _slug(self, source: str) -> str:
-        names = routes.without_suffix(paths.below(source, self.root)).split("/")
+        names = paths.without_suffix(paths.below(source, self.root)).split("/")
         has_folders = self.settings.at("site", "options", "folders").is_on()
         return "/".join(map(_route_slug, names if has_folders else names[-1:])).removesuffix("/index")
 

@@ -120,9 +120,7 @@ class Sphinx(Site):
     # Routes
 
     def _page_route(self, source: str) -> str | None:
-        return routes.without_index(
-            routes.of(routes.without_suffix(paths.below(source, self._source_folder)) + ".html")
-        )
+        return routes.without_index(routes.of(paths.without_suffix(paths.below(source, self._source_folder)) + ".html"))
 
     @cached_property
     def routing(self) -> Routing:
@@ -182,7 +180,7 @@ class Sphinx(Site):
     def _reredirects(self) -> Table:
         def spell(move: Move) -> tuple[str, str]:
             old, new = map(self._as_built, move[:2])
-            return routes.without_suffix(move.old_name), routes.relative(new, old, "")
+            return paths.without_suffix(move.old_name), routes.relative(new, old, "")
 
         def end_of(rule: Rule) -> str:
             end = rule.destination.text

@@ -12,7 +12,6 @@ from ascribe_hooks.formats.table import INCLUDED_TEXT_SUFFIXES, is_page, page_fo
 from ascribe_hooks.model.references import Resolution, Status, Target
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import Reader
-from ascribe_hooks.sites import routes
 from ascribe_hooks.sites.outlines import PageOutlines
 from ascribe_hooks.sites.site import Site
 from ascribe_hooks.text.destinations import fold
@@ -62,7 +61,7 @@ class Labels(Way):
         if read_as is not RST:
             yield from ((name, Target(path, anchor=fold(name))) for name in facts.anchors)
         if self._labels_titles:
-            name = routes.without_suffix(paths.below(document, self._site.files.folders[0]))
+            name = paths.without_suffix(paths.below(document, self._site.files.folders[0]))
             prefix = f"{name}:" if self._settings.at("autosectionlabel_prefix_document").is_on() else ""
             for at, title in enumerate(facts.titles):
                 yield prefix + (title.typed or title.bare), Target(path, at if has_outline else None)

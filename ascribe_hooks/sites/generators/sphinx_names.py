@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterator, Sequence
 from ascribe_hooks.core.ways import FileWay
 from ascribe_hooks.model.references import Resolution, Target
 from ascribe_hooks.repo import paths
-from ascribe_hooks.sites import routes
 from ascribe_hooks.sites.site import Site
 
 WILDCARD = re.compile(r"[*?\[]")
@@ -52,7 +51,7 @@ class AnyImageWay(FileWay):
         return sorted(path for path in beside if path.startswith(place.removesuffix("*")))
 
     def forms(self, path: str, old: str) -> Iterator[str]:
-        yield path.removesuffix(paths.suffix(path)) + ".*"
+        yield paths.without_suffix(path) + ".*"
 
 
 class GlobWay(FileWay):
@@ -64,7 +63,7 @@ class GlobWay(FileWay):
             return None
         matches = matcher(pattern)
         documents = (path for path in self.snapshot.under(folder) if path.endswith(tuple(self._endings)))
-        has_match = any(matches(routes.without_suffix(paths.below(path, folder))) for path in documents)
+        has_match = any(matches(paths.without_suffix(paths.below(path, folder))) for path in documents)
         return self.found(folder) if has_match else None
 
     def names(self, target: Target, old: str) -> Iterator[str]:

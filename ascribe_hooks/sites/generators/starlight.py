@@ -97,7 +97,7 @@ class Starlight(Site):
 
     def _page_route(self, source: str) -> str | None:
         is_doc = paths.within(source, self.files.folders[0])
-        inner = routes.without_suffix(paths.below(source, self.files.folders[0 if is_doc else 1]))
+        inner = paths.without_suffix(paths.below(source, self.files.folders[0 if is_doc else 1]))
         if paths.name(inner).startswith("_") or (not is_doc and ("[" in inner or "/_" in f"/{inner}")):
             return None
         if is_doc:

@@ -6,12 +6,10 @@ from functools import cache, cached_property, partial
 
 from ascribe_hooks.core.agent_files import is_agent_file
 from ascribe_hooks.core.collection import Collection
-from ascribe_hooks.core.outlines import Outlines
 from ascribe_hooks.core.state import State
-from ascribe_hooks.core.syntax import Syntax
 from ascribe_hooks.core.ways import Way
 from ascribe_hooks.model.references import UNVERIFIABLE, Link, Reference, Resolution, Target
-from ascribe_hooks.syntaxes.file_links import FileLinks, LinksThrough, LinkWay
+from ascribe_hooks.syntaxes.file_links import FileLinks, IntoPages, LinksThrough, LinkWay
 
 
 def agent_file_test(state: State) -> Callable[[str], bool]:
@@ -19,7 +17,7 @@ def agent_file_test(state: State) -> Callable[[str], bool]:
     return cache(partial(is_agent_file, state.snapshot))
 
 
-class Anchored(Syntax):
+class Anchored(IntoPages):
     def __init__(self, collection: Collection) -> None:
         super().__init__(collection)
         self._is_agent_file = self.state.shared(agent_file_test)
@@ -30,10 +28,6 @@ class Anchored(Syntax):
     @cached_property
     def _file_links(self) -> FileLinks:
         return FileLinks(self.collection)
-
-    @property
-    def outlines(self) -> Outlines:
-        return self._file_links.outlines
 
     def in_folder(self, label: str, folder: str) -> Way:
         return LinkWay(self, label, folder, folders=True)

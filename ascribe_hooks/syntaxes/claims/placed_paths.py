@@ -5,12 +5,18 @@ from abc import abstractmethod
 from collections.abc import Iterator
 from typing import ClassVar
 
+from ascribe_hooks.core.agent_files import skill_folder
 from ascribe_hooks.core.change import Change
 from ascribe_hooks.core.syntax import LooseSyntax, Role
 from ascribe_hooks.model.fixes import NO_DOUBT, Doubts
 from ascribe_hooks.model.references import UNVERIFIABLE, Link, Reference, Resolution, Start, Status, Target
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import File
+from ascribe_hooks.repo.snapshot import Snapshot
+
+
+def usual_starts(snapshot: Snapshot, page: str) -> list[str]:
+    return list(dict.fromkeys([paths.parent(page), skill_folder(snapshot, page) or "", ""]))
 
 
 class PlacedPaths(LooseSyntax):

@@ -2,26 +2,21 @@
 
 from collections.abc import Sequence
 
-from ascribe_hooks.core.agent_files import skill_folder
 from ascribe_hooks.formats.readers import references_reader
 from ascribe_hooks.model.references import Reference, Resolution
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import File
 from ascribe_hooks.repo.snapshot import Snapshot
-from ascribe_hooks.syntaxes.claims.placed_paths import PlacedPaths
+from ascribe_hooks.syntaxes.claims.placed_paths import PlacedPaths, usual_starts
 
 _SHELL_PATHS = references_reader("shell-paths", "ascribe_hooks.formats.shell_commands:read_shell_paths")
-
-
-def _starts(snapshot: Snapshot, page: str) -> list[str]:
-    return list(dict.fromkeys([paths.parent(page), skill_folder(snapshot, page) or "", ""]))
 
 
 def folder_after(snapshot: Snapshot, page: str, steps: Sequence[str]) -> str | None:
     """Where some `cd`s on a page lead. Authors often mean each from the top, and not from the one before."""
     folder = None
     for step in steps:
-        places = (paths.join(start, step) for start in (folder, *_starts(snapshot, page)) if start is not None)
+        places = (paths.join(start, step) for start in (folder, *usual_starts(snapshot, page)) if start is not None)
         folder = next((place for place in places if place is not None and snapshot.has_folder(place)), None)
     return folder
 
@@ -36,7 +31,7 @@ class ShellPaths(PlacedPaths):
         command, *steps = reference.form.split("\0")
         here = folder_after(self.snapshot, path, steps)
         if command == "cd":
-            return [*([] if here is None else [here]), *_starts(self.snapshot, path)]
+            return [*([] if here is None else [here]), *usual_starts(self.snapshot, path)]
         if here is None:
             return []
         may_be_from_the_root = "/" in reference.text and not reference.text.startswith(("./", "../"))

@@ -5,14 +5,13 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cache
 
-from ascribe_hooks.core.agent_files import skill_folder
 from ascribe_hooks.core.collection import Collection
 from ascribe_hooks.model.fixes import Doubt, Doubts, doubts_of
 from ascribe_hooks.model.references import Link, Reference, Resolution, Target
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import File, Reader
 from ascribe_hooks.syntaxes.addresses import addresses_of
-from ascribe_hooks.syntaxes.claims.placed_paths import PlacedPaths
+from ascribe_hooks.syntaxes.claims.placed_paths import PlacedPaths, usual_starts
 
 _TREES = Reader(
     "trees",
@@ -39,7 +38,7 @@ class TreeEntries(PlacedPaths):
 
     def _tops_of(self, path: str, title: str) -> tuple[list[str], bool]:
         """The folders that a tree may draw, and whether its title names them."""
-        starts = list(dict.fromkeys([paths.parent(path), skill_folder(self.snapshot, path) or "", ""]))
+        starts = usual_starts(self.snapshot, path)
         named = [paths.join(start, title) for start in (*starts, *map(paths.parent, starts))] if title else []
         if title and not any(folder and self.snapshot.has_folder(folder) for folder in named):
             # Such as `tools/` for `src/relay/tools/`, if there is no other.

@@ -3,20 +3,19 @@
 from collections.abc import Iterator, Sequence
 
 from ascribe_hooks.core.change import Change
-from ascribe_hooks.core.outlines import Outlines
-from ascribe_hooks.core.syntax import IN_YAML, Search, Syntax
+from ascribe_hooks.core.syntax import IN_YAML, Search
 from ascribe_hooks.formats.readers import references_reader
 from ascribe_hooks.model.references import UNVERIFIABLE, Reference, Resolution, Target
 from ascribe_hooks.repo.facts import File
 from ascribe_hooks.sites import resolver_in
 from ascribe_hooks.sites.changes import rerouted
-from ascribe_hooks.sites.outlines import PageOutlines
 from ascribe_hooks.sites.recognition import site_of, sites_of
+from ascribe_hooks.syntaxes.file_links import IntoPages
 
 _ROUTES = references_reader("page-routes", "ascribe_hooks.formats.page_settings:find_routes")
 
 
-class FrontmatterRoutes(Syntax):
+class FrontmatterRoutes(IntoPages):
     kind = "frontmatter"
 
     def _with_routes(self, pages: Sequence[str]) -> list[str]:
@@ -30,10 +29,6 @@ class FrontmatterRoutes(Syntax):
         if not (site and (forms := site.navigation.frontmatter)):
             return ()
         return [found._replace(form=forms[found.form]) for found in file.facts(_ROUTES) if found.form in forms]
-
-    @property
-    def outlines(self) -> Outlines:
-        return self.state.shared(PageOutlines)
 
     def resolve(self, path: str, reference: Reference) -> Resolution:
         """A theme may give these keys another meaning, so they count only if they held before."""

@@ -4,15 +4,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from ascribe_hooks.core.change import Change
-from ascribe_hooks.core.outlines import Outlines
 from ascribe_hooks.core.state import State
-from ascribe_hooks.core.syntax import IN_YAML, Search, Syntax
+from ascribe_hooks.core.syntax import IN_YAML, Search
 from ascribe_hooks.model.references import UNVERIFIABLE, Link, Reference, Resolution, Target
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import File
 from ascribe_hooks.sites.changes import SETTINGS_ENDINGS
-from ascribe_hooks.sites.outlines import PageOutlines
 from ascribe_hooks.sites.recognition import sites_of
+from ascribe_hooks.syntaxes.file_links import IntoPages
 from ascribe_hooks.text import destinations
 from ascribe_hooks.text.source import Locator
 
@@ -35,7 +34,7 @@ def _sites_by_file(state: State) -> dict[str, "Site"]:
     return found
 
 
-class Navigation(Syntax):
+class Navigation(IntoPages):
     kind = "navigation"
 
     def reads(self, path: str) -> bool:
@@ -62,10 +61,6 @@ class Navigation(Syntax):
             for start, (value, forms) in sorted(by_start.items())
             if len(forms) == 1 and not value.text.startswith("#")
         ]
-
-    @property
-    def outlines(self) -> Outlines:
-        return self.state.shared(PageOutlines)
 
     def _resolver(self, path: str) -> "Resolver | None":
         from ascribe_hooks.sites.resolver import Resolver
