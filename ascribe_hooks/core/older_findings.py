@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable
+from functools import cache
 
 from ascribe_hooks.core.change import Change
 from ascribe_hooks.core.state import State
@@ -39,9 +40,13 @@ def _path_now(path: str, state: State, change: Change) -> str:
     return (change.new_path(path) or path) if state is change.before else path
 
 
+def _lines_by_path(state: State) -> Callable[[str], list[str]]:
+    return cache(lambda path: state.file(path).lines)
+
+
 def _line_text(finding: Finding, state: State, change: Change) -> str:
     """Only a changed file is read."""
-    lines = state.file(finding.path).lines if finding.path in change.paths else []
+    lines = state.shared(_lines_by_path)(finding.path) if finding.path in change.paths else []
     return lines[finding.line - 1] if finding.line <= len(lines) else ""
 
 

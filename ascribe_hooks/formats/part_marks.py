@@ -2,12 +2,9 @@
 
 import re
 
-from ascribe_hooks.repo.facts import Reader
-
-PART_MARKS: Reader[list[str]] = Reader("part-marks", f"{__name__}:read_part_marks", list)
+_MARK = rb"ANCHOR:|[Rr]egion +\w|8<-|(?i:(?:<!--|#|//|%|\.\.|/\*)[^\n]{0,60}?(?:start|begin|end)(?![a-z]))"
 
 
-def read_part_marks(data: bytes) -> list[str]:
-    mark = rb"ANCHOR:|[Rr]egion +\w|8<-|(?i:(?:<!--|#|//|%|\.\.|/\*)[^\n]{0,60}?(?:start|begin|end)(?![a-z]))"
-    lines = filter(re.compile(mark).search, data.splitlines())
-    return sorted({line.strip().decode(errors="replace") for line in lines})
+def loses_a_mark(old: bytes, new: bytes) -> bool:
+    lost_lines = set(map(bytes.strip, old.splitlines())).difference(map(bytes.strip, new.splitlines()))
+    return any(re.search(_MARK, line) for line in lost_lines)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from ascribe_hooks.formats.table import is_page
 from ascribe_hooks.model.fixes import Doubt, doubts_of
@@ -66,13 +67,16 @@ def _near_misses(occurrence: Occurrence, wanted: str) -> Iterator[tuple[str, Ite
     )
 
 
+@lru_cache(maxsize=4096)  # many links to one page break together
 def _letters(text: str) -> str:
     return re.sub(r"[\W_]+", "", fold(text))
 
 
 def _heading_meant(occurrence: Occurrence, page: str) -> int | None:
     fragment, outline = fold(occurrence.now.fragment), occurrence.syntax.outlines.outline(page)
+    if not (letters := _letters(fragment)):
+        return None
     same = [at for at, heading in enumerate(outline) if fold(heading.id) == fragment]
-    titled = [at for at, one in enumerate(outline) if _letters(fragment) in (_letters(one.id), _letters(one.title))]
+    titled = [at for at, one in enumerate(outline) if letters in (_letters(one.id), _letters(one.title))]
     found = same or titled or [at for at, heading in enumerate(outline) if is_nearly(fragment, heading.id)]
-    return found[0] if len(found) == 1 and _letters(fragment) else None
+    return found[0] if len(found) == 1 else None

@@ -150,13 +150,18 @@ class Planner:
             by_path.setdefault(one.path, {}).setdefault(one.original, set()).add(one.written)
         return by_path
 
+    @cached_property
+    def _own_texts(self) -> set[tuple[str, str]]:
+        """What we have written, each with its file."""
+        return {(path, text) for path, own in self._own_rewrites.items() for texts in own.values() for text in texts}
+
     def _original(self, path: str, text: str) -> Original | None:
         written = self._own_rewrites.get(path, {}).get(text, ())
         return Original(self._start, text, frozenset(written)) if self._start else None
 
     def _before_ours(self, path: str, reference: Reference) -> Reference | None:
         """What a reference was when the change started, if it is we who have rewritten it since."""
-        if not any(reference.text in written for written in self._own_rewrites.get(path, {}).values()):
+        if (path, reference.text) not in self._own_texts:
             return None
         old = self._steps[0].authored.as_it_was(path, reference)
         return old if old and reference.text in self._own_rewrites[path].get(old.text, ()) else None

@@ -23,8 +23,8 @@ _URL_FORMS = (
 )
 _TAG_FORMS = (forms.REF, forms.LIQUID_LINK, forms.POST_URL)
 # A tag's path, the rest of the tag, and the fragment after it: `a.md %}#b`.
-_TAG_WITH_FRAGMENT = re.compile(r"""([^"'`%>]{0,500}[^"'`%>\s-])([^#]*+)(?<=\})#(.*)""", re.DOTALL)
-_FILTER_WITH_FRAGMENT = re.compile(r"""([^"'#]*+)(["'][^#]*+)(?<=\})#(.*)""", re.DOTALL)  # `/a' | url }}#b`
+_TAG_WITH_FRAGMENT = r"""([^"'`%>]{0,500}[^"'`%>\s-])([^#]*+)(?<=\})#(.*)"""
+_FILTER_WITH_FRAGMENT = r"""([^"'#]*+)(["'][^#]*+)(?<=\})#(.*)"""  # `/a' | url }}#b`
 _PARTIAL = re.compile(r"(?:\A|/)(?:_[^/]*\Z|_?(?:parts|partials|snippets|includes)/)")
 _AS_LABEL = "label"
 
@@ -32,12 +32,12 @@ _AS_LABEL = "label"
 def parts_of(reference: Reference) -> tuple[Destination, str]:
     """The reference's parts as written, and the name that its path stands for."""
     text, form = reference.text, reference.form.partition(" ")[0]
-    if form == forms.BASE_URL and (tag := _FILTER_WITH_FRAGMENT.fullmatch(text)):
+    if form == forms.BASE_URL and (tag := re.fullmatch(_FILTER_WITH_FRAGMENT, text, re.DOTALL)):
         return Destination(tag[1], tag[2], tag[3]), destinations.read(tag[1])
     if form in _URL_FORMS:
         written = destinations.split(text)
         return written, destinations.read(written.path)
-    if form in _TAG_FORMS and (tag := _TAG_WITH_FRAGMENT.fullmatch(text)):
+    if form in _TAG_FORMS and (tag := re.fullmatch(_TAG_WITH_FRAGMENT, text, re.DOTALL)):
         return Destination(tag[1], tag[2], tag[3]), tag[1]
     if form in (forms.IMPORT, forms.REQUIRE):
         path, mark, query = text.partition("?")

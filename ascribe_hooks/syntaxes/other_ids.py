@@ -17,8 +17,8 @@ def is_in_another_spelling(state: State, path: str, found: Resolution) -> bool:
     folder, is_inside, _ = path.partition("/")
     if not (is_inside and found.target.path.startswith(f"{folder}/")):
         return False
-    titles = [title.bare for title in state.page(state.file(found.target.path)).titles]
-    fitting = (slug for slug in _SLUGS if destinations.fold(found.fragment) in map(slug, titles))
+    fragment, ids_in = destinations.fold(found.fragment), state.shared(_Habits).ids_in
+    fitting = (slug for slug in _SLUGS if fragment in ids_in(found.target.path, slug))
     # The present decides for earlier states too, so that a change in the count breaks no link.
     return any((state.present or state).shared(_Habits).is_used(folder, slug) for slug in fitting)
 
@@ -26,7 +26,10 @@ def is_in_another_spelling(state: State, path: str, found: Resolution) -> bool:
 class _Habits:
     def __init__(self, state: State) -> None:
         self._state = state
-        self.is_used = cache(self._is_used)
+        self.is_used, self.ids_in = cache(self._is_used), cache(self._ids_in)
+
+    def _ids_in(self, page: str, slug: Slug) -> set[str]:
+        return {slug(title.bare) for title in self._state.page(self._state.file(page)).titles}
 
     def _is_used(self, folder: str, slug: Slug) -> bool:
         """Of the headings whose ids differ, most that have a link are linked in this spelling."""

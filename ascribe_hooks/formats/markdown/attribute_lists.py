@@ -9,16 +9,16 @@ from ascribe_hooks.formats.markdown.page import Title
 from ascribe_hooks.formats.markdown.scanner import ParsedHeading, Scan
 
 _LIST = re.compile(rb"\{(?<![\\{]\{)[^{}\n]++\}")
-_ATTRIBUTE = re.compile(r"""([^\s=,{}]++)(?:=("[^"]*+"|'[^']*+'|[^\s,{}]*+))?""")
-_KRAMDOWN_LINE = re.compile(r"[ \t>]*+(\{:[^{}]*+\})\s*+")
-_KRAMDOWN_HEADING_ID = re.compile(r"\{#[A-Za-z][\w:-]*+\}")
-_ENTITY = re.compile(r"&#?\w++;")
-_COMMENT_ID = re.compile(r"(?:\{/\*\s*+#([^\s*]++)\s*+\*/\}|<!--\s*+#((?:[^\s<-]|-(?!->))++)\s*+-->)[\s#]*+\Z")
-_MYST_MARKUP = re.compile(r"\{\{|\{[\w:-]++\}\Z")  # a substitution, or a role before its code span
+_ATTRIBUTE = r"""([^\s=,{}]++)(?:=("[^"]*+"|'[^']*+'|[^\s,{}]*+))?"""
+_KRAMDOWN_LINE = r"[ \t>]*+(\{:[^{}]*+\})\s*+"
+_KRAMDOWN_HEADING_ID = r"\{#[A-Za-z][\w:-]*+\}"
+_ENTITY = r"&#?\w++;"
+_COMMENT_ID = r"(?:\{/\*\s*+#([^\s*]++)\s*+\*/\}|<!--\s*+#((?:[^\s<-]|-(?!->))++)\s*+-->)[\s#]*+\Z"
+_MYST_MARKUP = r"\{\{|\{[\w:-]++\}\Z"  # a substitution, or a role before its code span
 
 
 def _attributes(written: str) -> list[tuple[str, str]]:
-    return _ATTRIBUTE.findall(written.removeprefix("{:"))
+    return re.findall(_ATTRIBUTE, written.removeprefix("{:"))
 
 
 def _id_of(written: str) -> str:
@@ -47,13 +47,14 @@ def title(heading: ParsedHeading, line: int, lines: Sequence[str], dialect: Dial
     if attributes:
         # As written, since rendering takes the underscores out of `{#__init__}`.
         own_id = _id_of(written[written.rfind("{") : written.rfind("}")].replace("\\", ""))
-    if (dialect.mdx or dialect.comment_ids) and (comment := _COMMENT_ID.search(written)):
+    if (dialect.mdx or dialect.comment_ids) and (comment := re.search(_COMMENT_ID, written)):
         own_id = comment[1] or comment[2]
     if dialect.attribute_lists and dialect.is_kramdown:
         own_id = _kramdown_id(lines, line, last_line) or own_id
     found = Title(heading.level, heading.text, line, own_id, attributes, heading.code)
     # VitePress makes its slug from an entity as it is written, which the rendered text doesn't tell.
-    has_lost_entity = dialect.vitepress and any(entity not in heading.text for entity in _ENTITY.findall(written)[:10])
+    entities = re.findall(_ENTITY, written)[:10] if dialect.vitepress else ()
+    has_lost_entity = any(entity not in heading.text for entity in entities)
     return found._replace(computed=has_lost_entity or _is_computed(found, dialect))
 
 
@@ -68,7 +69,7 @@ def _trailing_list(heading: ParsedHeading, dialect: Dialect) -> str:
     follows_blank = text.endswith(" ", 0, start)
     if dialect.myst or (not follows_blank and (dialect.indented_blocks or dialect.is_kramdown)):
         return ""
-    if dialect.is_kramdown and not _KRAMDOWN_HEADING_ID.fullmatch(written):
+    if dialect.is_kramdown and not re.fullmatch(_KRAMDOWN_HEADING_ID, written):
         return ""
     # Some parsers take any braces for a list. To the rest, those of `GET /users/{id}` are text.
     takes_any = dialect.vitepress or dialect.mdbook or dialect.indented_blocks
@@ -88,7 +89,7 @@ def _kramdown_id(lines: Sequence[str], first: int, last: int) -> str:
     if first == 2 or (first > 2 and not lines[first - 3].strip()):
         neighbours.append(lines[first - 2])
     for neighbour in neighbours:
-        if (found := _KRAMDOWN_LINE.fullmatch(neighbour)) and (name := _id_of(found[1])):
+        if (found := re.fullmatch(_KRAMDOWN_LINE, neighbour)) and (name := _id_of(found[1])):
             return name
     return ""
 
@@ -96,6 +97,6 @@ def _kramdown_id(lines: Sequence[str], first: int, last: int) -> str:
 def _is_computed(title: Title, dialect: Dialect) -> bool:
     if "{" not in title.bare:
         return False
-    if dialect.myst and any(_MYST_MARKUP.search(text) for text, is_code in title.pieces() if not is_code):
+    if dialect.myst and any(re.search(_MYST_MARKUP, text) for text, is_code in title.pieces() if not is_code):
         return True
     return COMPUTED.decode() in title.bare

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from ascribe_hooks.formats.markdown import attribute_lists, forms, markup, python_markdown
+from ascribe_hooks.formats.markdown import attribute_lists, forms, python_markdown
 from ascribe_hooks.formats.markdown.dialect import Dialect
 from ascribe_hooks.formats.markdown.page import Include, Label, Page, Title, Unseen
 from ascribe_hooks.formats.markdown.places import Place, Spans, references_at
@@ -14,7 +14,7 @@ from ascribe_hooks.model.references import Reference
 from ascribe_hooks.text.source import Locator, page_parts
 
 # What can lie between a cut and a destination, when the cut is within the syntax that leads to it.
-_LEAD_IN = re.compile(rb"""(?:[(:\[]|\w{0,6}+\s{0,80}+=)?[\s>]{0,80}+[<"']?\s{0,80}+""")
+_LEAD_IN = rb"""(?:[(:\[]|\w{0,6}+\s{0,80}+=)?[\s>]{0,80}+[<"']?\s{0,80}+"""
 
 
 class DialectScan:
@@ -48,12 +48,12 @@ class DialectScan:
 
     @cached_property
     def _lines(self) -> list[str]:
-        return self.data.decode("utf-8-sig").split("\n")
+        return self.data.decode().removeprefix("\ufeff").split("\n")
 
     @cached_property
     def _raw_html(self) -> Spans:
         """Where the parser finds Markdown and the generator doesn't. In the offsets of the rewritten text."""
-        if not self.dialect.indented_blocks:
+        if not (self.dialect.indented_blocks and self.scan.html):
             return Spans([])
         return Spans(python_markdown.raw_blocks(self.scan.data, Spans(self.scan.html), self._is_at_margin))
 
@@ -78,7 +78,9 @@ class DialectScan:
     def _is_made_by_a_cut(self, place: Place) -> bool:
         """In `[a]<>(b)`, taking out the tag makes a link where the page has none."""
         at, (start, end) = self.rewritten.last_cut(place.start)
-        return bool(_LEAD_IN.fullmatch(self.rewritten.data, at, place.start) and self.data[start:end].strip())
+        return bool(
+            self.data[start:end].strip() and re.compile(_LEAD_IN).fullmatch(self.rewritten.data, at, place.start)
+        )
 
     def _roles(self) -> list[Place]:
         if not self.dialect.myst:
@@ -153,6 +155,8 @@ class DialectScan:
         if any("{{" in anchor for anchor in anchors):
             yield Unseen("template", "")
         if self.dialect.vitepress:
+            from ascribe_hooks.formats.markdown import markup
+
             for span in self.scan.html:
                 names = (tag["name"] for tag in markup.tags(self.scan.data, *span))
                 yield from (Unseen("component", name.decode()) for name in names if markup.is_component(name))

@@ -4,7 +4,6 @@ import re
 from bisect import bisect_right
 from typing import NamedTuple
 
-from ascribe_hooks.formats.markdown import markup
 from ascribe_hooks.formats.markdown.page import Unseen
 from ascribe_hooks.formats.markdown.places import Place, Span, is_local
 from ascribe_hooks.text.source import page_parts
@@ -98,6 +97,8 @@ class Draft:
 
     def take_html(self, start: int, end: int) -> None:
         """Take out a tag that would make the parser read the Markdown after it as HTML."""
+        from ascribe_hooks.formats.markdown import markup
+
         places, anchors = markup.read(self.original, start, end)
         self.places += places
         self.anchors += anchors

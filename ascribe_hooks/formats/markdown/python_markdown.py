@@ -7,12 +7,12 @@ from ascribe_hooks.formats.markdown import forms
 from ascribe_hooks.formats.markdown.places import Place, Span, Spans, is_local
 
 _TIGHT_HEADING = re.compile(rb"#(?<![^\n]#)#{0,5}+(?P<title>[^#\s][^\r\n]*+)")
-_LINK = re.compile(rb"""\[(?<!\\\[)[^\[\]\n]*+\]\((?P<destination>[^\s()<>"'\[]++ [^\r\n()<>"'\[]++)\)""")
+_LINK = rb"""\[(?<!\\\[)[^\[\]\n]*+\]\((?P<destination>[^\s()<>"'\[]++ [^\r\n()<>"'\[]++)\)"""
 # Few pages have one, and this tells much sooner.
 _LOCAL_WITH_BLANK = re.compile(rb"""\]\((?!https?:)[^\s()<>"'\[]++ [^\r\n()<>"'\[]""")
 _DEFINITION = re.compile(rb"""\n {0,3}\[(?!\^)[^\[\]\n]++\]: *+([^\s<]\S*+) *+(?:["'(][^\r\n]*+)?(?![^\r\n])""")
-_BLOCK_TAG = re.compile(rb"<(?P<closing>/?)(?P<name>div|details|table|center|figure|section|aside)\b[^<>]*+>")
-_FILE_NAME = re.compile(r"[^#]*\.[A-Za-z]\w{1,4}(?:#\S*+)?")
+_BLOCK_TAG = rb"<(?P<closing>/?)(?P<name>div|details|table|center|figure|section|aside)\b[^<>]*+>"
+_FILE_NAME = r"[^#]*\.[A-Za-z]\w{1,4}(?:#\S*+)?"
 
 
 def tight_headings(data: bytes, body: int) -> Iterator[tuple[int, bytes]]:
@@ -27,7 +27,7 @@ def raw_blocks(data: bytes, html: Spans, is_at_margin: Callable[[int], bool]) ->
     Those that hold Markdown have lost their tags by now.
     """
     opening, depth = None, 0
-    for tag in _BLOCK_TAG.finditer(data):
+    for tag in re.finditer(_BLOCK_TAG, data):
         block = html.around(tag.start())
         if not block or data.startswith(b"<!--", block[0]):
             continue
@@ -53,8 +53,8 @@ def links_with_blanks(data: bytes, body: int) -> Iterator[Place]:
     """Such as `[a](my notes.md)`."""
     if not _LOCAL_WITH_BLANK.search(data, body):
         return
-    for link in _LINK.finditer(data, body):
+    for link in re.compile(_LINK).finditer(data, body):
         destination = link["destination"].decode()
-        if is_local(destination) and _FILE_NAME.fullmatch(destination):
+        if is_local(destination) and re.fullmatch(_FILE_NAME, destination):
             form = forms.IMAGE if data.endswith(b"!", 0, link.start()) else forms.MARKDOWN
             yield Place(*link.span("destination"), "link", form)

@@ -2,15 +2,14 @@
 
 import re
 
-from ascribe_hooks.formats.markdown import includes
 from ascribe_hooks.formats.markdown.dialect import Dialect
 from ascribe_hooks.formats.markdown.draft import Draft
 
-_INDENTED = re.compile(rb"    |\t")
+_INDENTED = rb"    |\t"
 # An admonition, a foldable one, a tab and a definition. Each opens with a literal, which is found quickly.
 _INDENTED_BLOCKS = (rb"!!! ?[\w-]", rb"\?\?\?\+? ?[\w-]", rb'===[+!]{0,2} ++"', rb"\n[ \t]*+:[ \t]")
-_MARKDOWN_ATTRIBUTE = re.compile(rb"markdown(?<=\smarkdown)(?:[=>]|\s++[\w-]++=|\s++>)")
-_MYST_LINE = re.compile(rb"[`~:]{3}[ \t]*+\{|\)=|%(?<![^\s>\xbf]%)")
+_MARKDOWN_ATTRIBUTE = rb"markdown(?<=\smarkdown)(?:[=>]|\s++[\w-]++=|\s++>)"
+_MYST_LINE = rb"[`~:]{3}[ \t]*+\{|\)=|%(?<![^\s>\xbf]%)"
 
 
 def rewrite(data: bytes, dialect: Dialect) -> Draft:
@@ -38,23 +37,29 @@ def expand_tags(data: bytes, dialect: Dialect) -> Draft:
         if dialect.liquid:
             templates.rewrite_liquid(draft)
     if dialect.snippets and b"-8<-" in data:
-        includes.rewrite_snippets(draft)
+        from ascribe_hooks.formats.markdown.includes import rewrite_snippets
+
+        rewrite_snippets(draft)
     if dialect.vitepress and b"@include:" in data:
-        includes.rewrite_vitepress_includes(draft)
+        from ascribe_hooks.formats.markdown.includes import rewrite_vitepress_includes
+
+        rewrite_vitepress_includes(draft)
     if dialect.mdbook and b"{{" in data:
-        includes.rewrite_mdbook_includes(draft)
+        from ascribe_hooks.formats.markdown.includes import rewrite_mdbook_includes
+
+        rewrite_mdbook_includes(draft)
     return draft
 
 
 def _has_blocks(data: bytes, dialect: Dialect) -> bool:
-    if dialect.mdx or (dialect.free_indentation and _INDENTED.search(data)):
+    if dialect.mdx or (dialect.free_indentation and re.search(_INDENTED, data)):
         return True
     if b":::" in data and (dialect.containers or dialect.indented_blocks or dialect.myst):
         return True
     if dialect.indented_blocks and any(re.search(opener, data) for opener in _INDENTED_BLOCKS):
         return True
-    if dialect.markdown_in_html and _MARKDOWN_ATTRIBUTE.search(data):
+    if dialect.markdown_in_html and re.search(_MARKDOWN_ATTRIBUTE, data):
         return True
-    if dialect.myst and _MYST_LINE.search(data):
+    if dialect.myst and re.search(_MYST_LINE, data):
         return True
     return dialect.vitepress and b"<<<" in data

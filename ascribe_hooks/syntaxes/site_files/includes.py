@@ -6,7 +6,7 @@ from functools import cached_property
 from ascribe_hooks.core.change import Change
 from ascribe_hooks.core.syntax import Search, Syntax
 from ascribe_hooks.formats.markdown import forms
-from ascribe_hooks.formats.part_marks import PART_MARKS
+from ascribe_hooks.formats.part_marks import loses_a_mark
 from ascribe_hooks.formats.readers import NOTEBOOK
 from ascribe_hooks.formats.table import is_markdown, is_page, page_format
 from ascribe_hooks.model.references import UNVERIFIABLE, Link, Reference, Resolution, Status, Target
@@ -76,10 +76,11 @@ class Includes(Syntax):
         if self.state is not change.before or not sites_of(self.state):
             return own
         # A notebook is never included in parts, and its outputs are long.
-        edited = [path for path in change.edited if self.snapshot.is_file(path) and page_format(path) is not NOTEBOOK]
-        self.state.prepare(PART_MARKS, edited)
-        marked = {path: marks for path in edited if (marks := set(self.state.file(path).facts(PART_MARKS)))}
-        lost = (path for path in marked if not marked[path] <= set(change.after.file(path).facts(PART_MARKS)))
+        old, new = change.before.snapshot, change.after.snapshot
+        files = (path for path in change.edited if old.is_file(path) and new.is_file(path))
+        edited = [path for path in files if page_format(path) is not NOTEBOOK]
+        versions = zip(edited, old.read_each(edited), new.read_each(edited), strict=True)
+        lost = (path for path, was, now in versions if loses_a_mark(was, now))
         return own._replace(targets={*own.targets, *lost})
 
     def hint(self, path: str, link: Link) -> str | None:
