@@ -22,12 +22,7 @@ _MOST_PAGES_READ = 300
 
 _FRAGMENT = "fragment"
 
-
-class _Kind(NamedTuple):
-    """Links of one kind are read in one way."""
-
-    syntax: str
-    shape: str
+_Kind = tuple[str, str]  # a syntax and a shape; links of one kind are read in one way
 
 
 class _Tally(NamedTuple):
@@ -79,11 +74,12 @@ def _as_advice(state: State, finding: Finding, folder: str) -> Finding:
 def _kinds(link: Link) -> list[_Kind]:
     """A link says something of how paths are read, and if its page is there, of how fragments are."""
     reference, resolution = link
-    name = reference.text.partition("#")[0]
-    shapes = [("/" if name.startswith("/") else "") + ("file" if paths.suffix(name) else "route")] if name else []
+    kinds = []
+    if name := reference.text.partition("#")[0]:
+        kinds.append((reference.kind, ("/" if name[0] == "/" else "") + ("file" if paths.suffix(name) else "route")))
     if resolution.fragment and resolution.status is not Status.NO_FILE:
-        shapes.append(_FRAGMENT)
-    return [_Kind(reference.kind, shape) for shape in shapes]
+        kinds.append((reference.kind, _FRAGMENT))
+    return kinds
 
 
 def _failing_kind(link: Link) -> _Kind | None:

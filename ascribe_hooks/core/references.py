@@ -46,8 +46,8 @@ class References:
 
     def prepare(self, files: Sequence[str]) -> None:
         unread = [path for path in files if path not in self._links]
-        for syntax in self.syntaxes.values():
-            syntax.prepare([path for path in unread if syntax.reads(path)])
+        for syntax in self.syntaxes.values() if unread else ():
+            syntax.prepare(list(filter(syntax.reads, unread)))
 
     def find(self, file: File) -> list[Reference]:
         return _found_by(self.syntaxes.values(), file)

@@ -17,9 +17,12 @@ def is_nearly(name: str, real: str) -> bool:
 
 def _is_within(name: str, real: str, edits: int) -> bool:
     """Another number is no typo: it names another thing."""
+    one, other = name.lower(), real.lower()
+    if abs(len(one) - len(other)) > edits:
+        return False
     from rapidfuzz.distance import OSA
 
-    is_near = OSA.distance(name.lower(), real.lower(), score_cutoff=edits) <= edits
+    is_near = OSA.distance(one, other, score_cutoff=edits) <= edits
     return is_near and re.sub(r"[-_.]?\d+", "", name) != re.sub(r"[-_.]?\d+", "", real)
 
 

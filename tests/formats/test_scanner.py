@@ -158,3 +158,20 @@ def test_a_glance_sees_every_name_that_the_scanner_does():
         for reference in references(text):
             for word in re.findall(r"\w+", destinations.fold(destinations.read(reference.text))):
                 assert word in mentions, text
+
+
+@pytest.mark.parametrize(
+    ("text", "mentions"),
+    [
+        ("[Chair]: we agreed\n", ""),
+        ("Topics [Chair]:\n- budget\n", ""),
+        ("[[slides](https://tides.example/)]\n", ""),
+        ("[[slides]](https://tides.example/)\n", ""),
+        ('[a]: b.md "The title"\n', "b.md"),
+        ("[a]: b.md\nSome words\n", "b.md"),
+        ("[a]: <b c.md>\n", "<b c.md>"),
+        ("[[b]] (c)\n", "b"),
+    ],
+)
+def test_a_glance_passes_over_brackets_that_make_no_local_link(text, mentions):
+    assert glance(text.encode()).mentions == mentions
