@@ -26,6 +26,7 @@ TITLE, CANVAS = "# Tidewatch, the harbour's tide logger", '[#7](#/canvas?id=7 "R
         ("## Purpose", "subpages (memory_get to read):", "3 slate-subpage-list"),
         ("## Purpose", "- [a](deploy)\n- See [b](deploy)\n\n## Purpose", None),
         ("## Purpose", "## Next steps", "3 slate-section"),
+        ("## Purpose", "## Handover", "3 slate-section"),
         ("## Purpose", "## Status codes", None),
         (" (2026-03-01)", ", since 2026-03-01", "17 slate-undated"),
         ("2026-02-10: ", "", "9 slate-undated"),

@@ -21,7 +21,7 @@ _CANVAS_LINK = re.compile(
 _ANY_LINK = re.compile(r"\[[^\[\]]*+\]\([^()]*+\)|https?://\S+")
 _BARE_NUMBER = re.compile(r"(?<![\w&/#])#([0-9]{1,18})\b")
 _LINK_OPENS_ITEM = re.compile(r"[\s>]*+(?:[-*+]|[0-9]+[.)])\s++[*_]*+\[[^\]]*+\]\(<?")
-_NOT_MEMORY = ("status", "progress", "history", "changelog", "todo", "to do", "todos", "next steps", "saved_files")
+_NOT_MEMORY = ("status", "progress", "history", "changelog", "todo", "to do", "todos", "next steps", "handover")
 _MOST_NAME_CHARACTERS = 60
 
 
