@@ -43,9 +43,10 @@ def _place(reference: Rewrite | Left) -> str:
 
 
 def _change(reference: Rewrite | Left, new: str) -> str:
-    if not reference.old:
-        return f"{_place(reference)} add {paint(safe(' '.join(new.split())), 'new')}"
-    return f"{_place(reference)} {paint(safe(reference.old), 'old')} -> {paint(safe(new) or 'nothing', 'new')}"
+    old, shown = (" ".join(text.split()) if "\n" in text else text for text in (reference.old, new))
+    if not old:
+        return f"{_place(reference)} add {paint(safe(shown), 'new')}"
+    return f"{_place(reference)} {paint(safe(old), 'old')} -> {paint(safe(shown) or 'nothing', 'new')}"
 
 
 def rewrite_blocks(label: str, rewrites: Iterable[Rewrite]) -> list[Block]:

@@ -60,13 +60,13 @@ def explain(step: Step, occurrence: Occurrence) -> Explanation | None:
 
 
 def _one_of_those_renamed_alike(step: Step, was: Resolution) -> Resolution:
-    """A name that fitted several files follows them, if most have the same new one."""
+    """A name that fitted several files follows them, if most of those that moved have the same new one."""
     by_new_name = defaultdict(list)
     for choice in was.choices:
         if (new := step.change.new_path(choice)) and new != choice:
             by_new_name[paths.name(new)].append(choice)
     most = max(by_new_name.values(), key=len, default=[])
-    is_clear = 2 * len(most) > len(was.choices)
+    is_clear = 2 * len(most) > sum(map(len, by_new_name.values()))
     return was._replace(status=Status.FOUND, target=Target(most[0]), indirect=True) if is_clear else was
 
 

@@ -17,6 +17,7 @@ from ascribe_hooks.relink.style import example_for
 _STAYED = "its target is where it was, but can no longer be named this way"
 _RELABELLED = "its section has another label now"
 _SAFE_ANYWHERE = frozenset("._/-")
+_SAFE_IN_PROSE = _SAFE_ANYWHERE.union("@+~%#[]()$")
 
 
 def pointed_at(occurrence: Occurrence, explanation: Explanation, target: Target) -> Outcome | None:
@@ -34,7 +35,7 @@ def pointed_at(occurrence: Occurrence, explanation: Explanation, target: Target)
         return None
     if text is None or now is None:
         reason = f"{successor.reason}; no link from this page can reach it" if successor.reason else _STAYED
-        return occurrence.left(reason, [syntax.outlines.describe(target)], explanation.commit, was)
+        return occurrence.left(reason, [syntax.outlines.describe(target)], explanation.commit)
     is_guessed_id = now.fragment != was.fragment and not syntax.outlines.is_id_certain(now.target)
     if is_guessed_id and "{" in syntax.outlines.outline(now.target.path)[now.target.heading or 0].title:
         return occurrence.left(f"{successor.reason}; a build fills in part of that title", [], explanation.commit, was)
@@ -56,10 +57,17 @@ def rewritten_as(occurrence: Occurrence, text: str, reason: str, doubts: Doubts)
     doubts |= occurrence.doubts | syntax.doubts_about(file, reference)
     if syntax.role is not Role.ABOUT:
         doubts |= owner.doubts_about_text(file.path)
-    is_in_any_text = not is_prose(file.path) and references_of(owner).are_any_loose([reference])
-    if is_in_any_text and not all(sign.isalnum() for sign in set(text) - set(reference.text) - _SAFE_ANYWHERE):
+    if references_of(owner).are_any_loose([reference]) and _has_a_new_sign(file.path, syntax.role, reference.text, text):
         doubts |= {Doubt.MAY_NOT_FIT}
     return Outcome(owner, file, reference, reason, Fix([edit], reason, doubts), edit, text)
+
+
+def _has_a_new_sign(path: str, role: Role, old: str, new: str) -> bool:
+    """For a text whose surroundings we don't parse. A URL in a page is encoded, and read again."""
+    if is_prose(path) and role is not Role.CITATION:
+        return False
+    safe = _SAFE_IN_PROSE if is_prose(path) else _SAFE_ANYWHERE
+    return not all(sign.isalnum() for sign in set(new) - set(old) - safe)
 
 
 def _spellings(occurrence: Occurrence, explanation: Explanation, target: Target) -> Iterator[tuple[str, Resolution]]:
