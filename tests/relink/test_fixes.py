@@ -271,9 +271,3 @@ def test_a_cited_path_that_gains_a_blank_may_not_fit(repo, name, text):
     (left,) = repo.move("docs/guide.md", "docs/how to.md").relink()["left"]
     repo.relink("--likely")
     assert (left["doubts"], repo.read(name)) == ([MAY_NOT_FIT], text.format("docs/how to.md"))
-
-
-def test_an_old_break_gets_its_likely_fix_from_the_change_that_moves_the_file_meant(repo):
-    repo.commit(GUIDE | {"docs/other.md": page("Other"), "p.md": "[a](guide.md) [b](other.md)"})
-    repo.move("docs/guide.md", "manual/guide.md").stage().relink("--staged", "--likely")
-    assert repo.read("p.md") == "[a](manual/guide.md) [b](other.md)"

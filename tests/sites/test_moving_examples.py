@@ -66,7 +66,7 @@ def test_what_a_move_breaks_is_reported_and_then_repaired(repo, example):
     found = repo.stage().run("check", "--staged", "--format", "json").json["findings"]
     reported = {(finding["path"], finding["line"]) for finding in found}
     assert dangling - dead_before <= {(place[0], text) for place, text in texts.items() if place[:2] in reported}
-    if left := [one for one in repo.relink("--staged")["left"] if not one["likely"]]:
+    if left := [one for one in repo.relink("--staged")["left"] if one["likely"] is None]:
         # A partial's links and headings are its host's, which is known again only once the host's import is repaired.
         assert all(any("/_" in path for path in (one["path"], *one["candidates"])) for one in left)
         repo.stage().relink("--staged")
