@@ -6,7 +6,7 @@ Text that other files have too, such as a licence header or a template, is no ev
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
-from functools import cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import chain
 from typing import NamedTuple
 
@@ -28,12 +28,16 @@ _MOST_OTHERS_READ = 2000
 _MOST_SHARERS = 5  # this many files show what a template's text is
 _SHARED_PART = 0.1  # of a file's word pairs; less is chance
 _FEWEST_OWN_PAIRS = 5  # filling in a template's fields can give two files a few in common
+# Following a reference through history meets the same texts at step after step.
+_MOST_BYTES_REMEMBERED = 10_000
+_shingles = lru_cache(maxsize=400)(shingles)
 
 _OPENING_COMMENT = re.compile(r"\A\s*+<!--.*?-->", re.DOTALL)
 _COPY = re.compile(r"(?:~|\.(?:bak|backup|orig|old|rej|save|sw[op]|tmp)|\.(?:bak|orig)\.\w+)\Z", re.IGNORECASE)
 _TRASH = re.compile(r"(?:\A|/)(?:\.trash(?:es|-[0-9]+)?|\$recycle\.bin)/", re.IGNORECASE)
 
 
+@cache  # following a reference through history asks about the same paths at every step
 def is_discarded(path: str) -> bool:
     """Whether a file is a backup, or lies in a trash folder."""
     return bool(_COPY.search(path) or _TRASH.search(path))
@@ -66,7 +70,7 @@ class Text:
 
     @cached_property
     def pairs(self) -> Shingles:
-        return shingles(self._body)
+        return _shingles(self._body) if len(self.data) <= _MOST_BYTES_REMEMBERED else shingles(self._body)
 
     def has_title_of(self, other: "Text") -> bool:
         return bool(self.title) and self.title == other.title
@@ -89,6 +93,7 @@ def _read(snapshot: Snapshot, names: Iterable[str]) -> Iterator[Text]:
             yield Text(path, data)
 
 
+@cache
 def _kind(path: str) -> str:
     return format_by_name(path).language if is_page(path) else paths.suffix(path)
 
@@ -157,10 +162,12 @@ class Likeness:
         if not olds:
             return {}
         holders: dict[bytes, list[Text]] = {line: [] for path in olds for line in self._olds[path].data.splitlines()}
+        wanted = set(holders)
         for other in _read(self._before, self._others(olds)):
-            for line in holders.keys() & other.data.splitlines():
-                if len(holders[line]) <= _MOST_SHARERS:
-                    holders[line].append(other)
+            for line in wanted.intersection(other.data.splitlines()):
+                holders[line].append(other)
+                if len(holders[line]) > _MOST_SHARERS:
+                    wanted.remove(line)
         shared_by_arrivals = _text_in_several(arrivals)
         common = {}
         for path in olds:

@@ -12,7 +12,8 @@ from ascribe_hooks.repo.history import Version as Version
 from ascribe_hooks.repo.repository import Repository
 from ascribe_hooks.text.source import split_lines
 
-_STATES_KEPT, _TEXTS_KEPT = 32, 256
+_FEWEST_STATES_KEPT, _MOST_STATES_KEPT, _TEXTS_KEPT = 32, 128, 256
+_PATHS_KEPT = 200_000  # in all the states
 
 
 class Past:
@@ -21,7 +22,8 @@ class Past:
         self.git, self._repository, self.state = repository.git, repository, state
         self.git.skips_lost = True  # an old version that git has lost is only less evidence
         self.history = History(repository.git, revisions)
-        self.state_at = lru_cache(_STATES_KEPT)(self._state_at)
+        room = _PATHS_KEPT // (len(state.snapshot.entries) + 1)
+        self.state_at = lru_cache(min(max(_FEWEST_STATES_KEPT, room), _MOST_STATES_KEPT))(self._state_at)
         self.last_change = lru_cache(None)(self._last_change)
         self.first_holding = lru_cache(None)(self._first_holding)
         self.text = lru_cache(_TEXTS_KEPT)(self._text)

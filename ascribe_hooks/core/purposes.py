@@ -12,7 +12,7 @@ from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import File
 from ascribe_hooks.repo.snapshot import Snapshot
 
-# Each is searched for in the path with a `/` in front, whatever the letter case.
+# Each is searched for in the path in lower case, with a `/` in front.
 _BY_PATH = {
     Purpose.RECORD: (
         r"/[._]?(?:archived?|change.?logs?|changesets?|changes|news|history|meeting.notes|release.?notes|journals?|diary"
@@ -91,7 +91,7 @@ class Placed(NamedTuple):
 
 
 def _has(pattern: str, path: str) -> bool:
-    return re.search(pattern, f"/{path}", re.IGNORECASE) is not None
+    return re.search(pattern, f"/{path.lower()}") is not None
 
 
 def looks_like(placed: Placed, purpose: Purpose) -> bool:

@@ -95,6 +95,11 @@ def words_in(code: bytes) -> set[bytes]:
     return set(code.translate(_SPACE_BETWEEN_WORDS).split()) if is_text(code) else set()
 
 
+def words_among(words: set[bytes], code: bytes) -> set[bytes]:
+    """Quicker than taking all of its words first."""
+    return words.intersection(code.translate(_SPACE_BETWEEN_WORDS).split()) if is_text(code) else set()
+
+
 def without_comment_lines(code: bytes) -> bytes:
     """A comment often outlives the name that it speaks of."""
     return re.sub(rb"\n[ \t]*+(?://|# |\* |/\*).*+", b"\n", b"\n" + code)

@@ -29,8 +29,8 @@ _LETTER = rb"[\w./@+~%-]|[\xc3-\xdf][\x80-\xbf]"
 _ROUTER_NAME = rb"(?<=/)(?:\[{1,2}[\w.=-]++\]{1,2}(?![(\[:])|\([\w.-]++\)(?=/)|\$(?=[a-z]))"
 _WORD = rb"(?:" + _LETTER + rb"|" + _ROUTER_NAME + rb")++"
 _URL = rb"""://(?:[^\s<>"'`()\[\]{}|\\^\x80-\xff]|[\xc3-\xdf][\x80-\xbf]|\([\w-]*+\))++"""
-# Between quotes or brackets it is clear where a URL ends, so there it may go on in any script.
-_ENCLOSED_URL = rb"""(?<=["'`(<])[Hh][Tt][Tt][Pp][Ss]?://[^\s<>"'`()\[\]{}|\\^]++(?=["'`)>])"""
+# Between quotes or brackets it is clear where a URL ends, so there it may go on in any script. After `http`:
+_ENCLOSED_URL = rb"""(?<=["'`(<]....)[Ss]?://[^\s<>"'`()\[\]{}|\\^]++(?=["'`)>])"""
 _HOST = re.compile(rb"\A\w++://[^\s/?#.,;:!*_~]")  # which `https://...` lacks
 _FRAGMENT = rb"#(?![Ll][0-9])(?:[\w.%-]|[\xc3-\xdf][\x80-\xbf])++"
 _WIDE_CODE_SPAN = rb"(?<=`)(?=[!-_a-~]{0,200}+[\xe0-\xf4])[^\s`]{1,500}+(?=`)"
@@ -45,7 +45,8 @@ _CANDIDATE = (
     + _FRAGMENT
     + rb"))?"
 )
-_PLAIN_WORDS = rb"(?<!`)(?:[\w-]++[ ,\r\n]++)++"  # most of any text, passed over in one step
+# Most of any text, passed over in one step: words that nothing joins to more, and what stands between them.
+_PLAIN_WORDS = rb"(?<!`)(?:[\w-]++\.*+(?![\w/@+~%#\xc3-\xdf-]|://)[^\w./@+~%`\x80-\xff-]*+)++"
 _ROUTE = (
     rb"""\b(?:href|src|to|link|url)["']?[ \t]*+[:=][ \t]*+\{?["'`]?(?P<route>(?=/[^/])""" + _WORD + rb"(?:#[\w.%-]++)?)"
     rb"""(?=["'`\s>,]|\Z)"""
@@ -65,7 +66,8 @@ def urls_in(data: bytes) -> Sequence[Reference]:
     """Web addresses, without the punctuation of the sentence round them."""
     if not is_readable_text(data):
         return []
-    urls = re.finditer(_ENCLOSED_URL + rb"|(?<![\w./])[Hh][Tt][Tt][Pp][Ss]?" + _URL, data)
+    # Looking behind comes second, since a pattern that opens with letters is found several times as quickly.
+    urls = re.finditer(rb"[Hh][Tt][Tt][Pp](?:" + _ENCLOSED_URL + rb"|(?<![\w./]....)[Ss]?" + _URL + rb")", data)
     spans = ((url.start(), url.start() + len(url[0].rstrip(b".,;:!?*_~")), "") for url in urls if _HOST.search(url[0]))
     return _references(URL, data, (span for span in spans if not _has_a_blank_to_fill(data, span[1])))
 

@@ -57,7 +57,9 @@ def rewritten_as(occurrence: Occurrence, text: str, reason: str, doubts: Doubts)
     doubts |= occurrence.doubts | syntax.doubts_about(file, reference)
     if syntax.role is not Role.ABOUT:
         doubts |= owner.doubts_about_text(file.path)
-    if references_of(owner).are_any_loose([reference]) and _has_a_new_sign(file.path, syntax.role, reference.text, text):
+    if references_of(owner).are_any_loose([reference]) and _has_a_new_sign(
+        file.path, syntax.role, reference.text, text
+    ):
         doubts |= {Doubt.MAY_NOT_FIT}
     return Outcome(owner, file, reference, reason, Fix([edit], reason, doubts), edit, text)
 

@@ -92,7 +92,11 @@ class Step:
         return Successor(Target(new), f"the submodule {submodule} moved to {self.change.moves.files[submodule]}")
 
     def _where_folder_went(self, folder: str) -> str | None:
-        return self.change.moves.folder(folder)
+        """Pairing the files is slow, and needless if most of the folder's names stand nowhere new."""
+        inside = self.change.before.snapshot.under(folder)
+        new_names = {paths.name(path) for path in self.change.paths - self.change.removed}
+        may_have_moved = sum(paths.name(path) in new_names for path in inside)
+        return self.change.moves.folder(folder) if 2 * may_have_moved > len(inside) else None
 
     def _follow_folder(self, folder: Target) -> Successor:
         if self.change.after.snapshot.has_folder(folder.path):

@@ -43,9 +43,9 @@ class Trail:
         self.past = Past(repository, present, [*tips, *limits])
         self._git, self._history, self.state_at = repository.git, self.past.history, self.past.state_at
         self._step = lru_cache(_STEPS_KEPT)(self._step_between)
-        self._gone_by_word = cache(self._index_by_word)
+        self._gone_by_word, self._names_of = cache(self._index_by_word), cache(lambda place: names_of([place]))
         self.origin = cache(self._origin)  # a review asks for a finding, and again for its fix
-        self._reshapes = cache(self._is_reshaping)
+        self._reshapes, self._arrivals = cache(self._is_reshaping), cache(self._arrivals_of)
 
     def _step_between(self, old: str, new: str | None) -> Step:
         return Step(Change(self.state_at(old), self.state_at(new)))
@@ -71,7 +71,7 @@ class Trail:
         found: dict[str | None, list[str]] = defaultdict(list)
         for place in self._gone:
             # Only a page has a route that its name may not show, and most of what is deleted is code.
-            words = syntax.words_for(place) if is_page(place) else names_of([place])
+            words = syntax.words_for(place) if is_page(place) else self._names_of(place)
             for word in [None] if words is None else list(words - {NAMELESS}):
                 found[word].append(place)
         return dict(found)
@@ -123,7 +123,7 @@ class Trail:
     def _edits_inside(self, file: str, link: Link) -> list[Version]:
         return list(filter(_is_edit_in_place, self._history.touching.get(file, ()))) if link.resolution.fragment else []
 
-    def _arrivals(self, source: str) -> list[Version]:
+    def _arrivals_of(self, source: str) -> list[Version]:
         return [version for version in self._history.touching.get(source, ()) if not version.edit.old_blob]
 
     def _is_reshaping(self, edit: Edit) -> bool:

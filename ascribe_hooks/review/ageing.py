@@ -80,7 +80,8 @@ def marker_unresolved(collection: Collection, context: Context) -> Iterator[Prob
 
 def _markers(collection: Collection, file: File) -> Iterator[tuple[int, str]]:
     """Each with its line. Most pages have none, and aren't parsed."""
-    if not (re.search(_MARKER_WORD, file.text) and is_kept_current(collection, file.path)):
+    may_have_one = "TODO" in file.text or re.search(b"unverified|needs confirmation", file.data.lower())
+    if not (may_have_one and is_kept_current(collection, file.path)):
         return
     for block in prose_of(file).blocks:
         if block.quoted and block.kind != "code":

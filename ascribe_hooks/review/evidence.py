@@ -1,7 +1,7 @@
 """What history shows before any rule runs: the references that once held, in files that are kept current."""
 
 from collections.abc import Sequence
-from functools import partial
+from functools import cache, partial
 from itertools import filterfalse
 
 from ascribe_hooks.core.collection import is_checked, is_for, owner_of, plain_collection
@@ -24,7 +24,9 @@ def with_history(context: Context, state: State, trail: Trail) -> Context:
     syntaxes = references_of(plain_collection(state)).loose_syntaxes.values()
     terms = {term for syntax in syntaxes if syntax.role is not Role.CITATION for term in syntax.search_terms()}
     named = {*state.pages}.union(*(syntax.other_files() for syntax in syntaxes))
-    files = [path for path in state.snapshot.files if _is_looked_after(state, path) and is_checked(state, path)]
+    # A URL in a test, or in what it recorded, is that test's data.
+    files = [path for path in state.snapshot.files if is_page(path) or not is_for(state, path, Purpose.EXAMPLE)]
+    files = [path for path in files if is_checked(state, path)]
     # Not git's search, which would also go through the tests' recordings: they may be most of a repository.
     others, words = (
         state.snapshot.fetched([path for path in files if path not in named]),
@@ -32,19 +34,21 @@ def with_history(context: Context, state: State, trail: Trail) -> Context:
     )
     texts = zip(others, map(bytes.lower, state.snapshot.read_each(others)), strict=True)
     files = [*named.intersection(files), *(path for path, text in texts if any(word in text for word in words))]
-    stale = list(broken_in(state, trail, files, partial(_is_reported, state)))
+    current = [path for path in files if is_kept_current(owner_of(state, path), path)]
+    is_reported_in = cache(partial(_is_reported_in, state))
+
+    def is_wanted(path: str, syntax: LooseSyntax, reference: Reference) -> bool:
+        return is_reported_in(path, syntax) and syntax.is_worth_tracing(reference)
+
+    stale = list(broken_in(state, trail, current, is_wanted))
     return context._replace(past=trail.past, broken_loose=stale, once_held=partial(_once_held, state, trail))
 
 
-def _is_looked_after(state: State, path: str) -> bool:
-    """A URL in a test, or in what it recorded, is that test's data."""
-    return (is_page(path) or not is_for(state, path, Purpose.EXAMPLE)) and is_kept_current(owner_of(state, path), path)
-
-
-def _is_reported(state: State, path: str, syntax: LooseSyntax, reference: Reference) -> bool:
+def _is_reported_in(state: State, path: str, syntax: LooseSyntax) -> bool:
     """Most pages cite the reader's files too, so there a path is mentioned only by the commit that takes it away."""
-    is_about_us = owner_of(state, path).speaks_of_us(path) or (not is_page(path) and path in syntax.other_files())
-    return syntax.is_worth_tracing(reference) and (is_about_us or syntax.role is not Role.CITATION)
+    if syntax.role is not Role.CITATION:
+        return True
+    return owner_of(state, path).speaks_of_us(path) or (not is_page(path) and path in syntax.other_files())
 
 
 def _once_held(state: State, trail: Trail, path: str, reference: Reference) -> bool:

@@ -15,6 +15,7 @@ from ascribe_hooks.formats.identifiers import (
     holds,
     identifiers_in,
     without_comment_lines,
+    words_among,
     words_in,
 )
 from ascribe_hooks.formats.table import is_prose
@@ -67,8 +68,7 @@ def absent_from(snapshot: Snapshot, files: Sequence[str], names: Collection[str]
     """The names that none of some files holds, pages aside. It stops reading once it has seen all."""
     absent = {name.encode() for name in names}
     for code in snapshot.read_each([path for path in files if not is_prose(path)]):
-        if not absent.isdisjoint(words_in(code)):
-            absent -= words_in(without_comment_lines(code))
+        absent -= words_among(absent, without_comment_lines(code))
         if not absent:
             break
     return {name.decode() for name in absent}

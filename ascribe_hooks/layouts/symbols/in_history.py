@@ -19,7 +19,7 @@ from ascribe_hooks.formats.identifiers import (
     identifiers_in,
     is_coined,
     without_comment_lines,
-    words_in,
+    words_among,
 )
 from ascribe_hooks.formats.table import is_markdown
 from ascribe_hooks.layouts.symbols import evidence
@@ -116,7 +116,7 @@ def _search_old_code(state: State, past: Past, suspects: Sequence[_Suspect]) -> 
     for blob, code in zip(blobs, past.git.blobs(blobs), strict=True):
         # A file's versions share most of their lines, and the newest that has a name is the one that lost it.
         lines = set((code or b"").split(b"\n")) if is_text(code or b"") else set()
-        for name in names & words_in(b"\n".join(lines - newer_lines if edits[blob].edit.path == path else lines)):
+        for name in words_among(names, b"\n".join(lines - newer_lines if edits[blob].edit.path == path else lines)):
             holders[name.decode()].append(edits[blob])
         path, newer_lines = edits[blob].edit.path, lines
     return holders
