@@ -21,7 +21,7 @@ _BY_PATH = {
         r"|/(?:19|20)[0-9]{2}(?![^\W_])|(?<![^\W_])(?:19|20)[0-9]{2}(?:[._-]?[01][0-9](?:[._-]?[0-3][0-9])?(?![^\W_])|/)"
     ),
     Purpose.DATED: (
-        r"/(?:(?:design.)?proposals?|designs|rfcs?|[gkp]eps|enhancements|(?:exec.)?plans|post.?mortems|retros?)/"
+        r"/(?:(?:design.)?proposals?|designs|rfcs?|[gkp]eps|enhancements|(?:exec.)?plans|ideas|post.?mortems|retros?)/"
         r"|/completed/"
         r"|/(?:rfc|[gkp]ep)[._-]?[0-9]|[-_]proposal\.\w+\Z"
     ),

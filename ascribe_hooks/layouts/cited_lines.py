@@ -1,6 +1,7 @@
 """Citations of a line, such as `src/pay.py:12` or `pay.py#L12`, whose line has moved."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -23,6 +24,7 @@ class CitedLine(NamedTuple):
     mention: Reference
     name: str  # the file, as the page has it
     suffix: re.Match[str]
+    repeats: tuple["CitedLine", ...] = ()  # on the same line of the page, as in a link and its text
 
     @property
     def text(self) -> str:
@@ -33,13 +35,16 @@ class CitedLine(NamedTuple):
         return int(self.suffix["first"])
 
 
-def cited_lines(page: File, mentions: Sequence[Reference]) -> Iterator[CitedLine]:
+def cited_lines(page: File, mentions: Sequence[Reference]) -> list[CitedLine]:
+    """The mentions are of one source."""
+    alike = defaultdict(list)
     for mention in mentions:
         # A link's span holds its `#L12`, and a cited path's ends before its `:12`.
         name = page.data[mention.start : mention.end].decode(errors="replace").partition("#")[0]
         rest = page.data[mention.start + len(name.encode()) : mention.end + _LONGEST_SUFFIX].decode(errors="replace")
         if suffix := _LINE.match(rest):
-            yield CitedLine(page.path, mention, name, suffix)
+            alike[mention.line, suffix["first"]].append(CitedLine(page.path, mention, name, suffix))
+    return [first._replace(repeats=tuple(repeats)) for first, *repeats in alike.values()]
 
 
 def about_moved_line(cited: CitedLine, old: Sequence[str], source: File) -> Problem | None:
@@ -53,13 +58,14 @@ def about_moved_line(cited: CitedLine, old: Sequence[str], source: File) -> Prob
     problem = Problem(cited.page, cited.mention.line, "", reference=cited.mention, only_advice=True)
     if position is None:
         return problem._replace(message=f"the line that `{name}{cited.suffix[0]}` cited is gone from {source.path}")
-    suffix, start = (
-        _suffix_now(cited.suffix, position, old, source.lines),
-        cited.mention.start + len(cited.name.encode()),
-    )
-    edit = Edit(cited.page, start, start + len(cited.suffix[0]), suffix)
-    fix = Fix([edit], f"the line moved in {source.path}", doubts_of(Doubt.AUTHORS_WORDS))
-    return problem._replace(message=f"`{name}{cited.suffix[0]}` has moved to `{name}{suffix}`", fix=lambda: fix)
+    edits = [_renumbered(one, position, old, source.lines) for one in (cited, *cited.repeats)]
+    fix = Fix(edits, f"the line moved in {source.path}", doubts_of(Doubt.AUTHORS_WORDS))
+    return problem._replace(message=f"`{name}{cited.suffix[0]}` has moved to `{name}{edits[0].text}`", fix=lambda: fix)
+
+
+def _renumbered(cited: CitedLine, first: int, old: Sequence[str], new: Sequence[str]) -> Edit:
+    start = cited.mention.start + len(cited.name.encode())
+    return Edit(cited.page, start, start + len(cited.suffix[0]), _suffix_now(cited.suffix, first, old, new))
 
 
 def _suffix_now(cited: re.Match[str], first: int, old: Sequence[str], new: Sequence[str]) -> str:

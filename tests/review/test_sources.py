@@ -124,6 +124,14 @@ def test_a_cited_line(repo, citation, code, message):
     assert [finding["message"] for finding in changed(repo)] == ([message] if message else [])
 
 
+def test_a_link_and_its_text_are_one_finding_with_one_fix(repo):
+    repo.commit({SOURCE: CODE, "README.md": "See [`src/pay.py:5-6`](src/pay.py#L5) for more.\n"})
+    repo.commit({SOURCE: f"\n{CODE}"})
+    assert len(changed(repo)) == 1
+    repo.relink("--likely")
+    assert repo.read("README.md") == "See [`src/pay.py:6-7`](src/pay.py#L6) for more.\n"
+
+
 def test_a_line_is_followed_through_a_rename_until_its_number_is_mended(repo):
     repo.commit({SOURCE: CODE, "AGENTS.md": "See `src/pay.py:5`.\n"})
     repo.commit({SOURCE: f"\n{CODE}"})
