@@ -5,10 +5,8 @@ from typing import TYPE_CHECKING
 
 from ascribe_hooks.core.change import Change
 from ascribe_hooks.core.references import references_in
-from ascribe_hooks.model.fixes import Doubt
 from ascribe_hooks.relink.occurrence import Explanation, Occurrence
-from ascribe_hooks.relink.recent import Recent
-from ascribe_hooks.sites.changes import alters_sites
+from ascribe_hooks.relink.recent import Recent, of_a_target_that_stayed
 
 if TYPE_CHECKING:
     from ascribe_hooks.relink.trail import Trail
@@ -48,9 +46,8 @@ def with_history(
     if recent and not successor.target:
         return recent._replace(commit=commit)
     before = trail.state_at(origin.commit.parents[0])
-    if not successor.reason and origin.source != occurrence.file.path:
-        successor = successor._replace(reason=f"the reference was written in {origin.source}")
-    elif not successor.reason and alters_sites(Change(before, trail.state_at(commit))):
-        successor = successor._replace(doubts=successor.doubts | {Doubt.READING_CHANGED})
+    if not successor.reason:
+        written_in = origin.source if origin.source != occurrence.file.path else None
+        successor = of_a_target_that_stayed(successor, Change(before, trail.state_at(commit)), written_in)
     old_syntax = references_in(before, origin.source).of_kind(occurrence.reference.kind)
     return Explanation(origin.was, successor, commit, old_syntax.outlines if old_syntax else None)

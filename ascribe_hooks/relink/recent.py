@@ -4,13 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from ascribe_hooks.core.change import Change
 from ascribe_hooks.core.references import references_in
 from ascribe_hooks.model.fixes import Doubt
 from ascribe_hooks.model.references import Resolution, Status, Target
 from ascribe_hooks.relink.occurrence import Explanation, Occurrence
 from ascribe_hooks.relink.step import Step, Successor, Views
 from ascribe_hooks.repo import paths
-from ascribe_hooks.sites.changes import alters_sites
+from ascribe_hooks.sites.changes import alters_sites, rerouted
 
 
 class Recent(NamedTuple):
@@ -51,12 +52,18 @@ def explain(step: Step, occurrence: Occurrence) -> Explanation | None:
         else:
             continue
         has_moved = home != path and references_in(step.change.before, path).resolve(path, occurrence.reference) != was
-        if has_moved and not successor.reason:
-            successor = successor._replace(reason=f"the reference was written in {home}")
-        elif not successor.reason and alters_sites(step.change):
-            successor = successor._replace(doubts=successor.doubts | {Doubt.READING_CHANGED})
+        if not successor.reason:
+            successor = of_a_target_that_stayed(successor, step.change, home if has_moved else None)
         return Explanation(was, successor, old_view=old_view)
     return None
+
+
+def of_a_target_that_stayed(successor: Successor, change: Change, written_in: str | None) -> Successor:
+    """Either the reference has moved, from `written_in`, or the sites' settings gave it another meaning."""
+    is_rerouted = not written_in or (successor.target and successor.target.path in rerouted(change))
+    if is_rerouted and alters_sites(change):
+        return successor._replace(doubts=successor.doubts | {Doubt.READING_CHANGED})
+    return successor._replace(reason=f"the reference was written in {written_in}") if written_in else successor
 
 
 def _one_of_those_renamed_alike(step: Step, was: Resolution) -> Resolution:

@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 
 from ascribe_hooks.core.collection import is_for
-from ascribe_hooks.core.references import references_of
 from ascribe_hooks.core.roles import Purpose
-from ascribe_hooks.core.syntax import Role
+from ascribe_hooks.core.syntax import LooseSyntax, Role
 from ascribe_hooks.formats.drawn_tables import fitted
 from ascribe_hooks.formats.table import INCLUDED_TEXT_SUFFIXES, is_prose
 from ascribe_hooks.model.fixes import Doubt, Doubts, Edit, Fix, doubts_of
@@ -36,8 +35,12 @@ def pointed_at(occurrence: Occurrence, explanation: Explanation, target: Target)
     if text is None or now is None:
         reason = f"{successor.reason}; no link from this page can reach it" if successor.reason else _STAYED
         return occurrence.left(reason, [syntax.outlines.describe(target)], explanation.commit)
-    is_guessed_id = now.fragment != was.fragment and not syntax.outlines.is_id_certain(now.target)
-    if is_guessed_id and "{" in syntax.outlines.outline(now.target.path)[now.target.heading or 0].title:
+    is_new_id = now.fragment != was.fragment
+    is_guessed_id = is_new_id and not syntax.outlines.is_id_certain(now.target)
+    heading = now.target.heading if is_new_id else None
+    title = "" if heading is None else syntax.outlines.outline(now.target.path)[heading].title
+    # An id that is still part of the title is written for a dialect that we don't read here.
+    if "{#" in title or (is_guessed_id and "{" in title):
         return occurrence.left(f"{successor.reason}; a build fills in part of that title", [], explanation.commit, was)
     is_unseen = is_guessed_id or (now.found and now.doubt is Doubt.UNSEEN)
     doubts = successor.doubts | doubts_of(was.doubt if was.found else None, Doubt.UNSEEN if is_unseen else None)
@@ -57,9 +60,7 @@ def rewritten_as(occurrence: Occurrence, text: str, reason: str, doubts: Doubts)
     doubts |= occurrence.doubts | syntax.doubts_about(file, reference)
     if syntax.role is not Role.ABOUT:
         doubts |= owner.doubts_about_text(file.path)
-    if references_of(owner).are_any_loose([reference]) and _has_a_new_sign(
-        file.path, syntax.role, reference.text, text
-    ):
+    if isinstance(syntax, LooseSyntax) and _has_a_new_sign(file.path, syntax.role, reference.text, text):
         doubts |= {Doubt.MAY_NOT_FIT}
     return Outcome(owner, file, reference, reason, Fix([edit], reason, doubts), edit, text)
 

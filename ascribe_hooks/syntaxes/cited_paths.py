@@ -137,9 +137,8 @@ class CitedPaths(IntoPages, LooseSyntax):
                 fragments += self._links.heading_names(seen_from, was, target.path, target.heading)
         for name in (old, *self._names(path, old, reference.form, was, target.path)):
             for text in (f"{name}#{part}" if part else name for part in fragments):
-                if not re.search(r"[\x00-\x1f\"'`\\]", text) and self._fits_encoding(
-                    path, text
-                ):  # would end its string
+                would_end_its_string = re.search(r"[\x00-\x1f\"'`\\]", text)
+                if not would_end_its_string and self._fits_encoding(path, text):
                     yield text
 
     def _names(self, path: str, old: str, form: str, was: Resolution, new: str) -> Iterator[str]:

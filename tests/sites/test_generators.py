@@ -220,6 +220,26 @@ CHANGES = {
         {"g.md": "Text.\n"},
         ["p.md:3 anchor-broken"],
     ),
+    "a version is cut, and takes a page with it": (
+        {
+            "docusaurus.config.js": DOCUSAURUS("lastVersion: 'current'"),
+            "docs/g.md": GUIDE,
+            "docs/old.md": page("# Old") + "[a](/docs/g)",
+        },
+        {
+            "docusaurus.config.js": DOCUSAURUS("lastVersion: '1'"),
+            "versions.json": '["1"]',
+            "docs/old.md": None,
+            "versioned_docs/version-1/g.md": GUIDE,
+            "versioned_docs/version-1/old.md": page("# Old") + "[a](/docs/g)",
+        },
+        [],
+    ),
+    "a title gains an id in a form that we don't read": (
+        {".vitepress/config.js": "export default {}", "g.md": GUIDE, "p.md": "[a](g.md#setup)"},
+        {"g.md": GUIDE.replace("## Setup", "## Setup %{#first}%")},
+        ["p.md:1 anchor-broken"],
+    ),
     "code comes to choose the latest version": (
         {"docusaurus.config.js": DOCUSAURUS("lastVersion: 'current'"), **VERSIONED, "src/pages/p.md": "[a](/docs/g)"},
         {"docusaurus.config.js": DOCUSAURUS("lastVersion: chosen")},
