@@ -138,7 +138,7 @@ class Repository:
 
     @cached_property
     def work_tree(self) -> Snapshot:
-        """Tracked files, and untracked ones that git doesn't ignore. Unedited and sparse files are read from git."""
+        """Tracked files, and untracked ones that git doesn't ignore. A sparse checkout has them all."""
         if self._git is None:
             entries = walk(self.root, "", Ignores(self.empty().read_from_disk, None))
             return WorkTree(self.root, None, Listing(entries))

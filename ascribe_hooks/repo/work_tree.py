@@ -1,8 +1,9 @@
 """The files on disk, as a commit would store them."""
 
+import contextlib
 import os
 import stat
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from ascribe_hooks.model.errors import CannotRun, Unreadable
@@ -14,6 +15,7 @@ from ascribe_hooks.repo.process import BlobReader, Running
 from ascribe_hooks.repo.snapshot import Snapshot
 
 ENCODING, FILTER = "working-tree-encoding", "filter"
+_WORTH_HASHING = 50  # files; fewer don't repay loading the hash function
 
 
 def disk_entry(root: str, path: str) -> str | None:
@@ -72,7 +74,7 @@ def as_git_would_store(git: Git, path: str) -> bytes:
 
 
 class WorkTree(Snapshot):
-    """Unedited files are read from git. If an edited one were read as it lies, a filter's work would seem an edit."""
+    """Files have the bytes that git would store. If one were read as it lies, a filter's work would seem an edit."""
 
     is_work_tree = True
 
@@ -81,6 +83,19 @@ class WorkTree(Snapshot):
         """The files that git would convert, with the result once it is known."""
         edited = [path for path, entry in self.differences.items() if entry == FILE]
         return dict.fromkeys(conversions(self.git, edited)) if self.git and edited else {}
+
+    def _read_stored(self, wanted: Sequence[str]) -> Iterator[bytes | None]:
+        """Reading and hashing the copy on disk is several times quicker than having git unpack its own."""
+        if len(wanted) < _WORTH_HASHING or (self.git and self.git.partial):
+            return super()._read_stored(wanted)
+        return map(self._read_from_either, wanted)
+
+    def _read_from_either(self, path: str) -> bytes | None:
+        with contextlib.suppress(Unreadable):
+            data = super()._read_unstored(path) if disk_entry(self.root, path) == FILE else None
+            if data is not None and self.id_of(data) == self._stored_id(path):
+                return data
+        return next(super()._read_stored([path]))
 
     def _read_unstored(self, path: str) -> bytes:
         if self.git is None or path not in self._converted:

@@ -61,3 +61,12 @@ def test_the_way_out_for_a_hidden_file_works(repo, opened, hiding):
     assert repo.spawn("sh", "-c", reasons["a b/c.md"].split("`")[1]).code == 0
     assert opened(repo).why_not_rewritable(names) == {}
     assert repo.edit("a b/c.md", "Text", "Edited").stage().status() == ['M  "a b/c.md"']
+
+
+def test_many_files_read_as_git_stores_them_whatever_is_on_disk(converting, opened):
+    files = {f"{number}.md": f"Page {number}.\n" for number in range(60)}
+    converting.commit(files)
+    converting.git("update-index", "--assume-unchanged", "1.md")
+    converting.write({"1.md": "Edited unseen.\n"})
+    wanted = files | {"stamped.md": GUIDE, "wide.md": GUIDE}
+    assert list(opened(converting).work_tree.read_each(list(wanted))) == [text.encode() for text in wanted.values()]
