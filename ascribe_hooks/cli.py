@@ -47,11 +47,11 @@ def _run_command(words: Sequence[str]) -> int:
 
 
 def _head_start(parsed: Any) -> "HeadStart | None":
-    """For a check, for the usual hook before a commit, and for an agent's."""
+    """For a check or a review, for the usual hook before a commit, and for an agent's."""
     from ascribe_hooks.repo.head_start import HeadStart
 
-    if parsed.module == "check" and not parsed.slate:
-        return HeadStart(with_work_tree=not parsed.staged)
+    if parsed.module in ("check", "review") and not parsed.slate:
+        return HeadStart(with_work_tree=parsed.module == "review" or not parsed.staged)
     if parsed.module == "hook" and parsed.name in ("pre-commit", "ascribe"):
         return HeadStart(with_work_tree=False)
     if parsed.module == "agent":

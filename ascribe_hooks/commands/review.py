@@ -19,7 +19,7 @@ from ascribe_hooks.relink.hints import with_hints
 from ascribe_hooks.relink.next_steps import Relink, next_steps
 from ascribe_hooks.relink.scopes import trail_of
 from ascribe_hooks.review.evidence import with_history, without_unseen
-from ascribe_hooks.review.examining import examine, with_shown_paths
+from ascribe_hooks.review.examining import examine, search_for_names, with_shown_paths
 from ascribe_hooks.review.summary import actions, choose_questions, summarise
 from ascribe_hooks.text.dates import as_date
 
@@ -37,9 +37,10 @@ def run(arguments: Namespace, workspace: Workspace) -> int:
 
     context = Context(today=today)
     trail = None if no_history else trail_of(repository, state, ["HEAD"])
+    lost_names = search_for_names(state, trail().past if trail else None)
     if trail:
         context = with_history(context, state, trail())
-    findings, questions = examine(state, context)
+    findings, questions = examine(state, context, lost_names)
     shown = engine.report(findings, [*narrowed_to, *(f"{key}.md" for key in narrowed_to if in_store)])
     if repository.has_git and not in_store:
         findings = without_unseen(state, with_hints(workspace, state, shown.findings, history=trail))

@@ -1,6 +1,7 @@
-"""Parses a large batch on several cores. Workers that fail cost only time: what they leave is parsed here."""
+"""Work on several cores. Workers that fail cost only time: what they leave is done here."""
 
 import contextlib
+import io
 import multiprocessing
 import os
 import signal
@@ -43,6 +44,32 @@ def _in_workers(parse: Callable[[bytes], T], blobs: Iterable[bytes]) -> Generato
         yield from pool.map(parse, blobs, chunksize=_BLOBS_IN_A_TASK)
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def started_aside(work: Callable[[], T]) -> Callable[[], T]:
+    """Start some work in a copy of this process, and give the function that waits for its result.
+
+    Only that result comes back, so pickle has to know it.
+    """
+    if sys.platform != "linux" or os.cpu_count() == 1:
+        return work
+    receiver, sender = multiprocessing.Pipe(duplex=False)
+
+    def send_result() -> None:
+        _end_with_parent()
+        # The parent shows progress, and meets any error again itself.
+        with contextlib.redirect_stderr(io.StringIO()), contextlib.suppress(Exception):
+            sender.send(work())
+
+    def result() -> T:
+        with receiver, contextlib.suppress(EOFError, OSError):
+            sent: T = receiver.recv()
+            return sent
+        return work()
+
+    with sender, contextlib.suppress(OSError):
+        multiprocessing.get_context("fork").Process(target=send_result).start()
+    return result
 
 
 def _end_with_parent() -> None:

@@ -1,20 +1,50 @@
 """Runs every rule and asks every question, on the whole of a state."""
 
+from collections.abc import Callable
+
 from ascribe_hooks.core import engine
-from ascribe_hooks.core.collection import collections_of, owner_of
+from ascribe_hooks.core.collection import collections_of, owner_of, plain_collection
 from ascribe_hooks.core.layout import layout_of
+from ascribe_hooks.core.past import Past
 from ascribe_hooks.core.references import files_by_owner
 from ascribe_hooks.core.rule import Context
 from ascribe_hooks.core.state import State
 from ascribe_hooks.formats.readers import PROSE
 from ascribe_hooks.formats.table import is_page
+from ascribe_hooks.layouts.symbols import symbol_missing
 from ascribe_hooks.layouts.upkeep import is_kept_current
 from ascribe_hooks.model.findings import Finding
 from ascribe_hooks.model.review import LAST, Question
 from ascribe_hooks.review.rules import QUESTIONS, RULES
 
+_COMMITS_WORTH_A_WORKER = 200
 
-def examine(state: State, given: Context) -> tuple[list[Finding], list[Question]]:
+
+def search_for_names(state: State, past: Past | None) -> Callable[[], list[Finding]]:
+    """Start on `symbol-missing`, which reads much old code and needs nothing from the rest of a review."""
+
+    def search() -> tuple[list[Finding], set[str]]:
+        findings = list(engine.run([symbol_missing], plain_collection(state), Context(past=past)))
+        return findings, past.git.skipped if past else set()
+
+    if past is None or past.git.partial or len(past.history.commits) < _COMMITS_WORTH_A_WORKER:
+        return lambda: search()[0]
+    from ascribe_hooks.repo.workers import started_aside
+
+    past.git.close()  # two processes can't share one reader of blobs
+    result = started_aside(search)
+
+    def finish() -> list[Finding]:
+        findings, skipped = result()
+        past.git.skipped |= skipped
+        return findings
+
+    return finish
+
+
+def examine(
+    state: State, given: Context, lost_names: Callable[[], list[Finding]]
+) -> tuple[list[Finding], list[Question]]:
     findings, questions, files = list[Finding](), list[Question](), files_by_owner(state, None)
     for collection in collections_of(state):
         layout = layout_of(collection)
@@ -24,8 +54,10 @@ def examine(state: State, given: Context) -> tuple[list[Finding], list[Question]
             state.prepare(PROSE, filter(collection.keeps_knowledge, context.pages))
             rules += RULES
             askers += QUESTIONS
-        findings += engine.run(list(dict.fromkeys(rules)), collection, context)
+        others = [rule for rule in dict.fromkeys(rules) if rule is not symbol_missing]
+        findings += engine.run(others, collection, context)
         questions += (question for ask in askers for question in ask(collection, context))
+    findings += lost_names()
     return [_ranked(state, one) for one in engine.softened(_at_their_source(state, findings), state)], questions
 
 
