@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from typing import NamedTuple
 
 from ascribe_hooks.core.change import Change
@@ -45,6 +45,7 @@ class Trail:
         self._step = lru_cache(_STEPS_KEPT)(self._step_between)
         self._gone_by_word, self._names_of = cache(self._index_by_word), cache(lambda place: names_of([place]))
         self.origin = cache(self._origin)  # a review asks for a finding, and again for its fix
+        self._merge_base = cache(partial(self._git.ask, "merge-base"))
         self._reshapes, self._arrivals = cache(self._is_reshaping), cache(self._arrivals_of)
 
     def _step_between(self, old: str, new: str | None) -> Step:
@@ -72,7 +73,7 @@ class Trail:
         for place in self._gone:
             # Only a page has a route that its name may not show, and most of what is deleted is code.
             words = syntax.words_for(place) if is_page(place) else self._names_of(place)
-            for word in [None] if words is None else list(words - {NAMELESS}):
+            for word in [None] if words is None else list(_telling(words)):
                 found[word].append(place)
         return dict(found)
 
@@ -96,7 +97,7 @@ class Trail:
         found, by_word = list[Version](), self._gone_by_word(syntax)
         for file in syntax.deciding_files(link) or ():
             words = syntax.words_for(file)
-            for word in by_word if words is None else [*sorted(words), None]:
+            for word in by_word if words is None else [*sorted(_telling(words)), None]:
                 found += (version for place in by_word.get(word, ()) for version in self._gone[place])
             if self.past.state.snapshot.is_file(file):
                 found += self._edits_inside(file, link)
@@ -184,7 +185,7 @@ class Trail:
             if was.found and not self._resolve(commit.id, source, link).found:
                 if merge:
                     # Prefer the commit on the merged branch, which tells more than its merge.
-                    on_branch = self._git.ask("merge-base", commit.id, merge.commit.parents[0]) != commit.id
+                    on_branch = self._merge_base(commit.id, merge.commit.parents[0]) != commit.id
                     return Origin(commit, old_source, was) if on_branch else merge
                 if not commit.is_merge:
                     return Origin(commit, old_source, was)
@@ -299,6 +300,11 @@ def _view_in(state: State, syntax: Syntax, source: str) -> Outlines:
     owner = counterpart_in(state, syntax.collection) or owner_of(state, source)
     same = references_of(owner).of_kind(syntax.kind)
     return same.outlines if same else state.shared(Outlines)
+
+
+def _telling(words: set[str]) -> set[str]:
+    """In many sites any route may end in `index.html`, so that word would make every deleted page a suspect."""
+    return words - {NAMELESS, "index"} or words - {NAMELESS}
 
 
 def _is_edit_in_place(version: Version) -> bool:

@@ -161,6 +161,16 @@ class SiteUrls(Urls):
         return [url._replace(kind=self.kind) for url in urls_in(file.data) if any(self._readings(url))]
 
     def resolve(self, path: str, reference: Reference) -> Resolution:
+        """It means the same wherever it stands, and many files often have it."""
+        if reference.text not in self._resolved:
+            self._resolved[reference.text] = self._best_reading(reference)
+        return self._resolved[reference.text]
+
+    @cached_property
+    def _resolved(self) -> dict[str, Resolution]:
+        return {}
+
+    def _best_reading(self, reference: Reference) -> Resolution:
         known = [self._read(reading) for reading in self._known_readings(reference)]
         best = max(known, key=lambda one: (one.found, self.snapshot.is_file(one.target.path)), default=None)
         if best and (best.found or self.snapshot.is_file(best.target.path)):

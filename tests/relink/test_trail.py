@@ -57,3 +57,14 @@ def test_relink_goes_on_past_an_old_file_that_git_has_lost(repo):
     result = repo.run("relink")
     assert (result.code, repo.read("a.md")) == (0, "[a](guide.md#setup) [b](new.md)")
     assert "skipped 1 file version that git has lost" in result.err
+
+
+def test_a_url_that_never_held_makes_no_suspects_of_other_deleted_pages(repo, calls):
+    hugo = {"hugo.toml": "baseURL = 'https://tide.example/'", "content/a.md": "# A\n"}
+    repo.commit(hugo | {"README.md": "https://tide.example/logo.svg\n"})
+    for number in range(5):
+        repo.commit({f"content/part-{number}.md": page(f"Part {number}")})
+        repo.commit({f"content/part-{number}.md": None})
+    states = calls(Repository, "commit")
+    assert repo.run("review").code == 0
+    assert len(states) <= 2
