@@ -21,9 +21,11 @@ _BY_PATH = {
         r"|/(?:19|20)[0-9]{2}(?![^\W_])|(?<![^\W_])(?:19|20)[0-9]{2}(?:[._-]?[01][0-9](?:[._-]?[0-3][0-9])?(?![^\W_])|/)"
     ),
     Purpose.DATED: (
-        r"/(?:(?:design.)?proposals?|designs|rfcs?|[gkp]eps|enhancements|(?:exec.)?plans|ideas|post.?mortems|retros?)/"
+        r"/(?:(?:design.)?proposals?|designs|rf[cd]s?|enhancements|(?:exec.)?plans|ideas|post.?mortems|retros?)/"
         r"|/completed/"
-        r"|/(?:rfc|[gkp]ep)[._-]?[0-9]|[-_]proposal\.\w+\Z"
+        r"|\A/(?!docs?/)(?:[^/]+/)?spec(?:s|ifications?)/"  # in a manual, a specification is current
+        r"|/(?:rf[cd]|[gkp]ep)[._-]?[0-9]|/[gkp]eps/|[-_]proposal\.\w+\Z"
+        r"|/(?!step|tip)(\w{1,3}[ei]p)s?/\1[._-]?[0-9]"  # a project's own name for its numbered proposals
     ),
     Purpose.COPY: r"/(?:i18n|l10n|locales?|translations?)/(?!en\b)[a-z]{2}(?:[-_][a-z]{2,4})?/",
     Purpose.GUIDE: (

@@ -60,7 +60,8 @@ class Difference:
         if len(was) == 1 and len(now) <= 1 and [*map(_TOKEN.findall, was)] != [*map(_TOKEN.findall, now)]:
             stated = _values(_NUMBERING.sub("", page.lines[span.line - 1])) - {name}
             lost, gained = _values(was[0]) - _values("".join(now)), _values("".join(now)) - _values(was[0])
-            if now and stated & lost and not stated & gained:
+            # A value that gave way to a name may well be that name's.
+            if gained and stated & lost and not stated & gained:
                 return Evidence(Weight.CONTRADICTED, name, span.line, was, now)
             if is_coined(name) or name.isupper() or f"{name}(" in span.text:
                 has_left = is_beside_citation and not any(holds(line, name) for line in self.new)

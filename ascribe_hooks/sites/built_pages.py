@@ -129,7 +129,7 @@ class BuiltPage:
             return target
         if ids.is_assumed:
             alike = {target for name, target in self.targets.items() if _letters(name) == _letters(fold(fragment))}
-            return alike.pop() if len(alike) == 1 else None
+            return Target(self.path) if len(alike) > 1 else next(iter(alike), None)  # of several, we can't say which
         return Target(self.path) if re.fullmatch(ids.built_in, fold(fragment)) else None
 
     def may_have(self, fragment: str) -> bool:

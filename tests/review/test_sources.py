@@ -24,6 +24,7 @@ def evidence(finding):
             "= 5",
             ["line 1 gives the old value of `MAX_RETRIES`:", "  - MAX_RETRIES = 3", "  + MAX_RETRIES = 5"],
         ),
+        ("`MAX_RETRIES` is 3", "= 3", "= DEFAULT_RETRIES", None),
         ("See `WAIT`", "= 1", "= 2", None),
         ("1. See `WAIT`", "= 1", "= 2", None),
         ("`WAIT` went from 1 to 2", "= 1", "= 2", None),

@@ -90,6 +90,12 @@ NEW_LINKS = {
     "GitHub's id from outside it": (VITEPRESS | {"docs/a.md": "## 1. Go\n"}, "README.md", "docs/a.md#1-go", False),
     "an unknown generator's route": ({"mint.json": "{}", "guide/a.mdx": GUIDE}, "p.mdx", "/guide/gone", False),
     "an unknown generator's slug": ({"a.mdx": "## Read & write\n"}, "p.mdx", "a#read-write", False),
+    "an unknown generator's slug that fits two titles": (
+        {"a.mdx": "## tide/read\n\n## Tide read\n"},
+        "p.mdx",
+        "a#tide%2Fread",
+        False,
+    ),
     "an unknown generator's missing file": ({}, "p.mdx", "gone.mdx", True),
     "a declared generator": (
         declared(root="web", generator="hugo") | {"web/guide/a.md": ""},
