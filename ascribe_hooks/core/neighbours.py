@@ -89,22 +89,28 @@ def _failing_kind(link: Link) -> _Kind | None:
 class _Neighbours:
     def __init__(self, state: State) -> None:
         self._state = state
-        self._tallies = cache(self._count)
+        self._tallies, self._holding = cache(self._count), cache(self._folders_holding)
         # Of a page's links that surely hold or dangle: the kinds of all, and each that dangles with its failing kind.
         self._kinds: dict[str, list[_Kind]] = {}
         self._failing: dict[str, list[tuple[_Kind, Link]]] = {}
 
+    def _folders_holding(self, folder: str, purpose: Purpose) -> list[str]:
+        return [one for one in (folder, *paths.ancestors(folder)) if _holds(self._state, one, purpose)]
+
     def misread_folder(self, page: str, link: Link) -> str | None:
         """The nearest folder with enough links of this one's kind, if most of them dangle."""
-        if fixtures := [folder for folder in paths.ancestors(page) if _holds(self._state, folder, Purpose.TEST_DATA)]:
+        if fixtures := self._holding(paths.parent(page), Purpose.TEST_DATA):
             return fixtures[-1]  # each may be a tiny site of its own, so no count would tell
         if (kind := _failing_kind(link)) is None:
             return None
+        samples = self._holding(paths.parent(page), Purpose.SAMPLE)
         is_exact = references_in(self._state, page).syntax(link.reference).is_read_exactly(page, link.reference)
+        if is_exact and not samples:
+            return None
         for folder in paths.ancestors(page):
             tally = self._tallies(folder).get(kind, _Tally(0, 0, is_widespread=False))
             most_dangle = 2 * tally.dangling > tally.links
-            if most_dangle and (_holds(self._state, folder, Purpose.SAMPLE) or (tally.is_widespread and not is_exact)):
+            if most_dangle and (folder in samples or (tally.is_widespread and not is_exact)):
                 return folder
             if tally.links >= _ENOUGH_LINKS and not most_dangle:
                 break

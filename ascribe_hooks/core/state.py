@@ -45,6 +45,8 @@ class State:
         # Set on a state from the past. Its broken settings can't be fixed now, so those of the present stand in.
         self.present = present
         self._formats: dict[str, Format] = {}
+        self._last_sorted: File | None = None
+        self._by_kind: Mapping[str, Sequence[Reference]] = {}
         self._shared: dict[Callable[[State], Any], Any] = {}
 
     def earlier(self, snapshot: Snapshot) -> "State":
@@ -169,12 +171,15 @@ class State:
     def page(self, file: File) -> Page:
         return file.facts(self.format(file.path).page)
 
-    def written_references(self, file: File, kind: str) -> list[Reference]:
+    def written_references(self, file: File, kind: str) -> Sequence[Reference]:
         """What the page's format found of one kind. A page that points at nothing isn't parsed."""
-        page_format = self.format(file.path)
-        if not (self._is_parsed(file.path) or file.facts(page_format.glance).mentions):
-            return []
-        return [reference for reference in file.facts(page_format.page).references if reference.kind == kind]
+        if file is not self._last_sorted:  # each syntax asks in turn
+            page_format, by_kind = self.format(file.path), defaultdict(list)
+            if self._is_parsed(file.path) or file.facts(page_format.glance).mentions:
+                for reference in file.facts(page_format.page).references:
+                    by_kind[reference.kind].append(reference)
+            self._last_sorted, self._by_kind = file, by_kind
+        return self._by_kind.get(kind, ())
 
     def suppressions(self, file: File) -> Sequence[Suppression]:
         if is_page(file.path):

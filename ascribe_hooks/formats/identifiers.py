@@ -9,6 +9,7 @@ from ascribe_hooks.formats.table import format_by_name, is_markdown
 from ascribe_hooks.model.references import Reference
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import File, Reader
+from ascribe_hooks.text.similarity import BLANK_BETWEEN_WORDS
 from ascribe_hooks.text.source import is_text
 
 # `name`, `a.b.name`, `name(x)`, `Name<T>`, `NAME=1`, `@name` or `$NAME`
@@ -41,7 +42,6 @@ _KEYWORD_ARGUMENT = r"(?m)^[ \t]++{0}=\S.*,\r?$"
 _OWN_USE = r"(?m)(?<![\w./-])(?<!::)(?<!->){0}(?:[(<{{,;)]|\??:|\s++=|\s*+$|  )"
 _IMPORTS = r"(?m)^[ \t]*+(?:from \S++ )?(?:import|use|using)\b(?:[^\n({{]*?|[^\n({{]*+[({{][^(){{}}]*?)\b{0}\b"
 _READS_A_VARIABLE = r"(?:(?i:env|secrets|vars)[\w:!]{{0,12}}(?:\.get|\.var)?[.(\[=]\s*+[\"']?|\$\{{?){0}\b"
-_SPACE_BETWEEN_WORDS = re.sub(rb"\W", b" ", bytes(range(256)))  # a table for `translate`
 
 
 def read_identifiers(data: bytes, suffix: str = ".md") -> dict[str, list[Reference]]:
@@ -92,12 +92,12 @@ def is_coined(name: str) -> bool:
 
 def words_in(code: bytes) -> set[bytes]:
     """Several times quicker than a regular expression, for searching a whole repository. A binary file has none."""
-    return set(code.translate(_SPACE_BETWEEN_WORDS).split()) if is_text(code) else set()
+    return set(code.translate(BLANK_BETWEEN_WORDS).split()) if is_text(code) else set()
 
 
 def words_among(words: set[bytes], code: bytes) -> set[bytes]:
     """Quicker than taking all of its words first."""
-    return words.intersection(code.translate(_SPACE_BETWEEN_WORDS).split()) if is_text(code) else set()
+    return words.intersection(code.translate(BLANK_BETWEEN_WORDS).split()) if is_text(code) else set()
 
 
 def without_comment_lines(code: bytes) -> bytes:

@@ -1,6 +1,5 @@
 """The likely fix for a reference that git can't explain: one target alone is nearly what it names."""
 
-import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
@@ -14,6 +13,7 @@ from ascribe_hooks.relink.step import Successor
 from ascribe_hooks.repo import paths
 from ascribe_hooks.syntaxes import near_misses
 from ascribe_hooks.text.destinations import fold
+from ascribe_hooks.text.slugs import plain_letters
 from ascribe_hooks.text.typos import is_nearly
 
 _NEVER_HELD = doubts_of(Doubt.NEVER_HELD)
@@ -69,7 +69,7 @@ def _near_misses(occurrence: Occurrence, wanted: str) -> Iterator[tuple[str, Ite
 
 @lru_cache(maxsize=4096)  # many links to one page break together
 def _letters(text: str) -> str:
-    return re.sub(r"[\W_]+", "", fold(text))
+    return plain_letters(text) if text.isascii() else "".join(filter(str.isalnum, fold(text)))
 
 
 def _heading_meant(occurrence: Occurrence, page: str) -> int | None:

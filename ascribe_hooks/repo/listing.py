@@ -3,7 +3,7 @@
 import json
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
@@ -20,7 +20,7 @@ ANY_FILE = "100"  # how the entry of a regular file starts, executable or not
 
 Differences = dict[str, str | None]  # None for a path that is gone
 
-_SEARCHES_WORTH_A_SORT = 100
+_SEARCHES_WORTH_A_SORT = 60
 _MOST_FOLDERS_ASKED = 12  # each costs a process
 _MOST_SEARCHES_KEPT, _MOST_PATHS_KEPT = 200, 2000
 _SEARCHES = "searches", "00"  # their kind and key in the cache
@@ -67,10 +67,8 @@ class Listing:
 
     def __init__(self, entries: dict[str, str]) -> None:
         self.entries = entries
+        self.get: Callable[[str], str | None] = entries.get  # asked too often for a method of our own
         self._found: dict[str, list[str]] = {}
-
-    def get(self, path: str) -> str | None:
-        return self.entries.get(path)
 
     def learn(self, entries: Differences) -> None:
         """Take note of entries that a diff has told, which saves a lazy listing from asking."""
@@ -133,7 +131,7 @@ class LazyListing(Listing):
         self._asked: dict[str, list[str]] = {}
         self._trees: dict[str, dict[str, str]] = {}
         self._known: Differences = {}
-        self.is_complete = False
+        self.get, self.is_complete = self._ask, False
 
     @cached_property
     def entries(self) -> dict[str, str]:  # type: ignore[override]
@@ -160,11 +158,11 @@ class LazyListing(Listing):
             entry = self._tree(id_in(entry)).get(name, "")
         return entry
 
-    def get(self, path: str) -> str | None:
+    def _ask(self, path: str) -> str | None:
         if path in self._known:
             return self._known[path]
         if not self._is_asking():
-            return super().get(path)
+            return self.entries.get(path)
         entry = self._entry_or_folder(path)
         return entry if entry and not entry.startswith(FOLDER) else None
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, partial
+from typing import TYPE_CHECKING
 
 from ascribe_hooks.core import glance_search
 from ascribe_hooks.core.collection import Collection
@@ -14,10 +15,13 @@ from ascribe_hooks.model.references import UNVERIFIABLE, Link, Reference, Resolu
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.facts import File
 from ascribe_hooks.sites import resolver_in
-from ascribe_hooks.sites.outlines import PageOutlines, is_always_there
+from ascribe_hooks.sites.outlines import Anchors, PageOutlines, is_always_there
 from ascribe_hooks.syntaxes import near_misses
 from ascribe_hooks.text import destinations
 from ascribe_hooks.text.respelling import respell
+
+if TYPE_CHECKING:
+    from ascribe_hooks.sites.resolver import Resolver
 
 # What GitHub shows for a folder.
 _READMES = ("README.md", "readme.md", "Readme.md", "README.markdown", "README.rst")
@@ -59,6 +63,7 @@ class FileLinks(IntoPages, ParsedSyntax):
     def __init__(self, collection: Collection) -> None:
         super().__init__(collection)
         self.way = cache(partial(self.kind_of_way, self, folders=True))  # made once for all the links of a folder
+        self._reading = cache(self._reading_of)
 
     def label(self, file: File, reference: Reference) -> bytes:
         return link_text(file, reference)
@@ -106,18 +111,22 @@ class FileLinks(IntoPages, ParsedSyntax):
         readmes = (self.snapshot.locate(paths.child(place, name)) or "" for name in _READMES)
         return next(filter(self.snapshot.is_file, readmes), place)
 
-    def find_fragment(self, path: str, found: Resolution) -> Resolution:
-        """Seen from the page itself, a site's page has the site's ids."""
-        state, fragment = self.state, destinations.fold(found.fragment)
-        page = self.page_shown_for(found.target.path)
+    def _reading_of(self, place: str, path: str) -> "tuple[str, Anchors | Resolver | None]":
+        """The page shown for a place, and what knows its ids: from the page itself, its site does."""
+        state, page = self.state, self.page_shown_for(place)
         if not state.has_page(page) or state.page(state.file(page)).unreadable or state.why_unopened(page):
-            return found
-        if path == page and (resolver := resolver_in(state, page)):
-            return resolver.find_fragment(found)
-        anchors = state.shared(PageOutlines).as_file(page, path)
+            return page, None
+        resolver = resolver_in(state, page) if path == page else None
+        return page, resolver or state.shared(PageOutlines).as_file(page, path)
+
+    def find_fragment(self, path: str, found: Resolution) -> Resolution:
+        page, anchors = self._reading(found.target.path, path)
+        if not isinstance(anchors, Anchors):
+            return anchors.find_fragment(found) if anchors else found
+        fragment = destinations.fold(found.fragment)
         if target := anchors.find(fragment) or anchors.find(fragment.removeprefix("user-content-")):
             return found._replace(target=target)
-        if is_always_there(state, page, fragment):
+        if is_always_there(self.state, page, fragment):
             return found
         return found._replace(status=Status.NO_ANCHOR, target=Target(page))
 

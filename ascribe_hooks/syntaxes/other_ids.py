@@ -1,11 +1,19 @@
 """Folders whose site is built elsewhere, by a generator that spells ids in its own way. Their links show which."""
 
+from collections import defaultdict
 from functools import cache
 
 from ascribe_hooks.core.state import State
 from ascribe_hooks.model.references import Resolution
 from ascribe_hooks.text import destinations
-from ascribe_hooks.text.slugs import Slug, blackfriday_slug, github_slug, python_markdown_slug, vitepress_slug
+from ascribe_hooks.text.slugs import (
+    Slug,
+    blackfriday_slug,
+    github_slug,
+    plain_letters,
+    python_markdown_slug,
+    vitepress_slug,
+)
 
 _SLUGS = (python_markdown_slug, vitepress_slug, blackfriday_slug)
 _FEWEST_IDS = 3  # fewer may be slips
@@ -17,8 +25,9 @@ def is_in_another_spelling(state: State, path: str, found: Resolution) -> bool:
     folder, is_inside, _ = path.partition("/")
     if not (is_inside and found.target.path.startswith(f"{folder}/")):
         return False
-    fragment, ids_in = destinations.fold(found.fragment), state.shared(_Habits).ids_in
-    fitting = (slug for slug in _SLUGS if fragment in ids_in(found.target.path, slug))
+    fragment = destinations.fold(found.fragment)
+    titles = state.shared(_Habits).titles_in(found.target.path).get(plain_letters(fragment), ())
+    fitting = (slug for slug in _SLUGS if fragment in map(slug, titles))
     # The present decides for earlier states too, so that a change in the count breaks no link.
     return any((state.present or state).shared(_Habits).is_used(folder, slug) for slug in fitting)
 
@@ -26,10 +35,14 @@ def is_in_another_spelling(state: State, path: str, found: Resolution) -> bool:
 class _Habits:
     def __init__(self, state: State) -> None:
         self._state = state
-        self.is_used, self.ids_in = cache(self._is_used), cache(self._ids_in)
+        self.is_used, self.titles_in = cache(self._is_used), cache(self._titles_in)
 
-    def _ids_in(self, page: str, slug: Slug) -> set[str]:
-        return {slug(title.bare) for title in self._state.page(self._state.file(page)).titles}
+    def _titles_in(self, page: str) -> dict[str, list[str]]:
+        """By the letters that every spelling keeps."""
+        found = defaultdict(list)
+        for title in self._state.page(self._state.file(page)).titles:
+            found[plain_letters(title.bare)].append(title.bare)
+        return found
 
     def _is_used(self, folder: str, slug: Slug) -> bool:
         """Of the headings whose ids differ, most that have a link are linked in this spelling."""

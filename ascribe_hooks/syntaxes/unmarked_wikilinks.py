@@ -13,7 +13,7 @@ from ascribe_hooks.core.syntax import Search, Syntax
 from ascribe_hooks.model.fixes import Doubt
 from ascribe_hooks.model.references import UNVERIFIABLE, Reference, Resolution, Status
 from ascribe_hooks.repo.facts import File
-from ascribe_hooks.syntaxes.wikilinks import LABELS, Wikilinks
+from ascribe_hooks.syntaxes.wikilinks import Wikilinks
 
 if TYPE_CHECKING:
     from ascribe_hooks.syntaxes.vault import Vault
@@ -37,7 +37,6 @@ class UnmarkedWikilinks(Wikilinks):
 
     def prepare(self, files: Sequence[str]) -> None:
         """The layout's Markdown links have had the pages themselves parsed."""
-        self.state.prepare(LABELS, [path for path in files if self.find(self.state.file(path))])
 
     def find(self, file: File) -> Sequence[Reference]:
         if self._is_declared_plain:

@@ -27,7 +27,7 @@ class Destination(NamedTuple):
 
 
 def split(written: str) -> Destination:
-    if ":~:" in written.partition("#")[2]:
+    if ":~:" in written and ":~:" in written.partition("#")[2]:
         at = written.index(":~:", written.index("#"))
         return split(written[:at])._replace(directive=written[at:])
     if "\\" not in written and "&" not in written and "?" not in written:
@@ -69,7 +69,7 @@ def percent_decode(text: str) -> str:
 
 def read(written: str) -> str:
     """What one part of a destination stands for."""
-    return percent_decode(unescape(written))
+    return percent_decode(unescape(written)) if "%" in written or "\\" in written or "&" in written else written
 
 
 def percent_encode(text: str, characters: str) -> str:
@@ -104,4 +104,4 @@ def nfc(text: str) -> str:
 
 def fold(text: str) -> str:
     """The form in which names compare when letter case doesn't count."""
-    return nfc(text).casefold()
+    return text.lower() if text.isascii() else nfc(text).casefold()

@@ -6,17 +6,22 @@ from collections.abc import Callable, Iterable
 
 Slug = Callable[[str], str]
 
-_ASCII_DROPPED = re.compile(r"[^a-z0-9_ -]")
+_SIGNS = bytes(code for code in range(128) if not (chr(code).isalnum() or chr(code) in " _-"))
 
 
 def _ascii(text: str) -> str:
     return unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
 
 
+def plain_letters(text: str) -> str:
+    """Its ASCII letters and digits, in lower case and without accents."""
+    return _ascii(text).lower().encode().translate(None, _SIGNS + b" _-").decode()
+
+
 def github_slug(title: str) -> str:
     lower = title.lower()
     if lower.isascii():
-        return _ASCII_DROPPED.sub("", lower).replace(" ", "-")
+        return lower.encode().translate(None, _SIGNS).decode().replace(" ", "-")
     from ascribe_hooks.text.slug_characters import is_kept
 
     return "".join(filter(is_kept, lower)).replace(" ", "-")

@@ -1,5 +1,7 @@
 """Where a page's code spans and code blocks are."""
 
+from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from ascribe_hooks.text.source import page_parts, parsed
@@ -11,7 +13,8 @@ class Code(NamedTuple):
     language: str | None = None  # None for a span
 
 
-def code_in(data: bytes) -> list[Code]:
+@lru_cache(maxsize=256)  # trees, commands and scripts are each read from them
+def code_in(data: bytes) -> Sequence[Code]:
     """An unreadable page has none."""
     return parsed(data, _code, lambda _: [])
 
