@@ -23,6 +23,7 @@ _MOST_PAGES_READ = 300
 _FRAGMENT = "fragment"
 
 _Kind = tuple[str, str]  # a syntax and a shape; links of one kind are read in one way
+_Misread = tuple[str, _Kind | None]  # a folder, and the links that dangle in it
 
 
 class _Tally(NamedTuple):
@@ -32,13 +33,14 @@ class _Tally(NamedTuple):
 
 
 def softened(findings: Sequence[Finding], state: State, held_before: Callable[[str, Reference], bool]) -> list[Finding]:
-    neighbours, result = _Neighbours(state), []
-    for finding in findings:
+    neighbours, misread = _Neighbours(state), {}
+    for at, finding in enumerate(findings):
         link = _dangling_link(state, finding)
         is_unproven = link and not held_before(finding.path, link.reference)
-        folder = neighbours.misread_folder(finding.path, link) if link and is_unproven else None
-        result.append(finding if folder is None else _as_advice(state, finding, folder))
-    return result
+        if link and is_unproven and (folder := neighbours.misread_folder(finding.path, link)) is not None:
+            misread[at] = folder, _failing_kind(link)
+    joined = neighbours.joined({*misread.values()})
+    return [_as_advice(state, one, joined[misread[at]]) if at in misread else one for at, one in enumerate(findings)]
 
 
 def _dangling_link(state: State, finding: Finding) -> Link | None:
@@ -115,6 +117,21 @@ class _Neighbours:
             if tally.links >= _ENOUGH_LINKS and not most_dangle:
                 break
         return None
+
+    def joined(self, misread: set[_Misread]) -> dict[_Misread, str]:
+        """One setting mends several folders that are misread alike, so the folder that holds them stands for them."""
+        holds = Counter((outer, kind) for folder, kind in misread for outer in (folder, *paths.ancestors(folder)))
+
+        def stands_for_several(folder: str, kind: _Kind | None) -> bool:
+            tally = self._tallies(folder).get(kind) if folder and kind and holds[folder, kind] > 1 else None
+            return tally is not None and 2 * tally.dangling > tally.links
+
+        def outermost(folder: str, kind: _Kind | None) -> str:
+            if self._holding(folder, Purpose.TEST_DATA):
+                return folder
+            return [folder, *(outer for outer in paths.ancestors(folder) if stands_for_several(outer, kind))][-1]
+
+        return {one: outermost(*one) for one in misread}
 
     def _count(self, folder: str) -> dict[_Kind, _Tally]:
         pages = list(filter(partial(is_checked_page, self._state), self._state.snapshot.under(folder)))

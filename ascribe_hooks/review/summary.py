@@ -10,7 +10,7 @@ from ascribe_hooks.core.rule import Rule
 from ascribe_hooks.core.state import State
 from ascribe_hooks.layouts.memo_index.memos import MemoIndex
 from ascribe_hooks.model.findings import LEVELS, Finding
-from ascribe_hooks.model.review import Action, CollectionSummary, Question
+from ascribe_hooks.model.review import LAST, Action, CollectionSummary, Question
 from ascribe_hooks.repo import paths
 
 MOST_QUESTIONS_OF_A_KIND = 20
@@ -72,7 +72,13 @@ def _items(state: State, findings: Sequence[Finding]) -> list[list[Finding]]:
     by_cause = defaultdict(list)
     for finding in findings:
         by_cause[_cause(state, finding)].append(finding)
-    return list(by_cause.values())
+    items, by_page = [], defaultdict(list)
+    for item in by_cause.values():
+        if item[0].problem.rank == LAST and not item[0].problem.group:
+            by_page[item[0].path] += item  # a reader decides once what to do about a record or a copy
+        else:
+            items.append(item)
+    return [*items, *by_page.values()]
 
 
 def actions(state: State, findings: Sequence[Finding], rules: Mapping[str, Rule[Any]]) -> list[Action]:

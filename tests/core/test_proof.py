@@ -1,5 +1,7 @@
 """Only proof stops a commit: not someone else's files, and not links that we may be misreading."""
 
+import re
+
 import pytest
 
 from sandbox import page
@@ -71,6 +73,14 @@ def test_only_the_text_of_a_full_check_gives_one_line_for_the_folder(repo):
     assert (
         len(repo.findings()) == len(repo.findings("copied")) == len(repo.run("check", "--format", "gitlab").json) == 10
     )
+
+
+@pytest.mark.parametrize(("sound", "roots"), [(0, ["docs"]), (30, ["docs/a", "docs/b"])])
+def test_folders_that_are_misread_alike_are_one_line(repo, sound, roots):
+    files = {f"docs/{folder}/{name}": text for folder in "ab" for name, text in COPIED.items()}
+    files = {name.replace("copied/", ""): text for name, text in files.items()}
+    repo.commit(files | {"docs/c/index.md": "[a](/docs/c/)\n\n" * sound})
+    assert re.findall(r'root = "(.*?)"', repo.run("check").out) == roots
 
 
 def test_a_relative_link_to_a_markdown_file_is_not_softened_by_its_neighbours(repo):

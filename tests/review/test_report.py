@@ -150,6 +150,13 @@ def test_one_cause_is_one_item_with_its_places(repo):
     assert len(repo.findings(command="review")) == 6
 
 
+def test_a_records_dead_links_are_one_item_unless_a_current_page_shares_them(repo):
+    repo.commit({"CHANGELOG.md": "[a](a.md)\n\n[b](b.md)\n\n[c](c.md)\n", "guide.md": "[c](c.md)\n"})
+    lines = repo.run("review").out.splitlines()
+    items = [line.partition(": ")[0] for line in lines if line.startswith(("CHANGELOG", "guide", "  also"))]
+    assert items == ["guide.md:1:5", "  also at CHANGELOG.md:5", "CHANGELOG.md:1:5", "  also at CHANGELOG.md:3"]
+
+
 def test_every_finding_carries_its_fix_and_the_report_ends_with_the_command(repo):
     repo.commit({"old.md": "# Old\n"} | {f"p{number}.md": f"[{number}](old.md)\n" for number in range(30)})
     repo.move("old.md", "new.md").commit()
