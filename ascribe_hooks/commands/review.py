@@ -18,7 +18,7 @@ from ascribe_hooks.output import review as output
 from ascribe_hooks.relink.hints import with_hints
 from ascribe_hooks.relink.next_steps import Relink, next_steps
 from ascribe_hooks.relink.scopes import trail_of
-from ascribe_hooks.review.evidence import with_history, without_unseen
+from ascribe_hooks.review.evidence import with_history, without_harmless
 from ascribe_hooks.review.examining import examine, search_for_names, with_shown_paths
 from ascribe_hooks.review.summary import actions, choose_questions, summarise
 from ascribe_hooks.text.dates import as_date
@@ -43,7 +43,7 @@ def run(arguments: Namespace, workspace: Workspace) -> int:
     findings, questions = examine(state, context, lost_names)
     shown = engine.report(findings, [*narrowed_to, *(f"{key}.md" for key in narrowed_to if in_store)])
     if repository.has_git and not in_store:
-        findings = without_unseen(state, with_hints(workspace, state, shown.findings, history=trail))
+        findings = without_harmless(state, with_hints(workspace, state, shown.findings, history=trail))
         shown = shown._replace(findings=findings, next_steps=[*next_steps(repository, Relink(our_program()), findings)])
     chosen = None if in_store or not narrowed_to else {*narrowed_to}.union(*map(state.snapshot.under, narrowed_to))
     summaries = [summarise(owner, pages, shown.findings) for owner, pages in files_by_owner(state, chosen).items()]
@@ -56,7 +56,7 @@ def run(arguments: Namespace, workspace: Workspace) -> int:
         str(today),
         shown,
         summaries,
-        actions(state, shown.findings, all_rules()),
+        actions(state, shown.findings, all_rules(), is_whole=bool(arguments.paths)),
         *choose_questions(questions, narrowed_to),
         skipped,
         no_history,

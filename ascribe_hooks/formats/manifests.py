@@ -52,6 +52,8 @@ def _makefile(text: str) -> Manifest:
             bodies[target] = _words(bodies.get(target, ""), needs, recipe)
     included = " ".join(re.findall(r"(?m)^[ \t]*+[-s]?include[ \t]([^\n#]*+)", text))
     patterns = [target.replace("%", "*") for target in bodies if "%" in target]
+    if re.search(r"(?m)^\.DEFAULT[ \t]*+:|\$[({]MAKE[)}].*\$[({]MAKECMDGOALS\b", text):
+        patterns.append("*")  # it hands any target on
     return Manifest(bodies, patterns, re.sub(_VARIABLE, "**", included).split())
 
 

@@ -54,7 +54,9 @@ def _file_meant(occurrence: Occurrence) -> tuple[str, str]:
 
 def _near_misses(occurrence: Occurrence, wanted: str) -> Iterator[tuple[str, Iterable[str]]]:
     snapshot, name, folder = occurrence.owner.snapshot, paths.name(wanted), paths.parent(wanted)
-    yield "only letter case differs from {}", filter(None, [snapshot.by_folded_path.get(wanted.casefold())])
+    same_letters = snapshot.by_folded_path.get(wanted.casefold())
+    how = "only the way it is written" if same_letters == wanted else "only letter case"
+    yield how + " differs from {}", filter(None, [same_letters])
     # Every folder may have an index, so that name says nothing.
     if paths.suffix(name) and not paths.is_index(name):
         yield "{} is the only file of that name", snapshot.by_name.get(name, ())

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import cache, partial
-from itertools import filterfalse
 
 from ascribe_hooks.core.collection import is_checked, is_for, owner_of, plain_collection
 from ascribe_hooks.core.references import references_in, references_of
@@ -60,13 +59,21 @@ def _once_held(state: State, trail: Trail, path: str, reference: Reference) -> b
     return origin is not None and origin.was.found
 
 
-def without_unseen(state: State, findings: Sequence[Finding]) -> list[Finding]:
-    """A URL whose page is still there may well work, where we can't see how its site is published."""
+def without_harmless(state: State, findings: Sequence[Finding]) -> list[Finding]:
+    """Less those whose own fix shows that there may be nothing to mend."""
+
+    def names_both(finding: Finding) -> bool:
+        """A line that gives the new path beside the old one is about the move."""
+        if finding.rule != "path-mentioned" or not finding.fix:
+            return False
+        line = state.file(finding.path).lines[finding.line - 1]
+        return all(f"`{edit.text}`" in line for edit in finding.fix.edits)
 
     def may_work(finding: Finding) -> bool:
+        """A URL whose page is still there may well work, where we can't see how its site is published."""
         reference, references = finding.problem.reference, references_in(state, finding.path)
         # A name from the code belongs to no syntax.
         syntax = references.loose_syntaxes.get(reference.kind) if reference else None
         return bool(syntax and syntax.role is Role.LINK and finding.fix and Doubt.UNSEEN in finding.fix.doubts)
 
-    return list(filterfalse(may_work, findings))
+    return [one for one in findings if not (may_work(one) or names_both(one))]

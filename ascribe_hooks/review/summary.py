@@ -60,33 +60,32 @@ def summarise(collection: Collection, pages: Sequence[str], findings: Sequence[F
 def _cause(state: State, finding: Finding) -> Hashable:
     """One dead target, one lost name, or else the very same words."""
     problem = finding.problem
-    if problem.group:
-        return problem.group
     if problem.target and problem.target.path and problem.reference:
         is_there = state.snapshot.exists(problem.target.path)
         return problem.target.path, problem.reference.text.rpartition("#")[2].casefold() if is_there else ""
     return problem.subject if problem.reference and problem.subject else (finding.message, finding.hints)
 
 
-def _items(state: State, findings: Sequence[Finding]) -> list[list[Finding]]:
-    by_cause = defaultdict(list)
+def _items(state: State, findings: Sequence[Finding], is_whole: bool) -> list[list[Finding]]:
+    """A short report also joins the causes that a reader decides on at once: a group's, or a record's."""
+    by_cause, joined = defaultdict(list), defaultdict[Hashable, list[Finding]](list)
     for finding in findings:
-        by_cause[_cause(state, finding)].append(finding)
-    items, by_page = [], defaultdict(list)
-    for item in by_cause.values():
-        if item[0].problem.rank == LAST and not item[0].problem.group:
-            by_page[item[0].path] += item  # a reader decides once what to do about a record or a copy
-        else:
-            items.append(item)
-    return [*items, *by_page.values()]
+        by_cause[(not is_whole and finding.problem.group) or _cause(state, finding)].append(finding)
+    for cause, item in by_cause.items():
+        is_of_a_record = item[0].problem.rank == LAST and not (is_whole or item[0].problem.group)
+        joined[(LAST, item[0].path) if is_of_a_record else cause] += item
+    return list(joined.values())
 
 
-def actions(state: State, findings: Sequence[Finding], rules: Mapping[str, Rule[Any]]) -> list[Action]:
+def actions(state: State, findings: Sequence[Finding], rules: Mapping[str, Rule[Any]], is_whole: bool) -> list[Action]:
     """The most pressing first: by level, then by each rule's rank. Those only about copies and the past go last."""
     groups = defaultdict(list)
     for finding in findings:
         groups[finding.level, finding.rule].append(finding)
-    found = [Action(rule, level, rules[rule].summary, _items(state, group)) for (level, rule), group in groups.items()]
+    found = [
+        Action(rule, level, rules[rule].summary, _items(state, group, is_whole))
+        for (level, rule), group in groups.items()
+    ]
     names = list(rules)
     return sorted(
         found, key=lambda one: (one.can_wait, -LEVELS.index(one.level), rules[one.rule].rank, names.index(one.rule))

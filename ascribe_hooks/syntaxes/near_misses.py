@@ -37,7 +37,8 @@ def is_only_on_disk(snapshot: Snapshot, wanted: str) -> bool:
 
 def file_hint(snapshot: Snapshot, wanted: str) -> str | None:
     if same_letters := snapshot.by_folded_path.get(wanted.casefold()):
-        return f"only letter case differs from `{same_letters}`"
+        how = "the way it is written" if same_letters == wanted else "letter case"
+        return f"only {how} differs from `{same_letters}`"
     if is_only_on_disk(snapshot, wanted):
         if os.path.isfile(on_disk(snapshot.root, wanted)):
             return f"`{wanted}` is there, but not added to git"

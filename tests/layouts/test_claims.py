@@ -145,6 +145,8 @@ def test_a_claim_with_no_clear_fix(repo, text, change):
         ("`npm run verify`\n", {"package.json": "{"}),
         ("`make chart`\n", {"Makefile": "include mk/*.mk\n", "mk/plots.mk": "chart:\n\tplot\n"}),
         ("`make chart`\n", {"Makefile": "ch%:\n\tplot\n"}),
+        ("`make chart`\n", {"Makefile": ".DEFAULT:\n\t./run $@\n"}),
+        ("`make chart`\n", {"Makefile": "all:\n\t$(MAKE) \\\n\t-f parts/a.mk $(MAKECMDGOALS)\n"}),
         ("`make vet` and `make -f other.mk chart`\n", {"Makefile": MAKE.replace("chart", "plot")}),
         ("`task docs:build`\n", {"Taskfile.yml": "includes:\n  docs: docs/Taskfile.yml\n"}),
         ("`core/gauge.py:1` and `core/gauge.py:3`\n", {"core/gauge.py": GAUGE.replace("port\n", "port\n    pass\n")}),

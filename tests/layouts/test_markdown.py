@@ -77,6 +77,11 @@ def test_near_misses(repo, destination, hint):
     assert hint in repo.run("check").out
 
 
+def test_a_near_miss_that_names_the_very_file(repo):
+    book = {"book.toml": "[book]\n", "src/SUMMARY.md": "- [A](a.md)\n- [B](b.md)\n", "src/b.md": "# B\n"}
+    assert "only the way it is written differs" in repo.write(book | {"src/a.md": "[b](b.md/)\n"}).run("check").out
+
+
 def test_a_reference_link_is_reported_once_at_its_definition(repo):
     repo.write({"a.md": "[one][x] [two][x]\n\n[x]: gone.md\n"})
     assert repo.findings() == ["a.md:3 link-broken"]

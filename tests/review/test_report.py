@@ -203,3 +203,35 @@ def test_an_address_is_not_called_dead_where_code_computes_the_routes(repo, rewr
     repo.commit({"docs/.vitepress/config.js": settings(""), **pages})
     repo.move("docs/guide.md", "docs/latest/guide.md").commit({"docs/.vitepress/config.js": settings(rewrites)})
     assert repo.findings(command="review") == expected
+
+
+@pytest.mark.parametrize(
+    ("source", "code", "is_lost"),
+    [
+        ("values.yaml", "log_level = 1\n", False),
+        ("values.yaml", "app_log_level = 1\n", False),
+        ("values.yaml", "level = 1\n", True),
+        ("limits.py", "log_level = 1\n", True),
+    ],
+)
+def test_a_variable_that_the_code_reads_in_lower_case(repo, source, code, is_lost):
+    repo.commit({"AGENTS.md": "Set `APP_LOG_LEVEL`.\n", source: "APP_LOG_LEVEL: 1\nB: 2\n", "app.py": code})
+    expected = ["AGENTS.md:1 symbol-missing"] * is_lost
+    assert repo.stage({source: "B: 2\n"}).findings("--staged") == expected
+    repo.commit()
+    assert repo.findings(command="review") == expected
+
+
+def test_names_that_went_with_their_files_are_one_item(repo):
+    code = {"src/a.py": "def read_gauge(): ...\n", "src/b.py": "def send_reading(): ...\n"}
+    repo.commit({"AGENTS.md": "Call `read_gauge`.\n\nCall `send_reading`.\n", "src/c.py": "", **code})
+    repo.commit(dict.fromkeys(code))
+    assert "  also at AGENTS.md:3\n" in repo.run("review").out
+    assert "`send_reading` left src/b.py" in repo.run("review", ".").out
+
+
+@pytest.mark.parametrize(("rest", "is_found"), [("", True), (", and `forecast.py` is its new name", False)])
+def test_a_line_that_gives_the_new_path_too(repo, rest, is_found):
+    repo.commit({"AGENTS.md": "Read `tides.py`.\n", "src/tides.py": "def predict(): ...\n"})
+    repo.move("src/tides.py", "src/forecast.py").commit({"AGENTS.md": f"Read `tides.py`{rest}.\n"})
+    assert repo.findings(command="review") == ["AGENTS.md:1 path-mentioned"] * is_found

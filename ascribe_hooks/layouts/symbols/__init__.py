@@ -30,9 +30,10 @@ def symbol_missing(collection: Collection, context: Context) -> Iterator[Problem
     `review` finds older ones. The fix is likely when the diff swaps the name for one other on otherwise equal lines,
     or when a new script has the old one's body.
 
-    A word that stood only in strings, comments or imports never held, unless it was read from the environment. The
-    commands are `npm run`, `pnpm`, `yarn`, `bun`, `make`, `just` and `task`. A line that says that a name was
-    removed or renamed is exempt. If the name went with a file that the page cites, only that file is reported.
+    A word that stood only in strings, comments or imports never held, unless it was read from the environment. A
+    variable that leaves a file of settings still holds if the code has it in lower case. The commands are `npm run`,
+    `pnpm`, `yarn`, `bun`, `make`, `just` and `task`. A line that says that a name was removed or renamed is exempt.
+    If the name went with a file that the page cites, only that file is reported.
     """
     state = collection.state
     # The plain collection owns the code, so every change to code reaches it. It answers for all, with one search.

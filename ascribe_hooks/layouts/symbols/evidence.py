@@ -64,6 +64,17 @@ def absent_from_code(state: State, names: Collection[str]) -> set[str]:
     return {name for name in absent if name.encode() not in in_paths}
 
 
+def fields_for(name: str) -> set[str]:
+    """A library of settings reads the variable `APP_LOG_LEVEL` into a field `app_log_level` or `log_level`."""
+    words = name.lower().split("_") if name.isupper() else []
+    return {"_".join(words[start:]) for start in (0, 1) if len(words) - start > 1}
+
+
+def only_gives_values(path: str) -> bool:
+    """Settings and shell scripts set variables that a program may still read under another spelling."""
+    return not roles.is_code(path) or path.endswith(".sh")
+
+
 def absent_from(snapshot: Snapshot, files: Sequence[str], names: Collection[str]) -> set[str]:
     """The names that none of some files holds, pages aside. It stops reading once it has seen all."""
     absent = {name.encode() for name in names}

@@ -52,11 +52,14 @@ def _proven(change: Change, users: Mapping[str, list[str]], losers: Mapping[byte
     # A name in wide use is soon found nearby, which spares a search that would read every file that has it.
     nearby = _neighbours(state.snapshot, {path for files in old_code.values() for path in files})
     rare = evidence.absent_from(state.snapshot, nearby, old_code)
-    for name in sorted(evidence.absent_from_code(state, rare)):
+    absent = evidence.absent_from_code(state, rare.union(*map(evidence.fields_for, rare)))
+    for name in sorted(absent & rare):
         became: set[str] = set()
         for path, old_lines in old_code[name].items():
             became |= evidence.successors(old_lines, state.file(change.new_path(path) or "").lines, name)
         source = evidence.home_of(change.after, name, old_code[name])
+        if evidence.only_gives_values(source) and not evidence.fields_for(name) <= absent:
+            continue
         for page in users[name]:
             if change.new_path(source) is None and evidence.cites(state, page, source):
                 continue

@@ -38,6 +38,7 @@ class _Suspect(NamedTuple):
     page: str
     name: str
     written: Version  # when the page got it
+    has_a_field: bool  # the code has it as a library of settings would spell it
 
 
 def lost_in_history(state: State, past: Past) -> Iterator[Problem]:
@@ -69,13 +70,13 @@ def _suspects(state: State, past: Past) -> Iterator[_Suspect]:
     state.prepare(IDENTIFIERS, filter(is_markdown, pages))
     names = {page: identifiers_in(state.file(page)) for page in pages}
     used = set[str]().union(*names.values())
-    absent = evidence.absent_from_code(state, used | set(map(_serialised, used)))
+    absent = evidence.absent_from_code(state, used.union(map(_serialised, used), *map(evidence.fields_for, used)))
     for page in pages:
         for name in sorted(absent.intersection(names[page])):
             if _serialised(name) not in absent and not owner_of(state, page).keeps_knowledge(page):
                 continue
             if evidence.spans_meaning(state, page, name) and (written := past.first_holding(page, name)):
-                yield _Suspect(page, name, written)
+                yield _Suspect(page, name, written, has_a_field=not evidence.fields_for(name) <= absent)
 
 
 def _serialised(name: str) -> str:
@@ -124,7 +125,7 @@ def _search_old_code(state: State, past: Past, suspects: Sequence[_Suspect]) -> 
 
 def _traced(state: State, past: Past, suspect: _Suspect, edits: Sequence[Version]) -> Problem | None:
     """The problem, if the name left one of the edited files after the page got it."""
-    page, name, written = suspect
+    page, name, written, has_a_field = suspect
     removals = {}
     for edit in sorted(edits, key=lambda edit: edit.position)[:_MOST_FILES_FOLLOWED]:
         removal = _removal(past, edit, name)
@@ -138,9 +139,13 @@ def _traced(state: State, past: Past, suspect: _Suspect, edits: Sequence[Version
     removal = removals[source]
     if not removal.edit.blob and evidence.cites(state, page, source) and source not in state.snapshot:
         return None
+    if has_a_field and evidence.only_gives_values(source):
+        return None
     became = evidence.successors(past.lines(removal.edit.old_blob), past.lines(removal.edit.blob), name)
     spans = evidence.spans_meaning(state, page, name)
-    return evidence.about_symbol(page, name, spans, f"left {source} in {removal}", became)
+    problem = evidence.about_symbol(page, name, spans, f"left {source} in {removal}", became)
+    # A part of the code that went whole is one matter, however many names it had.
+    return problem if removal.edit.blob else problem._replace(group=f"names that went with their files in {removal}")
 
 
 def _removal(past: Past, first: Version, name: str) -> Version | None:
