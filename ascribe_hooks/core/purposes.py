@@ -66,7 +66,9 @@ _WORKS_TITLE = (
     r"\A\W*(?:(?:rfc|adr|post.?mortem|proposal|design(?: doc\w*)?|plan|incident(?: report)?|retro\w*)\W*(?:[0-9]|: )"
     r"|plan\W*\Z)|\b(?:(?:implementation|refactor\w*|execution|action) plan|post.?mortem|design doc(?:ument)?)\W*\Z"
 )
-_ABOUT_OLD_VERSIONS = r"[/_-](?:migrat(?:ion|ing)s?|upgrad(?:e|ing)|deprecations?|release.?notes)[/._-]"
+_ABOUT_OLD_VERSIONS = (
+    r"[/_-](?:migrat(?:ion|ing)s?|upgrad(?:e|ing)|deprecations?|release.?notes)[/._-]|/v[0-9]+[_-][^/]*\Z"
+)
 _COPIED_SOURCES = r"/[._]?(?:raw|sources?|clippings)/"
 _FEWEST_ENTRIES = 3
 

@@ -98,7 +98,8 @@ class Trail:
         for file in syntax.deciding_files(link) or ():
             words = syntax.words_for(file)
             for word in by_word if words is None else [*sorted(_telling(words)), None]:
-                found += (version for place in by_word.get(word, ()) for version in self._gone[place])
+                places = (place for place in by_word.get(word, ()) if words is None or _may_have_been(file, place))
+                found += (version for place in places for version in self._gone[place])
             if self.past.state.snapshot.is_file(file):
                 found += self._edits_inside(file, link)
         if link.resolution.by_name:
@@ -303,8 +304,15 @@ def _view_in(state: State, syntax: Syntax, source: str) -> Outlines:
 
 
 def _telling(words: set[str]) -> set[str]:
-    """In many sites any route may end in `index.html`, so that word would make every deleted page a suspect."""
-    return words - {NAMELESS, "index"} or words - {NAMELESS}
+    """Any folder may have a README, and any route an `index.html`: those words would make suspects of all."""
+    return words - {NAMELESS, "index", "readme"} or words - {NAMELESS}
+
+
+def _may_have_been(wanted: str, place: str) -> bool:
+    """A large repository has lost dozens of folders and files of code with a stem such as `node` or `setup`."""
+    if is_page(place) or (paths.suffix(place) and paths.name(place) == paths.name(wanted)):
+        return True
+    return paths.name(paths.parent(place)) == paths.name(paths.parent(wanted))
 
 
 def _is_edit_in_place(version: Version) -> bool:

@@ -76,7 +76,7 @@ class Snapshot:
         return path in self.in_conflict
 
     def has_folder(self, folder: str) -> bool:
-        if self._shared.is_complete:
+        if self._shared.is_complete and not self.commit:  # an old commit is asked too little to repay the table
             return folder in self.folders
         return not folder or self._own.has_folder(folder) or self._shared.has_folder(folder, without=self.differences)
 

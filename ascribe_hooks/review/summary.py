@@ -67,13 +67,13 @@ def _cause(state: State, finding: Finding) -> Hashable:
 
 
 def _items(state: State, findings: Sequence[Finding], is_whole: bool) -> list[list[Finding]]:
-    """A short report also joins the causes that a reader decides on at once: a group's, or a record's."""
+    """A short report also joins what a reader decides on at once: a group, or all in records and copies."""
     by_cause, joined = defaultdict(list), defaultdict[Hashable, list[Finding]](list)
     for finding in findings:
         by_cause[(not is_whole and finding.problem.group) or _cause(state, finding)].append(finding)
     for cause, item in by_cause.items():
-        is_of_a_record = item[0].problem.rank == LAST and not (is_whole or item[0].problem.group)
-        joined[(LAST, item[0].path) if is_of_a_record else cause] += item
+        can_wait = item[0].problem.rank == LAST and not (is_whole or item[0].problem.group_hint)
+        joined[LAST if can_wait else cause] += item
     return list(joined.values())
 
 

@@ -78,8 +78,9 @@ def test_near_misses(repo, destination, hint):
 
 
 def test_a_near_miss_that_names_the_very_file(repo):
-    book = {"book.toml": "[book]\n", "src/SUMMARY.md": "- [A](a.md)\n- [B](b.md)\n", "src/b.md": "# B\n"}
-    assert "only the way it is written differs" in repo.write(book | {"src/a.md": "[b](b.md/)\n"}).run("check").out
+    book = {"book.toml": "[book]\n", "src/SUMMARY.md": "- [A](use/a.md)\n- [B](use/b.md)\n", "src/use/b.md": "# B\n"}
+    repo.write(book | {"src/use/a.md": "[b](./b.md/#b)\n"})
+    assert "only the way it is written differs" in repo.run("check").out
 
 
 def test_a_reference_link_is_reported_once_at_its_definition(repo):

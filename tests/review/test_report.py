@@ -62,7 +62,7 @@ def test_a_long_report_is_cut_short_and_copies_go_last(repo):
     lines = repo.run("review").out.splitlines()
     assert len(lines) < 90
     assert lines[lines.index("link-broken (301)") + 1].startswith("z.md:1")
-    assert any(line.endswith("more, all in raw") for line in lines)
+    assert any(re.fullmatch(r"  also at raw/.* and 29\d more", line) for line in lines)
     assert any("`ascribe-hooks review .`" in line for line in lines)
     assert repo.run("review", ".").out.count("leads to nothing") == 301
 
@@ -150,11 +150,16 @@ def test_one_cause_is_one_item_with_its_places(repo):
     assert len(repo.findings(command="review")) == 6
 
 
-def test_a_records_dead_links_are_one_item_unless_a_current_page_shares_them(repo):
+def test_dead_links_in_records_are_one_item_unless_a_current_page_shares_them(repo):
     repo.commit({"CHANGELOG.md": "[a](a.md)\n\n[b](b.md)\n\n[c](c.md)\n", "guide.md": "[c](c.md)\n"})
-    lines = repo.run("review").out.splitlines()
+    lines = repo.write({"blog/post.md": "[d](d.md)\n"}).run("review").out.splitlines()
     items = [line.partition(": ")[0] for line in lines if line.startswith(("CHANGELOG", "guide", "  also"))]
-    assert items == ["guide.md:1:5", "  also at CHANGELOG.md:5", "CHANGELOG.md:1:5", "  also at CHANGELOG.md:3"]
+    assert items == [
+        "guide.md:1:5",
+        "  also at CHANGELOG.md:5",
+        "CHANGELOG.md:1:5",
+        "  also at CHANGELOG.md:3, blog/post.md:1",
+    ]
 
 
 def test_every_finding_carries_its_fix_and_the_report_ends_with_the_command(repo):
