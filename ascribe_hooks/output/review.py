@@ -99,7 +99,9 @@ def _lines(review: Review) -> Iterator[str]:
         yield from (f"{question.kind}: {safe(question.question)}" for question in questions)
     if left_out := review.questions_left_out + len(review.questions) - len(questions):
         yield f"{count(left_out, 'more question')} left out."
-    if shown != everything or questions != review.questions:
+    items = (item for action in review.actions for item in action.items)
+    has_joined_causes = not review.is_narrowed and any(len({one.message for one in item}) > 1 for item in items)
+    if shown != everything or has_joined_causes or questions != review.questions:
         yield from ("", "For the rest, name a file or a folder: `ascribe-hooks review .` lists everything.")
     if review.report.next_steps:
         yield from ("", *review.report.next_steps)
