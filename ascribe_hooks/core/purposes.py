@@ -59,7 +59,7 @@ _LOGS_TITLE = rf"\W*(?:(?:release|version|change|project|work|activity|wiki|prog
 _OF_A_REFERENCE = r"/(?:commands?|cli|api|reference)/"
 _WORK = (
     r"(?<![^\W_])(?:plans?|todo|roadmap|tasks|designs?|specs?|rfc|proposal|post.?mortem|incidents?|retro(?:spective)?"
-    r"|reports?|audit|review|investigation|research|analysis|notes|summary|strategy|log)(?![^\W_])"
+    r"|reports?|audits?|reviews?|verification|investigations?|research|analysis|notes|summary|strategy|log)(?![^\W_])"
 )
 _YEAR = r"(?<![^\W_])(?:19|20)[0-9]{2}(?![^\W_])"
 _WORKS_TITLE = (

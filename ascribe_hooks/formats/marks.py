@@ -14,7 +14,7 @@ _STATUS = _FIELD.format(
     r"(?:proposed|provisional|implementable|accepted|approved|implemented|done|completed?|shipped|resolved|superseded"
     r"|rejected|withdrawn|abandoned|archived|historical)\b(?! *+[|/] *+\w)",
 )
-_DATE = _FIELD.format("(?:date|created|(?:creat(?:ed|ion)|incident|complet(?:ed|ion)).(?:date|at|on))", _DAY)
+_DATE = _FIELD.format(r"(?:(?:[a-z]++[ _-])?date|created|(?:created|completed).(?:at|on))", _DAY)
 _TITLE = r"""(?m)^(?:# |title *+[:=] *+["']?)(.*)|^(\w.*)\n===+ *+$"""
 # Further down, such a comment is about one part of the page.
 _GENERATED = (

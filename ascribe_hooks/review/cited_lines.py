@@ -19,5 +19,5 @@ def moved_lines(past: Past, page: File, source: File, mentions: Sequence[Referen
         old = past.lines(later[-1].edit.old_blob) if later else []
         if problem := about_moved_line(cited, old, source):
             evidence = f"when it was cited, in {written}, it read: {quoted(old[cited.number - 1])}"
-            group = f"{page.path} cites lines of {source.path} that have moved"
+            group = f"{page.path} cites lines that have moved"
             yield problem._replace(evidence=(evidence,), only_advice=False, group=group)

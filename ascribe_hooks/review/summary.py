@@ -63,7 +63,9 @@ def _cause(state: State, finding: Finding) -> Hashable:
     if problem.target and problem.target.path and problem.reference:
         is_there = state.snapshot.exists(problem.target.path)
         return problem.target.path, problem.reference.text.rpartition("#")[2].casefold() if is_there else ""
-    return problem.subject if problem.reference and problem.subject else (finding.message, finding.hints)
+    if problem.subject and (problem.reference or finding.rule == "skill-invalid"):
+        return problem.subject  # a project names all its skills in one way
+    return finding.message, finding.hints
 
 
 def _items(state: State, findings: Sequence[Finding], is_whole: bool) -> list[list[Finding]]:

@@ -74,6 +74,8 @@ def purposes(path, text, settings=""):
         ("docs/gauge.md", "# Gauge\n\nDefined in [the gauge's file](../src/gauge.ts).\n", ""),
         ("docs/v8-new-apis.md", "# New APIs\n", "DATED"),
         ("docs/v8/apis.md", "# APIs\n", ""),
+        ("docs/reviews/queues.md", "# Queues\n\n**Review date:** 2026-01-05\n", "DATED"),
+        ("docs/reviews/queues.md", "# Queues\n\n**Last update:** 2026-01-05\n", ""),
         ("templates/a.md", "", "SAMPLE"),
         ("docs/templates/a.md", "# Use a template", ""),
         ("docs/book/testdata/a.md", "", "SAMPLE"),

@@ -240,3 +240,9 @@ def test_a_line_that_gives_the_new_path_too(repo, rest, is_found):
     repo.commit({"AGENTS.md": "Read `tides.py`.\n", "src/tides.py": "def predict(): ...\n"})
     repo.move("src/tides.py", "src/forecast.py").commit({"AGENTS.md": f"Read `tides.py`{rest}.\n"})
     assert repo.findings(command="review") == ["AGENTS.md:1 path-mentioned"] * is_found
+
+
+def test_skills_that_are_misnamed_alike_are_one_item(repo):
+    skill = "---\nname: kit-{}\ndescription: Does it.\n---\n"
+    repo.commit({f".claude/skills/{name}/SKILL.md": skill.format(name) for name in ("pack", "ship")})
+    assert "  also at .claude/skills/ship/SKILL.md:2\n" in repo.run("review").out
