@@ -58,7 +58,7 @@ _LOG = r"(?:history|changes|news|log|progress|journal|diary|archive|decisions|re
 _LOGS_TITLE = rf"\W*(?:(?:release|version|change|project|work|activity|wiki|progress|decision)\W*)?{_LOG}\W*"
 _OF_A_REFERENCE = r"/(?:commands?|cli|api|reference)/"
 _WORK = (
-    r"(?<![^\W_])(?:plans?|todo|roadmap|tasks|designs?|specs?|rfc|proposal|post.?mortem|incidents?|retro(?:spective)?"
+    r"(?<![^\W_])(?:plans?|todo|roadmap|tasks(?!/)|designs?|specs?|rfc|proposal|post.?mortem|incidents?|retro(?:spective)?"
     r"|reports?|audits?|reviews?|verification|investigations?|research|analysis|notes|summary|strategy|log)(?![^\W_])"
 )
 _YEAR = r"(?<![^\W_])(?:19|20)[0-9]{2}(?![^\W_])"

@@ -105,8 +105,8 @@ class Links(FileLinks):
         """A page that isn't Markdown is often built by something that we don't see."""
         if missed.status is Status.NO_ANCHOR and page_format(missed.target.path) is NOTEBOOK:
             return True  # each of its viewers has other ids
-        if is_markdown(path):
-            return False
+        if is_markdown(path):  # a web application serves its `public` folder at the root
+            return reference.text.startswith("/") and "/public/" in f"/{path}"
         if missed.start.read_in == "host":
             return not self.state.shared(PageOutlines).built.hosts(path)
         if resolver := self._resolver(path):

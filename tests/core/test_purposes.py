@@ -76,6 +76,7 @@ def purposes(path, text, settings=""):
         ("docs/v8/apis.md", "# APIs\n", ""),
         ("docs/reviews/queues.md", "# Queues\n\n**Review date:** 2026-01-05\n", "DATED"),
         ("docs/reviews/queues.md", "# Queues\n\n**Last update:** 2026-01-05\n", ""),
+        ("docs/tasks/deploy.md", "---\ndate: 2026-01-05\n---\n", ""),
         ("templates/a.md", "", "SAMPLE"),
         ("docs/templates/a.md", "# Use a template", ""),
         ("docs/book/testdata/a.md", "", "SAMPLE"),

@@ -77,6 +77,13 @@ def test_near_misses(repo, destination, hint):
     assert hint in repo.run("check").out
 
 
+def test_a_page_that_an_application_serves_may_link_from_its_public_folder(repo):
+    text = "![a](/demo/a.png)\n\n![b](b.png)\n"
+    repo.write({"web/public/demo/a.png": "", "web/public/demo/page.md": text, "web/page.md": text})
+    broken = ["web/page.md:1", "web/page.md:3", "web/public/demo/page.md:3"]
+    assert repo.findings() == [f"{place} link-broken" for place in broken]
+
+
 def test_a_near_miss_that_names_the_very_file(repo):
     book = {"book.toml": "[book]\n", "src/SUMMARY.md": "- [A](use/a.md)\n- [B](use/b.md)\n", "src/use/b.md": "# B\n"}
     repo.write(book | {"src/use/a.md": "[b](./b.md/#b)\n"})
