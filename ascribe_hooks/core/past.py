@@ -32,7 +32,7 @@ class Past:
         """None is the present."""
         if commit is None:
             return self.state
-        return self.state.earlier(self._repository.commit(commit, self.history.differences(commit)))
+        return self.state.earlier(self._repository.commit(commit, self.history))
 
     def _text(self, blob: str | None) -> str:
         """Empty for no blob, and for one that git doesn't have."""

@@ -12,9 +12,8 @@ from typing import NamedTuple
 from ascribe_hooks.model.errors import CannotRun
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.git import RAW_DIFF, Git, text_of
-from ascribe_hooks.repo.listing import ANY_FILE, Differences, entry_of
-
-_MILESTONES = 32  # along the main line
+from ascribe_hooks.repo.listing import ANY_FILE, Differences, Listing, entry_of
+from ascribe_hooks.repo.main_line import EarlierListing, MainLine
 
 
 class Edit(NamedTuple):
@@ -60,7 +59,7 @@ class History:
         """`revisions` may also limit the log, as `--max-count` does."""
         self._git, self._revisions = git, revisions
         self._renames: dict[str, list[Edit]] = {}
-        self._milestones: list[Differences] = [{}]
+        self._main_line: MainLine | None = None
 
     # The index
 
@@ -157,37 +156,16 @@ class History:
         """Whether it is one of HEAD's first parents."""
         return commit.id in self._undoing[1]
 
-    def differences(self, commit_id: str) -> Differences | None:
-        """From HEAD to a commit, in a tenth of the time that git would take. None if the log doesn't reach."""
-        counts, branch = self._undoing[1], list[Edit]()
+    def listed(self, commit_id: str, head: Listing) -> tuple[Listing, Differences] | None:
+        """The nearest of HEAD's first parents, and a commit's differences from it. None if the log doesn't reach."""
+        (undoing, counts), branch = self._undoing, list[Edit]()
         for commit in self.first_parents(commit_id):
             if commit.id in counts:
+                self._main_line = self._main_line or MainLine(head, undoing)
                 redone = {edit.path: entry_of(edit.mode, edit.blob or "") for edit in reversed(branch)}
-                return self._undone(counts[commit.id]) | redone
+                return EarlierListing(self._main_line, counts[commit.id]), redone
             branch += commit.edits
         return None
-
-    def _undone(self, count: int) -> Differences:
-        """The differences after so many of the old entries. It goes on from the nearest milestone."""
-        entries = self._undoing[0]
-        stride, at_head = len(entries) // _MILESTONES + 1, self._at_head
-
-        def onwards(start: int, end: int) -> Differences:
-            found, latest = self._milestones[start // stride].copy(), dict(entries[start:end])
-            found |= latest
-            for path in (path for path, entry in latest.items() if entry == at_head[path]):
-                del found[path]  # most came and went, and each would cost every state that is made
-            return found
-
-        while (known := len(self._milestones)) <= count // stride:
-            self._milestones.append(onwards((known - 1) * stride, known * stride))
-        return onwards(count - count % stride, count)
-
-    @cached_property
-    def _at_head(self) -> Differences:
-        oldest_first = reversed(list(self.first_parents(self._git.head)))
-        newest = {edit.path: edit for commit in oldest_first for edit in commit.edits}
-        return {path: entry_of(edit.mode, edit.blob or "") for path, edit in newest.items()}
 
     # One file, through its renames
 

@@ -21,7 +21,6 @@ ANY_FILE = "100"  # how the entry of a regular file starts, executable or not
 Differences = dict[str, str | None]  # None for a path that is gone
 
 _SEARCHES_WORTH_A_SORT = 60
-_MOST_PATHS_COMPARED = 500  # with more, it is quicker to list a folder
 _MOST_FOLDERS_ASKED = 12  # each costs a process
 _MOST_SEARCHES_KEPT, _MOST_PATHS_KEPT = 200, 2000
 _SEARCHES = "searches", "00"  # their kind and key in the cache
@@ -74,6 +73,10 @@ class Listing:
     def learn(self, entries: Differences) -> None:
         """Take note of entries that a diff has told, which saves a lazy listing from asking."""
 
+    def edited_between(self, other: "Listing") -> set[str] | None:
+        """The paths whose entries may differ in another listing. None if only comparing them all can tell."""
+        return set() if other is self else None
+
     @cached_property
     def text(self) -> str:
         return "\0/" + "\0/".join(self.entries) + "\0" if self.entries else ""
@@ -110,7 +113,7 @@ class Listing:
 
     def has_folder(self, folder: str, without: Collection[str] = ()) -> bool:
         """Whether anything is in a folder, apart from the paths in `without`."""
-        if len(without) > _MOST_PATHS_COMPARED or any(paths.within(path, folder) for path in without):
+        if any(paths.within(path, folder) for path in without):
             return any(path not in without for path in self.under(folder))
         return f"\0/{folder}/" in self.text
 

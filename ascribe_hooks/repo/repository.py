@@ -5,7 +5,7 @@ import os
 import sys
 from collections.abc import Collection
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ascribe_hooks.model.errors import CannotRun
 from ascribe_hooks.repo import paths
@@ -25,6 +25,9 @@ from ascribe_hooks.repo.listing import (
 )
 from ascribe_hooks.repo.snapshot import Snapshot
 from ascribe_hooks.repo.work_tree import WorkTree, disk_entry, walk
+
+if TYPE_CHECKING:
+    from ascribe_hooks.repo.history import History
 
 LARGE_INDEX_BYTES = 1_000_000  # about 10,000 files
 
@@ -124,13 +127,14 @@ class Repository:
         snapshot.commit = self.git.head
         return snapshot
 
-    def commit(self, commit: str, differences: Differences | None = None) -> Snapshot:
-        """`differences` are those from HEAD, if they are known."""
+    def commit(self, commit: str, history: "History | None" = None) -> Snapshot:
+        """With a history that reaches the commit, git isn't asked."""
         if commit == self.git.head:
             return self.head
         if self.git.head:
-            differences = differences or between_commits(self.git, self.git.head, commit)
-            snapshot = Snapshot(self.root, self.git, self._staged.head, differences)
+            listed = history.listed(commit, self._staged.head) if history else None
+            shared, differences = listed or (self._staged.head, between_commits(self.git, self.git.head, commit))
+            snapshot = Snapshot(self.root, self.git, shared, differences)
         else:
             snapshot = Snapshot(self.root, self.git, list_commit(self.git, commit))
         snapshot.commit = commit

@@ -76,7 +76,7 @@ class Snapshot:
         return path in self.in_conflict
 
     def has_folder(self, folder: str) -> bool:
-        if self._shared.is_complete and not self.commit:  # an old commit is asked too little to repay the table
+        if self._shared.is_complete:
             return folder in self.folders
         return not folder or self._own.has_folder(folder) or self._shared.has_folder(folder, without=self.differences)
 
@@ -85,10 +85,10 @@ class Snapshot:
 
     def differing(self, other: "Snapshot") -> set[str]:
         """The paths that only one of the two has, or that may hold different bytes."""
-        if self._shared is other._shared:
-            candidates = self.differences.keys() | other.differences.keys()
-        else:
+        candidates = self._shared.edited_between(other._shared)
+        if candidates is None and (candidates := other._shared.edited_between(self._shared)) is None:
             candidates = self.entries.keys() | other.entries.keys()
+        candidates.update(self.differences, other.differences)
         return {path for path in candidates if self._entry(path) != other._entry(path)}
 
     def with_files(self, files: Mapping[str, "Snapshot | None"]) -> "Snapshot":
