@@ -121,8 +121,20 @@ def _place_of(outcome: Outcome) -> tuple[str, int, str]:
     return outcome.file.path, outcome.reference.line, outcome.reference.text
 
 
+def _with_line_before(outcome: Outcome) -> Outcome:
+    """An addition as a rewrite of the text before it, so that a program can find `old` on `line`, as for any other."""
+    reference = outcome.reference
+    if reference.text or not outcome.fix:
+        return outcome
+    before = outcome.file.data[: reference.start].decode("utf-8-sig", errors="replace")
+    start = before.rstrip().rfind("\n") + 1
+    widened = reference._replace(text=before[start:], line=before.count("\n", 0, start) + 1)
+    return outcome._replace(reference=widened, new=widened.text + outcome.new)
+
+
 def as_json(repairs: Repairs) -> str:
-    return output.as_json(_rewrite_records(repairs.rewrites), _left_records(repairs.left))
+    rewrites, left = (map(_with_line_before, outcomes) for outcomes in (repairs.rewrites, repairs.left))
+    return output.as_json(_rewrite_records(rewrites), _left_records(left))
 
 
 def rewrite_blocks(repairs: Repairs) -> list[screen.Block]:

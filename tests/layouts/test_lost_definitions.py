@@ -34,3 +34,12 @@ def test_bringing_the_definitions_along_is_a_likely_fix(repo, end):
     repo.relink("--staged", "--likely")
     assert repo.read("docs/c.md") == (SECTION + DEFINITIONS.replace("maps", "../maps")).replace("\n", end)
     assert repo.stage().findings("--staged") == []
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+def test_json_gives_an_addition_as_a_rewrite_of_the_line_before_it(repo, ending):
+    text = f"# C{ending}{ending}See [it][b].{ending}"
+    repo.commit({"a.md": "# A\n\nSee [it][b].\n\n[b]: b.md\n", "b.md": "# B\n", "c.md": "# C\n"})
+    (rewrite,) = repo.stage({"a.md": "# A\n\n[b]: b.md\n", "c.md": text}).relink("--staged", "--likely")["rewrites"]
+    assert (rewrite["line"], rewrite["old"]) == (3, f"See [it][b].{ending}")
+    assert repo.read("c.md") == text.replace(rewrite["old"], rewrite["new"])
