@@ -214,9 +214,8 @@ def version(text, which):
 def test_it_is_followed(repo, site, path, text, change):
     before, after = change
     repo.commit(site | before | {path: version(text, 0)})
-    assert [
-        one for one in repo.stage(after).relink("--staged")["left"] if one["old"]
-    ] == []  # a redirect may be offered
+    left = repo.stage(after).relink("--staged")["left"]
+    assert [one for one in left if one["doubts"] != ["it adds something"]] == []  # a redirect may be offered
     assert repo.read(path) == version(text, 1)
     assert repo.stage().findings("--staged", "--ignore", "route-moved") == []
 
