@@ -1,7 +1,7 @@
 """Finds the commit that broke a reference, and follows its target from there to the present."""
 
 from bisect import bisect_left
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache, cached_property, lru_cache, partial
 from typing import NamedTuple
@@ -45,6 +45,7 @@ class Trail:
         self._step = lru_cache(_STEPS_KEPT)(self._step_between)
         self._gone_by_word, self._names_of = cache(self._index_by_word), cache(lambda place: names_of([place]))
         self.origin = cache(self._origin)  # a review asks for a finding, and again for its fix
+        self._cut_in = lru_cache(_STEPS_KEPT)(self._lines_cut_in)
         self._merge_base = cache(partial(self._git.ask, "merge-base"))
         self._reshapes, self._arrivals = cache(self._is_reshaping), cache(self._arrivals_of)
 
@@ -217,16 +218,22 @@ class Trail:
     def _pasting(self, source: str, link: Link) -> Origin | None:
         """The commit that wrote the reference here, if it cut the line from a page where it held."""
         text = link.reference.text
-        for _, commit, edit in self._history.touching.get(source, ())[:_MOST_VERSIONS_READ]:
+        for position, commit, edit in self._history.touching.get(source, ())[:_MOST_VERSIONS_READ]:
             if edit.old_blob and text.encode() in (next(self._git.blobs([edit.old_blob])) or b""):
                 continue
-            others = (other for other in commit.edits if other.path != source and is_page(other.path))
-            if any(self.past.text(one.old_blob).count(text) > self.past.text(one.blob).count(text) for one in others):
+            if any(text in lines for path, lines in self._cut_in(position).items() if path != source):
                 home = self._step(commit.parents[0], commit.id).authored.cut_from(source, text)
                 if home and (was := self._resolve(commit.parents[0], home, link)).found:
                     return Origin(commit, home, was)
             break
         return None
+
+    def _lines_cut_in(self, position: int) -> dict[str, str]:
+        """What a commit took out of each page. One that only moved has lost nothing."""
+        edits, lines = self._history.commits[position].edits, self.past.lines
+        kept = {edit.blob for edit in edits}
+        edited = (edit for edit in edits if edit.old_blob and edit.old_blob not in kept and is_page(edit.path))
+        return {one.path: "\n".join(Counter(lines(one.old_blob)) - Counter(lines(one.blob))) for one in edited}
 
     def _resolve(self, commit: str, source: str, link: Link) -> Resolution:
         return references_in(self.state_at(commit), source).resolve(source, link.reference)

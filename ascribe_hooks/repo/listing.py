@@ -19,6 +19,7 @@ FILE, SYMLINK, SUBMODULE, FOLDER = "100644 blob ", "120000 blob ", "160000 commi
 ANY_FILE = "100"  # how the entry of a regular file starts, executable or not
 
 Differences = dict[str, str | None]  # None for a path that is gone
+_Searches = dict[str, dict[str, str]]  # for each text, the entries of the paths that hold it
 
 _SEARCHES_WORTH_A_SORT = 60
 _MOST_FOLDERS_ASKED = 12  # each costs a process
@@ -132,7 +133,7 @@ class LazyListing(Listing):
     def __init__(self, git: Git, commit: str, cache: Cache) -> None:
         self._git, self._commit, self._cache = git, commit, cache
         self._found = {}
-        self._asked: dict[str, list[str]] = {}
+        self._asked: _Searches = {}
         self._trees: dict[str, dict[str, str]] = {}
         self._known: Differences = {}
         self.get, self.is_complete = self._ask, False
@@ -193,20 +194,24 @@ class LazyListing(Listing):
         return [paths.child(folder, path) for path in self._tree(id_in(entry), "-r")]
 
     def containing(self, text: str) -> list[str]:
-        found = self._searches[text] if text in self._searches else super().containing(text)
+        if text in self._searches:
+            found = self._searches[text]
+            self.learn(dict(found))  # whoever finds a path goes on to ask what it is
+        else:
+            found = {path: self.entries[path] for path in super().containing(text)}
         # Those that a run asks for first recognise layouts and sites, and later ones must not push them out.
         if text not in self._asked and len(self._asked) < _MOST_SEARCHES_KEPT and len(found) <= _MOST_PATHS_KEPT:
             self._asked[text] = found
             if text not in self._searches:
                 self._keep(self._searches)
-        return found
+        return list(found)
 
     @cached_property
-    def _searches(self) -> dict[str, list[str]]:
+    def _searches(self) -> _Searches:
         if (line := self._cache.get(*_SEARCHES)) is None:
             return {}
         commit, kept = json.loads(line)
-        searches: dict[str, list[str]] = kept
+        searches: _Searches = kept
         if commit == self._commit:
             return searches
         try:
@@ -215,12 +220,13 @@ class LazyListing(Listing):
             return {}
         present = Listing({path: entry for path, entry in differences.items() if entry})
         searches = {
-            text: [path for path in found if path not in differences] + present.containing(text)
+            text: {path: entry for path, entry in found.items() if path not in differences}
+            | {path: present.entries[path] for path in present.containing(text)}
             for text, found in searches.items()
         }
         self._keep(searches)
         return searches
 
-    def _keep(self, searches: dict[str, list[str]]) -> None:
+    def _keep(self, searches: _Searches) -> None:
         kept = dict(islice((self._asked | searches).items(), _MOST_SEARCHES_KEPT))
         self._cache.put(*_SEARCHES, json.dumps([self._commit, kept]))

@@ -1,8 +1,8 @@
 """URLs of this repository's published site."""
 
 import re
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, cached_property
 from typing import NamedTuple, Protocol
 
 from ascribe_hooks.core import roles
@@ -135,6 +135,11 @@ class SiteUrls(Urls):
                 return True
         return host in self._our_hosts
 
+    @cached_property
+    def _may_be_our_host(self) -> Callable[[str], bool]:
+        """Most URLs are on a few hosts of other people. A host that is ours with any prefix is so with none."""
+        return cache(lambda host: self._is_probably_ours(bare(host), []))
+
     def _known_readings(self, reference: Reference) -> Iterator[_Reading]:
         for address, routes in self._published:
             for version in ("", _VERSION):
@@ -147,6 +152,8 @@ class SiteUrls(Urls):
     def _probable_readings(self, reference: Reference) -> Iterator[_Reading]:
         """The end of the URL as a route, the longest first."""
         scheme, _, host, *segments = re.split("[?#]", reference.text)[0].rstrip("/").split("/")
+        if not self._may_be_our_host(host):
+            return
         for length in range(min(len(segments), _MOST_IN_A_PREFIX + 1)):
             if self._is_probably_ours(bare(host), [segment.lower() for segment in segments[:length]]):
                 opening = "/".join([scheme, "", host, *segments[:length]])
