@@ -91,7 +91,7 @@ def doubts_in(citation: Citation, old_file: File | None) -> Doubts | None:
     """None for a path that the change wrote, as in "moved from a.py", and for one that names a kind of file."""
     text = citation.reference.text
     old, new = _paths_of(old_file), _paths_of(citation.file)
-    if text not in old.counts or _is_any_file_of_that_name(citation):
+    if text not in old.counts or _is_any_file_of_that_name(citation) or _is_the_readers(citation):
         return None
     if is_redirected_in(citation.collection.state, citation.file.path, citation.was.target.path):
         return None
@@ -149,6 +149,17 @@ def _is_any_file_of_that_name(citation: Citation) -> bool:
     return len(others) > max(1, len(citation.was.choices) // 2) or (
         citation.name.islower() and "." not in citation.name
     )
+
+
+def _is_the_readers(citation: Citation) -> bool:
+    """A manual's file that only a search finds, either among samples or for a drawn tree, which says where it is."""
+    path, target, state = citation.file.path, citation.was.target.path, citation.collection.state
+    if citation.was.start.way not in (NAME, TAIL, SEVERAL) or is_page(target):
+        return False
+    if not is_page(path) or citation.collection.speaks_of_us(path):
+        return False
+    is_drawn = any(branch in citation.file.lines[citation.reference.line - 1] for branch in "├└")
+    return is_drawn or (is_for(state, target, Purpose.SAMPLE) and not is_for(state, path, Purpose.SAMPLE))
 
 
 def _is_surely_ours(citation: Citation) -> bool:

@@ -224,3 +224,18 @@ def test_refs_takes_a_name(repo, name, lines, resolves):
     answer = repo.run("refs", name, "--format", "json").json
     assert [(one["line"], one["resolves"]) for one in answer["references"]] == [(line, resolves) for line in lines]
     assert (answer["missing"] is None) == resolves
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "target", "is_mentioned"),
+    [
+        ("docs/use.md", "Edit `tide.js`.\n", "web/tide.js", True),
+        ("docs/use.md", "```\napp\n└── tide.js\n```\n", "web/tide.js", False),
+        ("docs/use.md", "Edit `conf/tide.js`.\n", "testdata/app/conf/tide.js", False),
+        ("docs/use.md", "Edit `testdata/app/tide.js`.\n", "testdata/app/tide.js", True),
+        ("CONTRIBUTING.md", "Edit `conf/tide.js`.\n", "testdata/app/conf/tide.js", True),
+    ],
+)
+def test_a_manual_may_mean_the_readers_file(repo, name, text, target, is_mentioned):
+    repo.commit({name: text, target: "tide();\n"})
+    assert bool(repo.stage({target: None}).findings("--staged")) == is_mentioned
