@@ -15,6 +15,7 @@ from ascribe_hooks.layouts.symbols.pages import claiming_pages
 from ascribe_hooks.model.findings import Problem
 from ascribe_hooks.model.references import Status
 from ascribe_hooks.repo import paths
+from ascribe_hooks.sites.recognition import sites_of
 
 # A bare name is an example when its sentence announces one, or when it is a value in quotes.
 _BEFORE_AN_EXAMPLE = r"""(?i)\b(?:e\.g\.|like\b|such as|examples?\b|for instance|naming\b)(?!.*[.!?]\s)|["']\Z"""
@@ -85,10 +86,19 @@ def path_mentioned(collection: Collection, context: Context) -> Iterator[Problem
         if context.past and not _is_kept_true(collection, one):
             continue
         is_citation = references_of(collection).syntax(one.link.reference).role is Role.CITATION
+        if not is_citation and _has_lost_its_site(collection, one, context.change):
+            continue
         if (is_citation or one.doubts) and not (one.is_redirected or _is_a_source(collection, one)):
             fate = _fate(one, context.change)
             problem = about_link(one.path, one.link, f"`{one.link.reference.text}` is still mentioned, and {fate}")
             yield problem._replace(group=f"{fate}, and is still mentioned", doubts=one.doubts)
+
+
+def _has_lost_its_site(collection: Collection, one: Broken, change: Change | None) -> bool:
+    """The file stayed and the site's settings went, so it is probably published from elsewhere now."""
+    state = collection.state
+    stayed = state.snapshot.is_file(one.was.target.path) and one.link.resolution.status is not Status.NO_ANCHOR
+    return bool(stayed and change and len(sites_of(state)) < len(sites_of(change.before)))
 
 
 def _is_kept_true(collection: Collection, one: Broken) -> bool:

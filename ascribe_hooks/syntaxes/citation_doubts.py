@@ -152,14 +152,14 @@ def _is_any_file_of_that_name(citation: Citation) -> bool:
 
 
 def _is_the_readers(citation: Citation) -> bool:
-    """A manual's file that only a search finds, either among samples or for a drawn tree, which says where it is."""
+    """A manual's file that only a search finds, either in test data or for a drawn tree, which says where it is."""
     path, target, state = citation.file.path, citation.was.target.path, citation.collection.state
     if citation.was.start.way not in (NAME, TAIL, SEVERAL) or is_page(target):
         return False
-    if not is_page(path) or citation.collection.speaks_of_us(path):
+    if citation.reference.form or not is_page(path) or citation.collection.speaks_of_us(path):
         return False
     is_drawn = any(branch in citation.file.lines[citation.reference.line - 1] for branch in "├└")
-    return is_drawn or (is_for(state, target, Purpose.SAMPLE) and not is_for(state, path, Purpose.SAMPLE))
+    return is_drawn or (is_for(state, target, Purpose.TEST_DATA) and not is_for(state, path, Purpose.TEST_DATA))
 
 
 def _is_surely_ours(citation: Citation) -> bool:

@@ -233,9 +233,20 @@ def test_refs_takes_a_name(repo, name, lines, resolves):
         ("docs/use.md", "```\napp\n└── tide.js\n```\n", "web/tide.js", False),
         ("docs/use.md", "Edit `conf/tide.js`.\n", "testdata/app/conf/tide.js", False),
         ("docs/use.md", "Edit `testdata/app/tide.js`.\n", "testdata/app/tide.js", True),
+        ("docs/use.md", "Edit `app/tide.js`.\n", "samples/app/tide.js", True),
+        ("docs/use.md", "{* app/tide.js *}\n", "testdata/app/tide.js", True),
         ("CONTRIBUTING.md", "Edit `conf/tide.js`.\n", "testdata/app/conf/tide.js", True),
     ],
 )
 def test_a_manual_may_mean_the_readers_file(repo, name, text, target, is_mentioned):
     repo.commit({name: text, target: "tide();\n"})
     assert bool(repo.stage({target: None}).findings("--staged")) == is_mentioned
+
+
+@pytest.mark.parametrize(("more", "is_mentioned"), [({}, False), ({"docs/use.md": None}, True)])
+def test_a_sites_urls_when_only_its_settings_go(repo, more, is_mentioned):
+    repo.git("remote", "add", "origin", "https://github.com/acme/relay.git")
+    site = {"mkdocs.yml": "site_name: R\nsite_url: https://relay.example.org/\n", "docs/use.md": "# Use\n"}
+    repo.commit(site | {"README.md": "See https://relay.example.org/use/ first.\n"})
+    found = repo.stage({"mkdocs.yml": None} | more).findings("--staged")
+    assert any(one.startswith("README.md:1") for one in found) == is_mentioned
