@@ -5,6 +5,7 @@ import json
 import tomllib
 import warnings
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 from ascribe_hooks.repo import paths
@@ -70,6 +71,7 @@ _READERS: dict[str, Callable[[bytes], object]] = {
 }
 
 
+@lru_cache(maxsize=16)  # a file is asked about when its fix is planned, and again when it is made
 def shape_of(path: str, data: bytes) -> object | None:
     """None for a file of another kind, and for one that doesn't parse."""
     reader = _READERS.get(paths.suffix(path).lower())
