@@ -22,7 +22,7 @@ class PartialClone:
     def absent(self, ids: Iterable[str]) -> set[str]:
         """Those that are yet to be fetched."""
         wanted = set(ids)
-        if unknown := wanted - self._is_here.keys():
+        if unknown := wanted.difference(self._is_here):  # `- keys()` would walk all that is known
             options = ("--objects", "--no-object-names", "--filter=tree:0", "--ignore-missing", "--missing=allow-any")
             here = set(self._start("rev-list", *options, "--stdin").output(_as_lines(unknown)).split())
             self._is_here |= {one: one in here for one in unknown}
