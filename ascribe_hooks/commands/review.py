@@ -12,6 +12,7 @@ from ascribe_hooks.core.workspace import Workspace
 from ascribe_hooks.hooks.frameworks import our_program
 from ascribe_hooks.layouts.slate.store import as_shown, state_of_store
 from ascribe_hooks.model.errors import CannotRun
+from ascribe_hooks.model.findings import Finding, Report
 from ascribe_hooks.model.review import Review
 from ascribe_hooks.output import markdown
 from ascribe_hooks.output import review as output
@@ -40,11 +41,22 @@ def run(arguments: Namespace, workspace: Workspace) -> int:
     lost_names = search_for_names(state, trail().past if trail else None)
     if trail:
         context = with_history(context, state, trail())
-    findings, questions = examine(state, context, lost_names)
-    shown = engine.report(findings, [*narrowed_to, *(f"{key}.md" for key in narrowed_to if in_store)])
-    if repository.has_git and not in_store:
-        findings = without_harmless(state, with_hints(workspace, state, shown.findings, history=trail))
-        shown = shown._replace(findings=findings, next_steps=[*next_steps(repository, Relink(our_program()), findings)])
+    findings, questions = examine(state, context)
+    has_fixes = repository.has_git and not in_store
+
+    def report_of(found: list[Finding]) -> Report:
+        report = engine.report(found, [*narrowed_to, *(f"{key}.md" for key in narrowed_to if in_store)])
+        if not has_fixes:
+            return report
+        hinted = with_hints(workspace, state, report.findings, history=trail)
+        return report._replace(findings=without_harmless(state, hinted))
+
+    # Tracing the fixes is slow, so it is done while the search for names still runs.
+    shown, of_names = report_of(findings), report_of(lost_names())
+    findings = engine.in_order([*shown.findings, *of_names.findings])
+    shown = shown._replace(findings=findings, suppressed=shown.suppressed + of_names.suppressed)
+    if has_fixes:
+        shown = shown._replace(next_steps=[*next_steps(repository, Relink(our_program()), findings)])
     chosen = None if in_store or not narrowed_to else {*narrowed_to}.union(*map(state.snapshot.under, narrowed_to))
     summaries = [summarise(owner, pages, shown.findings) for owner, pages in files_by_owner(state, chosen).items()]
     if in_store:

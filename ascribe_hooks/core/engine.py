@@ -120,10 +120,13 @@ def report(findings: Iterable[Finding], narrowed_to: Sequence[str] = (), only_ne
     chosen = [
         found for found in findings if not narrowed_to or any(paths.within(found.path, path) for path in narrowed_to)
     ]
-    chosen.sort(key=lambda found: (found.path, found.line, found.column, found.rule, found.message))
-    shown = [finding for finding in chosen if not finding.suppressed]
+    shown = in_order(finding for finding in chosen if not finding.suppressed)
     suppressed = len(chosen) - len(shown)
     return Report(list(map(_as_shown, shown)), suppressed, only_new, bool(narrowed_to))
+
+
+def in_order(findings: Iterable[Finding]) -> list[Finding]:
+    return sorted(findings, key=lambda found: (found.path, found.line, found.column, found.rule, found.message))
 
 
 def _as_shown(finding: Finding) -> Finding:

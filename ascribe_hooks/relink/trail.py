@@ -18,7 +18,7 @@ from ascribe_hooks.formats.table import is_page
 from ascribe_hooks.model.fixes import NO_DOUBT, Doubt
 from ascribe_hooks.model.references import Link, Resolution, Status, Target
 from ascribe_hooks.relink.step import Step, Successor, Views
-from ascribe_hooks.relink.versions import may_drop_anchor, may_reshape
+from ascribe_hooks.relink.versions import letters_at_risk, may_reshape, may_spell
 from ascribe_hooks.repo import paths
 from ascribe_hooks.repo.history import Commit, Edit, Version, position_of
 from ascribe_hooks.repo.repository import Repository
@@ -28,7 +28,7 @@ _PATIENCE = 3
 _MOST_NAMESAKES = 3
 _FEW_SUSPECTS, _MOST_TRIED_IN_TURN = 8, 24
 _STEPS_KEPT, _MOST_VERSIONS_READ = 16, 50
-_MOST_EDITS_READ = 1000
+_EDITS_KEPT, _MOST_EDITS_READ = 256, 1000
 
 
 class Origin(NamedTuple):
@@ -48,6 +48,7 @@ class Trail:
         self._cut_in = lru_cache(_STEPS_KEPT)(self._lines_cut_in)
         self._merge_base = cache(partial(self._git.ask, "merge-base"))
         self._reshapes, self._arrivals = cache(self._is_reshaping), cache(self._arrivals_of)
+        self._at_risk = lru_cache(_EDITS_KEPT)(self._letters_at_risk)  # each dead anchor of a page asks about the same
 
     def _step_between(self, old: str, new: str | None) -> Step:
         return Step(Change(self.state_at(old), self.state_at(new)))
@@ -135,12 +136,15 @@ class Trail:
         old, new = self._git.blobs([edit.old_blob, edit.blob])
         return may_reshape(edit.path, old or b"", new or b"")
 
+    def _letters_at_risk(self, old_blob: str, new_blob: str) -> bytes | None:
+        old, new = self._git.blobs([old_blob, new_blob])
+        return letters_at_risk(old or b"", new or b"")
+
     def _may_break(self, edit: Edit, link: Link) -> bool:
         if not self._reshapes(edit):
             return False
         if edit.blob and edit.old_blob and is_page(edit.path) and link.resolution.fragment:
-            old, new = self._git.blobs([edit.old_blob, edit.blob])
-            return may_drop_anchor(old or b"", new or b"", link.resolution.fragment)
+            return may_spell(self._at_risk(edit.old_blob, edit.blob), link.resolution.fragment)
         return True
 
     def _narrowed(self, waiting: list[Version], source: str, link: Link) -> list[Version]:

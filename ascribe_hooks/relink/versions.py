@@ -25,16 +25,21 @@ def may_reshape(page: str, old: bytes, new: bytes) -> bool:
     return shaping_line.findall(before) != shaping_line.findall(after)
 
 
-def may_drop_anchor(old: bytes, new: bytes, fragment: str) -> bool:
+def letters_at_risk(old: bytes, new: bytes) -> bytes | None:
+    """The letters and digits of the text whose anchors an edit may have dropped. None if it may have dropped any."""
     before, after = _edited_blocks(old, new)
     if _MAY_SPELL_ANYTHING.search(before):
-        return True
+        return None
     if _OPENS_OR_CLOSES.search(before) or _OPENS_OR_CLOSES.search(after):
         before = old
         if _MAY_SPELL_ANYTHING.search(b"\n".join(_HEADING.findall(old))):
-            return True
-    letters = (before + _UNSEEN.sub(b"", before)).translate(None, _NOT_ALPHANUMERIC).lower()
-    return all(word.encode() in letters for word in re.findall("[a-z0-9]+", _ADDED.sub("", fragment.lower())))
+            return None
+    return (before + _UNSEEN.sub(b"", before)).translate(None, _NOT_ALPHANUMERIC).lower()
+
+
+def may_spell(letters: bytes | None, fragment: str) -> bool:
+    words = re.findall("[a-z0-9]+", _ADDED.sub("", fragment.lower()))
+    return letters is None or all(word.encode() in letters for word in words)
 
 
 def _edited_blocks(old: bytes, new: bytes) -> tuple[bytes, bytes]:

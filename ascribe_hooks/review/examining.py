@@ -25,7 +25,7 @@ def search_for_names(state: State, past: Past | None) -> Callable[[], list[Findi
 
     def search() -> tuple[list[Finding], set[str]]:
         findings = list(engine.run([symbol_missing], plain_collection(state), Context(past=past)))
-        return findings, past.git.skipped if past else set()
+        return _weighed(state, findings), past.git.skipped if past else set()
 
     if past is None or past.git.partial or len(past.history.commits) < _COMMITS_WORTH_A_WORKER:
         return lambda: search()[0]
@@ -42,9 +42,8 @@ def search_for_names(state: State, past: Past | None) -> Callable[[], list[Findi
     return finish
 
 
-def examine(
-    state: State, given: Context, lost_names: Callable[[], list[Finding]]
-) -> tuple[list[Finding], list[Question]]:
+def examine(state: State, given: Context) -> tuple[list[Finding], list[Question]]:
+    """With every rule but `symbol-missing`."""
     findings, questions, files = list[Finding](), list[Question](), files_by_owner(state, None)
     for collection in collections_of(state):
         layout = layout_of(collection)
@@ -57,8 +56,11 @@ def examine(
         others = [rule for rule in dict.fromkeys(rules) if rule is not symbol_missing]
         findings += engine.run(others, collection, context)
         questions += (question for ask in askers for question in ask(collection, context))
-    findings += lost_names()
-    return [_ranked(state, one) for one in engine.softened(_at_their_source(state, findings), state)], questions
+    return _weighed(state, findings), questions
+
+
+def _weighed(state: State, findings: list[Finding]) -> list[Finding]:
+    return [_ranked(state, one) for one in engine.softened(_at_their_source(state, findings), state)]
 
 
 def _at_their_source(state: State, findings: list[Finding]) -> list[Finding]:

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from ascribe_hooks.formats.readers import PAGE
-from ascribe_hooks.relink.versions import may_drop_anchor
+from ascribe_hooks.relink.versions import letters_at_risk, may_spell
 from ascribe_hooks.text.slugs import GitHubSlugger
 
 LOG = b"# Changelog\n\n## Unreleased\n\n## 1.0\n\n### Fixed\n\n- Bugs.\n"
@@ -35,7 +35,7 @@ LINES = [
     ],
 )
 def test_edits(new, fragment, may_drop):
-    assert may_drop_anchor(LOG, new, fragment) == may_drop
+    assert may_spell(letters_at_risk(LOG, new), fragment) == may_drop
 
 
 def test_no_edit_that_drops_an_anchor_is_ruled_out():
@@ -53,5 +53,5 @@ def test_no_edit_that_drops_an_anchor_is_ruled_out():
         new = "\n".join(lines).encode()
         for anchor in anchors(old) - anchors(new):
             dropped += 1
-            assert may_drop_anchor(old, new, anchor), (old, new, anchor)
+            assert may_spell(letters_at_risk(old, new), anchor), (old, new, anchor)
     assert dropped > 300
