@@ -45,8 +45,7 @@ def mentioning(
     if not words:
         return set()
     pages = state.pages if among is None else among
-    state.prepare_glances(pages)
-    mentions = {path: found for path in pages if (found := state.glance_at(state.file(path)).mentions)}
+    mentions = {path: glance.mentions for path, glance in state.glances(pages).items() if glance.mentions}
     if len(words) > _MOST_WORDS_SEARCHED:
         return set(mentions)
     ending = r"[^\n#]*+#" if by_fragment else ""

@@ -23,6 +23,7 @@ class References:
     def __init__(self, collection: Collection) -> None:
         self._collection, self._layout = collection, collection.state.catalog.layout(collection.layout)
         self.syntaxes: dict[str, Syntax] = {syntax.kind: syntax(collection) for syntax in self._layout.syntaxes}
+        self._reading = cache(self._syntaxes_reading)
         self._all_links: dict[str, list[Link]] = {}
         self._links: dict[str, list[Link]] = {}
         self._loose_links: dict[str, dict[Reference, Resolution | None]] = {}
@@ -39,25 +40,29 @@ class References:
         return self.syntaxes.get(kind) or self.loose_syntaxes.get(kind)
 
     def reads(self, path: str) -> bool:
-        return any(syntax.reads(path) for syntax in self.syntaxes.values())
+        return bool(self._reading(path))
+
+    def _syntaxes_reading(self, path: str) -> list[Syntax]:
+        return [syntax for syntax in self.syntaxes.values() if syntax.reads(path)]
 
     def other_files(self) -> set[str]:
         return {path for syntax in self.syntaxes.values() for path in syntax.other_files()}
 
     def prepare(self, files: Sequence[str]) -> None:
-        unread = [path for path in files if path not in self._links]
+        unread = {path: self._reading(path) for path in files if path not in self._links}
         for syntax in self.syntaxes.values() if unread else ():
-            syntax.prepare(list(filter(syntax.reads, unread)))
+            syntax.prepare([path for path, reading in unread.items() if syntax in reading])
 
     def find(self, file: File) -> list[Reference]:
-        return _found_by(self.syntaxes.values(), file)
+        return _found_by(self._reading(file.path), file)
 
     def find_loose(self, file: File, on_lines: Callable[[str], object] | None = None) -> list[Reference]:
         """Without those that overlap another reference, which says more exactly what the text is.
 
         `on_lines` is asked of each folded line, and saves reading those that it turns down.
         """
-        syntaxes, own_bytes = self.loose_syntaxes.values(), authored(file.path, file.data)
+        syntaxes = [syntax for syntax in self.loose_syntaxes.values() if syntax.reads(file.path)]
+        own_bytes = authored(file.path, file.data)
         own = file if own_bytes is file.data else File(file.path, own_bytes)
         if on_lines:
             by_lines = _found_on_lines((one for one in syntaxes if not one.reads_whole_files), own, on_lines)
@@ -90,13 +95,14 @@ class References:
 
     def links(self, file: File, role: Role | None = None) -> list[Link]:
         """A file's references with their resolutions: all, or those with one role."""
-        if (links := self._links.get(file.path)) is None:
-            if role and not any(one.role is role and one.reads(file.path) for one in self.syntaxes.values()):
+        path, syntaxes = file.path, self.syntaxes
+        if (links := self._links.get(path)) is None:
+            if role and role not in [syntax.role for syntax in self._reading(path)]:
                 return []
-            links = self._links[file.path] = [Link(found, self.resolve(file.path, found)) for found in self.find(file)]
+            links = self._links[path] = [Link(one, syntaxes[one.kind].resolve(path, one)) for one in self.find(file)]
         if role is None or not links:
             return links
-        return [link for link in links if self.syntaxes[link.reference.kind].role is role]
+        return [link for link in links if syntaxes[link.reference.kind].role is role]
 
     def resolved(self, path: str, reference: Reference) -> Link:
         """One reference of a file, which is resolved only if the file's links haven't been."""
@@ -163,7 +169,7 @@ def files_by_owner(state: State, chosen: Iterable[str] | None) -> dict[Collectio
 
 
 def _found_by(syntaxes: Iterable[Syntax], file: File) -> list[Reference]:
-    return _in_order([reference for syntax in syntaxes if syntax.reads(file.path) for reference in syntax.find(file)])
+    return _in_order([reference for syntax in syntaxes for reference in syntax.find(file)])
 
 
 def _in_order(found: list[Reference]) -> list[Reference]:

@@ -130,13 +130,9 @@ class State:
             file.data = data
         return file
 
-    def prepare(self, reader: Reader[Any], wanted: Iterable[str]) -> None:
-        """Read in bulk what the cache lacks."""
-        self._facts.prepare(reader, self.snapshot, wanted)
-
-    def facts_of(self, reader: Reader[T], wanted: Sequence[str]) -> dict[str, T]:
-        """For very many files."""
-        return self._facts.get_each(reader, self.snapshot, wanted)
+    def prepare(self, reader: Reader[T], wanted: Iterable[str]) -> dict[str, T]:
+        """The facts of many files, read in bulk."""
+        return self._facts.get_each(reader, self.snapshot, list(wanted))
 
     def format(self, page: str) -> Format:
         if page not in self._formats:
@@ -150,16 +146,21 @@ class State:
             groups[self.format(page)].append(page)
         return groups
 
+    def glances(self, pages: Iterable[str]) -> dict[str, Glance]:
+        found: dict[str, Glance] = {}
+        for page_format, group in self.by_format(pages).items():
+            found |= self.prepare(page_format.glance, group)
+        return found
+
     def prepare_glances(self, pages: Iterable[str]) -> None:
-        for page_format, group in self.by_format(filterfalse(self._is_parsed, pages)).items():
-            self.prepare(page_format.glance, group)
+        self.glances(filterfalse(self._is_parsed, pages))
 
     def prepare_linking_pages(self, pages: Sequence[str]) -> None:
         """Parse in bulk those of the pages that may point at something."""
         for page_format, group in self.by_format(filterfalse(self._is_parsed, pages)).items():
-            glance, page = page_format.glance, page_format.page
-            self._facts.prepare(glance, self.snapshot, group, Then(page, is_needed=attrgetter("mentions")))
-            self.prepare(page, [path for path in group if self._facts.get(glance, self.snapshot, path).mentions])
+            parsing = Then[Glance](page_format.page, is_needed=attrgetter("mentions"))
+            glances = self._facts.get_each(page_format.glance, self.snapshot, group, parsing)
+            self.prepare(page_format.page, [path for path, glance in glances.items() if glance.mentions])
 
     def _is_parsed(self, page: str) -> bool:
         """A glance at such a page would save nothing."""

@@ -57,9 +57,8 @@ def _moved_lines(change: Change) -> Iterator[Problem]:
         return
     from ascribe_hooks.formats.identifiers import NUMBERED_FILES
 
-    change.after.prepare(NUMBERED_FILES, pages)
-    for page in pages:
-        if not set(change.after.file(page).facts(NUMBERED_FILES).split("/")).isdisjoint(edited):
+    for page, numbered in change.after.prepare(NUMBERED_FILES, pages).items():
+        if not set(numbered.split("/")).isdisjoint(edited):
             from ascribe_hooks.layouts.cited_lines import lines_moved_by
 
             yield from lines_moved_by(change, page)

@@ -53,9 +53,8 @@ def secret_stored(pages: Collection, context: Context) -> Iterator[Problem]:
         searched = pages.searched_for_secrets(context)
     else:
         searched = [file.path for file in context.files if is_agent_file(pages.snapshot, file.path)]
-    pages.state.prepare(SECRETS, searched)
-    for path in searched:
-        for line, kind, checksum in pages.state.file(path).facts(SECRETS):
+    for path, secrets in pages.state.prepare(SECRETS, searched).items():
+        for line, kind, checksum in secrets:
             hint = "revoke it, then write where it is kept instead of its value"
             yield Problem(path, line, f"this line holds {kind}", f"{kind} {checksum}", hint)
 

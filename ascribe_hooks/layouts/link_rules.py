@@ -21,9 +21,8 @@ _DEFINED = rb"(?m)^(?:\xef\xbb\xbf)?[ \t>*-]*+" + _NAMED + b":"
 
 
 def links_in(collection: Collection, context: Context, role: Role = Role.LINK) -> Iterator[tuple[str, Link]]:
-    for file in (*context.files, *context.other_files):
-        for link in references_of(collection).links(file, role):
-            yield file.path, link
+    links, files = references_of(collection).links, (*context.files, *context.other_files)
+    return ((file.path, link) for file in files for link in links(file, role))
 
 
 def broken(collection: Collection, context: Context, status: Status, role: Role) -> Iterator[tuple[str, Link]]:
@@ -160,6 +159,6 @@ def page_unreadable(collection: Collection, context: Context) -> Iterator[Proble
     Nothing else is reported about that page, and links to its headings are taken on trust.
     Save it as UTF-8, or list it under `exclude`.
     """
-    for path in context.pages:
+    for path in set(context.pages).difference(file.path for file in context.files):
         if cause := collection.unreadable(collection.state.file(path)):
             yield Problem(path, 1, f"this page {cause}", subject="")

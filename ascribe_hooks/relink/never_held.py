@@ -78,7 +78,9 @@ def _heading_meant(occurrence: Occurrence, page: str) -> int | None:
     fragment, outline = fold(occurrence.now.fragment), occurrence.syntax.outlines.outline(page)
     if not (letters := _letters(fragment)):
         return None
-    same = [at for at, heading in enumerate(outline) if fold(heading.id) == fragment]
-    titled = [at for at, one in enumerate(outline) if letters in (_letters(one.id), _letters(one.title))]
-    found = same or titled or [at for at, heading in enumerate(outline) if is_nearly(fragment, heading.id)]
+    found = (
+        [at for at, heading in enumerate(outline) if fold(heading.id) == fragment]
+        or [at for at, heading in enumerate(outline) if letters in (_letters(heading.id), _letters(heading.title))]
+        or [at for at, heading in enumerate(outline) if is_nearly(fragment, heading.id)]
+    )
     return found[0] if len(found) == 1 else None

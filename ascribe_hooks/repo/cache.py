@@ -8,6 +8,7 @@ import contextlib
 import os
 import sys
 import zlib
+from collections.abc import Iterable
 from functools import cached_property
 
 SHARDS = 64
@@ -80,6 +81,10 @@ class Cache:
     def get(self, kind: str, key: str) -> str | None:
         return self._shards[self._shard_of(kind, key)].get(key)
 
+    def get_each(self, kind: str, keys: Iterable[str]) -> dict[str, str]:
+        """The lines that it has."""
+        return {key: line for key in keys if (line := self._shards[self._shard_of(kind, key)].get(key)) is not None}
+
     def put(self, kind: str, key: str, line: str) -> None:
         """Keep one line of ASCII under a key that starts with a blob id."""
         shard = self._shard_of(kind, key)
@@ -90,8 +95,9 @@ class Cache:
         if self._folder is None:
             return {}
         try:
-            with open(_file_of(self._folder, shard), "rb") as file:
-                checksum, _, body = file.read(MAX_SHARD_BYTES + 100).partition(b"\n")
+            with open(_file_of(self._folder, shard), "rb", buffering=0) as file:
+                size = min(os.fstat(file.fileno()).st_size, MAX_SHARD_BYTES + 100)
+                checksum, _, body = file.read(size).partition(b"\n")
             if int(checksum) != zlib.crc32(body, self._stamp):
                 return {}
             lines = body.decode("ascii").split("\n")

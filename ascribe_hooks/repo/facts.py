@@ -2,7 +2,8 @@
 
 import json
 import zlib
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
 from functools import cached_property, partial
 from importlib import import_module
@@ -84,33 +85,54 @@ def _parse_each(
             yield from ((data, [as_line(readers[0].parse(data))]) for data in first)
 
 
+def _keys(reader: Reader[Any], snapshot: Snapshot, wanted: Sequence[str]) -> dict[str, str]:
+    """In the cache, by path. A file that can't be opened has none."""
+    keys = {}
+    for path in wanted:
+        try:
+            keys[path] = snapshot.blob_id(path) + reader.variant
+        except Unreadable:
+            continue
+    return keys
+
+
 class Facts:
     """Reads each blob once for all snapshots, and never if the cache has it."""
 
     def __init__(self, cache: Cache) -> None:
         self._cache = cache
         self._known: dict[tuple[str, str], Any] = {}
-        self._by_path: dict[tuple[Reader[Any], Snapshot, str], Any] = {}  # a check asks for each many times
+        # A check asks for each many times.
+        self._by_path: dict[tuple[Reader[Any], Snapshot], dict[str, Any]] = defaultdict(dict)
 
     def get(self, reader: Reader[T], snapshot: Snapshot, path: str) -> T:
         """A file that can't be opened has the facts of an empty one."""
-        facts: T | None = self._by_path.get((reader, snapshot, path))
-        if facts is None:
-            facts = self._by_path[reader, snapshot, path] = self._by_blob(reader, snapshot, path)
-        return facts
+        at_hand: dict[str, T] = self._by_path[reader, snapshot]
+        if path not in at_hand:
+            at_hand[path] = self._by_blob(reader, snapshot, path)
+        return at_hand[path]
 
-    def get_each(self, reader: Reader[T], snapshot: Snapshot, wanted: Sequence[str]) -> dict[str, T]:
-        """One call of the JSON parser for all that the cache has."""
-        stored = [path for path in wanted if snapshot.is_stored(path)]
-        lines = {path: self._cache.get(reader.kind, snapshot.blob_id(path) + reader.variant) for path in stored}
-        cached = {path: line for path, line in lines.items() if line is not None}
-        found = dict(zip(cached, map(reader.restore, json.loads(f"[{','.join(cached.values())}]")), strict=True))
-        self.prepare(reader, snapshot, [path for path in wanted if path not in found])
-        return {path: found[path] if path in found else self.get(reader, snapshot, path) for path in wanted}
+    def get_each(
+        self, reader: Reader[T], snapshot: Snapshot, wanted: Sequence[str], then: Then[T] | None = None
+    ) -> dict[str, T]:
+        """What the cache lacks is read in bulk, on several cores when there is much of it.
+
+        Only such workers go on to `then`. It saves reading and sending them each file a second time.
+        """
+        at_hand: dict[str, T] = self._by_path[reader, snapshot]
+        keys = _keys(reader, snapshot, [path for path in wanted if path not in at_hand])
+        unknown = {key: path for path, key in keys.items() if (reader.kind, key) not in self._known}
+        lines = self._cache.get_each(reader.kind, unknown)
+        if unread := {key: path for key, path in unknown.items() if key not in lines}:
+            self._parse_into_cache(reader, snapshot, list(unread.values()), then)
+            lines |= self._cache.get_each(reader.kind, unread)
+        for key, stored in zip(lines, json.loads(f"[{','.join(lines.values())}]"), strict=True):
+            self._known[reader.kind, key] = at_hand[unknown[key]] = reader.restore(stored)
+        return {path: at_hand[path] if path in at_hand else self.get(reader, snapshot, path) for path in wanted}
 
     def has(self, reader: Reader[Any], snapshot: Snapshot, path: str) -> bool:
         """Whether this run has already asked for them."""
-        return (reader, snapshot, path) in self._by_path
+        return path in self._by_path[reader, snapshot]
 
     def _by_blob(self, reader: Reader[T], snapshot: Snapshot, path: str) -> T:
         try:
@@ -137,33 +159,12 @@ class Facts:
         blob = snapshot.blob_id(path) if snapshot.is_stored(path) else snapshot.id_of(data)
         self._cache.put(reader.kind, blob + reader.variant, line)
 
-    def prepare(
-        self, reader: Reader[T], snapshot: Snapshot, wanted: Iterable[str], then: Then[T] | None = None
-    ) -> None:
-        """Read in bulk what the cache lacks, on several cores when there is much of it.
-
-        Only such workers go on to `then`. It saves reading and sending them each file a second time.
-        """
-        unread = self._uncached(reader, snapshot, wanted)
+    def _parse_into_cache(self, reader: Reader[T], snapshot: Snapshot, unread: list[str], then: Then[T] | None) -> None:
         readers = [reader, then.reader] if then else [reader]
         with closing(_parse_each(snapshot.read_each(unread), readers, then.is_needed if then else bool)) as parsed:
             for path, (data, lines) in zip(tracked(unread, "Reading pages"), parsed, strict=True):
                 for one, line in zip(readers, lines, strict=False):
                     self._store(one, snapshot, path, data, line)
-
-    def _uncached(self, reader: Reader[Any], snapshot: Snapshot, wanted: Iterable[str]) -> list[str]:
-        """One path for each blob."""
-        missing = {}
-        for path in wanted:
-            if self.has(reader, snapshot, path):
-                continue
-            try:
-                key = snapshot.blob_id(path) + reader.variant
-            except Unreadable:
-                continue
-            if self._cache.get(reader.kind, key) is None:
-                missing[key] = path
-        return list(missing.values())
 
 
 class File:

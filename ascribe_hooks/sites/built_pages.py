@@ -192,10 +192,8 @@ class BuiltPages:
     def _including(self) -> dict[str, str]:
         """The pages that may include something, with what they mention."""
         state = self._state
-        pages = [page for page in state.pages if site_of(state, page)]
-        state.prepare_glances(pages)
-        glances = ((page, state.glance_at(state.file(page))) for page in pages)
-        return {page: glance.mentions for page, glance in glances if glance.may_include}
+        glances = state.glances(page for page in state.pages if site_of(state, page))
+        return {page: glance.mentions for page, glance in glances.items() if glance.may_include}
 
     def hosts(self, path: str) -> list[str]:
         """The pages that include a page, however indirectly."""

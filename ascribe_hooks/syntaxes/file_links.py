@@ -63,7 +63,8 @@ class FileLinks(IntoPages, ParsedSyntax):
     def __init__(self, collection: Collection) -> None:
         super().__init__(collection)
         self.way = cache(partial(self.kind_of_way, self, folders=True))  # made once for all the links of a folder
-        self._reading = cache(self._reading_of)
+        self._reading, self._look_up = cache(self._reading_of), cache(look_in_folders)
+        self.own_page = cache(self._own_page)
 
     def label(self, file: File, reference: Reference) -> bytes:
         return link_text(file, reference)
@@ -78,7 +79,7 @@ class FileLinks(IntoPages, ParsedSyntax):
         found = self.find_file(path, name) if name else self.own_page(path)
         if not written.fragment:
             return found
-        found = found._replace(fragment=destinations.read(written.fragment))
+        found = found.with_fragment(destinations.read(written.fragment))
         return self.find_fragment(path, found) if found.found else found
 
     def is_read_exactly(self, path: str, reference: Reference) -> bool:
@@ -87,7 +88,7 @@ class FileLinks(IntoPages, ParsedSyntax):
         is_plain = name.endswith(".md") and not name.startswith("/") and resolver_in(self.state, path) is None
         return is_plain and self.resolve(path, reference).status is Status.NO_FILE
 
-    def own_page(self, path: str) -> Resolution:
+    def _own_page(self, path: str) -> Resolution:
         return Resolution(Status.FOUND if path in self.snapshot else Status.NO_FILE, Target(path))
 
     def ways(self, path: str, name: str) -> Sequence[Way]:
@@ -102,7 +103,7 @@ class FileLinks(IntoPages, ParsedSyntax):
         return [self.way("alias", aliases[first], f"{slash}{first}/")] if first in aliases else []
 
     def find_file(self, path: str, name: str) -> Resolution:
-        return look_in_folders(self.ways(path, name), name)
+        return self._look_up(tuple(self.ways(path, name)), name)
 
     def page_shown_for(self, place: str) -> str:
         """A folder's fragments are its README's."""
@@ -125,7 +126,7 @@ class FileLinks(IntoPages, ParsedSyntax):
             return anchors.find_fragment(found) if anchors else found
         fragment = destinations.fold(found.fragment)
         if target := anchors.find(fragment) or anchors.find(fragment.removeprefix("user-content-")):
-            return found._replace(target=target)
+            return found.leading_to(target)
         if is_always_there(self.state, page, fragment):
             return found
         return found._replace(status=Status.NO_ANCHOR, target=Target(page))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, Literal
 
 from ascribe_hooks.core.change import Change
@@ -46,7 +46,7 @@ def _read_in(reader: Literal["site", "host"], found: Resolution) -> Resolution:
 class Links(FileLinks):
     def __init__(self, collection: Collection) -> None:
         super().__init__(collection)
-        self._resolvers: dict[str, Resolver | None] = {}
+        self._resolver = cache(self._resolver_for)
 
     def reads(self, path: str) -> bool:
         return is_page(path) or (path.endswith(INCLUDED_TEXT_SUFFIXES) and self._is_read_by_sphinx(path))
@@ -79,11 +79,9 @@ class Links(FileLinks):
 
     # Resolving
 
-    def _resolver(self, path: str) -> "Resolver | None":
-        if path not in self._resolvers:
-            resolver = resolver_in(self.state, path)
-            self._resolvers[path] = None if resolver and _is_issue_template(path) else resolver
-        return self._resolvers[path]
+    def _resolver_for(self, path: str) -> "Resolver | None":
+        resolver = resolver_in(self.state, path)
+        return None if resolver and _is_issue_template(path) else resolver
 
     def _host_resolvers(self, path: str, reference: Reference) -> list["Resolver"]:
         """An included file's links are read from the page that includes it."""
@@ -128,6 +126,8 @@ class Links(FileLinks):
                 found = max(readings, key=lambda reading: reading.found, default=UNVERIFIABLE)
                 return UNVERIFIABLE if holds_variable(reference.text) else _read_in("host", found)
         found = self._as_written(path, reference)
+        if found.found and not resolver:
+            return found
         if found.dangling and holds_variable(reference.text):
             return UNVERIFIABLE
         if not self._may_be_read_from_host(path, reference, found):
@@ -162,7 +162,7 @@ class Links(FileLinks):
         return _read_in("site", resolver.resolve(reference))
 
     def ways(self, path: str, name: str) -> Sequence[Way]:
-        if _is_issue_template(path) and (prefix := re.match(_FROM_AN_ISSUE, name)):
+        if name.startswith("../") and _is_issue_template(path) and (prefix := re.match(_FROM_AN_ISSUE, name)):
             return [self.way("issue", "", prefix[0])]
         return super().ways(path, name)
 

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 Slug = Callable[[str], str]
 
 _SIGNS = bytes(code for code in range(128) if not (chr(code).isalnum() or chr(code) in " _-"))
+_NO_LETTERS = _SIGNS + b" _-"
 
 
 def _ascii(text: str) -> str:
@@ -15,7 +16,7 @@ def _ascii(text: str) -> str:
 
 def plain_letters(text: str) -> str:
     """Its ASCII letters and digits, in lower case and without accents."""
-    return _ascii(text).lower().encode().translate(None, _SIGNS + b" _-").decode()
+    return unicodedata.normalize("NFKD", text).encode("ascii", "ignore").translate(None, _NO_LETTERS).decode().lower()
 
 
 def github_slug(title: str) -> str:

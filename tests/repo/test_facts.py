@@ -132,7 +132,7 @@ def test_every_page_of_several_batches_gets_its_own_facts(repo, opened, two_core
     pages = {"empty.md": ""} | {f"{number}.md": f"# Part {number}" for number in range(47)}
     repo.commit(pages)
     snapshot, stored = opened(repo).index, cache.Cache(None)
-    facts.Facts(stored).prepare(PAGE, snapshot, pages)
+    facts.Facts(stored).get_each(PAGE, snapshot, pages)
     for path, text in pages.items():
         assert stored.get(PAGE.kind, snapshot.blob_id(path)) == as_line(PAGE.parse(text.encode()))
 

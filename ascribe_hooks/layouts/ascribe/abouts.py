@@ -118,8 +118,7 @@ class Abouts(Syntax):
         state, project = self.state, self.collection
         inside = self.snapshot.under(project.model.content_root or "")
         sources = [path for path in inside if project.content.find(path) == path]
-        state.prepare_glances(sources)
-        includers = [path for path in sources if state.glance_at(state.file(path)).may_include]
+        includers = [path for path, glance in state.glances(sources).items() if glance.may_include]
         found, latest = set(changed), changed
         while latest:
             words = glance_search.names_of({place for page in latest for place in glance_search.places_of(state, page)})

@@ -108,10 +108,9 @@ def _uses(state: State) -> Iterator[_Use]:
     pages = [
         page for page in state.pages if owner_of(state, page).speaks_of_us(page) and evidence.is_reviewed(state, page)
     ]
-    state.prepare(SCRIPTS, pages)
-    for page in pages:
+    for page, spans in state.prepare(SCRIPTS, pages).items():
         alike = defaultdict(list)
-        for span in state.file(page).facts(SCRIPTS):
+        for span in spans:
             alike[span.text, span.form].append(span)
         yield from (_Use(page, spans) for spans in alike.values())
 

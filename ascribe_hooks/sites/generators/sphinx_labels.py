@@ -73,7 +73,7 @@ class Labels(Way):
         inside = [path for folder in files.folders for path in self.snapshot.under(folder)]
         for suffix in files.suffixes:
             group = [path for path in inside if path.endswith(suffix) and self.snapshot.is_file(path)]
-            found |= self.state.facts_of(self._format(f"a{suffix}", "").glance, group)
+            found |= self.state.prepare(self._format(f"a{suffix}", "").glance, group)
         for link in filter(files.is_source, self.snapshot.symlinks):
             if (page := self.snapshot.locate(link)) and self.snapshot.is_file(page):
                 found[page] = self.state.file(page).facts(self._format(link, "").glance)
@@ -114,7 +114,7 @@ class Labels(Way):
     @cached_property
     def _in_docstrings(self) -> set[str]:
         code = [path for path in self.snapshot.files if path.endswith(self._code_suffixes)]
-        return {name for names in self.state.facts_of(_IN_DOCSTRINGS, code).values() for name in names}
+        return {name for names in self.state.prepare(_IN_DOCSTRINGS, code).values() for name in names}
 
     def in_file(self, path: str) -> set[str]:
         """Folded, as references are when they are searched."""
