@@ -18,8 +18,6 @@ from ascribe_hooks.sites.recognition import site_of, sites_of
 from ascribe_hooks.text.destinations import fold
 
 _TEXT_SUFFIXES = (".html", ".htm", ".txt", ".inc", ".liquid", ".njk")
-_HEADING_OR_ID = rb"(?m)^(?:#|===|---)|\{:? ?#|\b(?:id|name)="
-_PART_MARKS = rb"8<-|ANCHOR|#(?:end)?region"
 
 
 def has_built_pages(state: State) -> bool:
@@ -148,12 +146,11 @@ def _using_plainer_components(change: Change) -> set[str]:
 
 
 def _may_bring_less(change: Change, path: str) -> bool:
-    """Whether an include of the file, or of a part of it, may have lost a heading that the file still has."""
+    """Whether an include of the file, or of a part of it, may have lost a heading that the file's own facts keep."""
     before, after = change.before, change.after
-    if not (before.has_page(path) and after.has_page(path)):
-        return path.endswith(_TEXT_SUFFIXES) and re.search(_HEADING_OR_ID, before.file(path).data) is not None
-    old, new = ([title.line for title in state.page(state.file(path)).titles] for state in (before, after))
-    if old == new:
-        return False
-    site = site_of(after, path)
-    return not (site and site.routes.route_of(path)) or re.search(_PART_MARKS, after.file(path).data) is not None
+    if not all(state.has_page(path) and site_of(state, path) for state in (before, after)):
+        return may_hold_headings(path)  # it is read as its host is, so its own facts tell nothing
+    pages = (state.page(state.file(path)) for state in (before, after))
+    old, new = ([*(one.line for one in page.titles), *(one.line for one in page.includes)] for page in pages)
+    dialects = (site.dialect("page.md") for site in sites_of(before))
+    return old != new and any(dialect and dialect.includes_parts for dialect in dialects)

@@ -167,6 +167,23 @@ EDITS = {
         MKDOCS | {"docs/b.md": '--8<-- "README.md:1:2"\n', "README.md": "## Setup\n"},
         *("docs/a.md", "b.md#setup", {"README.md": "Badges.\n\n## Setup\n"}),
     ),
+    "the lines of an included page that has a route": (
+        MKDOCS | {"docs/b.md": '--8<-- "docs/c.md:1:2"\n', "docs/c.md": "## Setup\n"},
+        *("docs/a.md", "b.md#setup", {"docs/c.md": "Badges.\n\n## Setup\n"}),
+    ),
+    "the line of an include in an included page": (
+        MKDOCS | {"docs/b.md": '--8<-- "c.md:1:2"\n', "c.md": '--8<-- "d.md"\n', "d.md": "## Setup\n"},
+        *("docs/a.md", "b.md#setup", {"c.md": 'Badges.\n\n--8<-- "d.md"\n'}),
+    ),
+    "an include in an included text file": (
+        MKDOCS | {"docs/b.md": '--8<-- "c.txt"\n', "c.txt": '--8<-- "d.md"\n', "d.md": "## Setup\n"},
+        *("docs/a.md", "b.md#setup", {"c.txt": "Badges.\n"}),
+    ),
+    "the lines of a page that Sphinx includes": (
+        {"docs/conf.py": "extensions = ['myst_parser']\n", "docs/c.md": "## Setup\n"}
+        | {"docs/b.md": "# B\n\n```{include} c.md\n:end-line: 2\n```\n"},
+        *("docs/a.md", "b.md#setup", {"docs/c.md": "Badges.\n\n## Setup\n"}),
+    ),
     "an imported page, with no site in sight": (
         {"b.mdx": "import Part from './_c.mdx';\n\n<Part />\n", "_c.mdx": "## Setup\n"},
         *("a.mdx", "./b.mdx#setup", {"_c.mdx": "## Other\n"}),

@@ -25,6 +25,11 @@ class Dialect(NamedTuple):
         return not (self.mdx or self.free_indentation)
 
     @property
+    def includes_parts(self) -> bool:
+        """Whether an include can ask for some lines of a file."""
+        return self.snippets or self.vitepress or self.mdbook or self.myst
+
+    @property
     def is_kramdown(self) -> bool:
         """Only it and Python-Markdown read Markdown in HTML."""
         return self.markdown_in_html and not self.indented_blocks
