@@ -14,6 +14,7 @@ from ascribe_hooks.relink.outcome import Outcome
 from ascribe_hooks.relink.style import example_for
 
 _STAYED = "its target is where it was, but can no longer be named this way"
+_UNNAMEABLE = "what it named is still there, but no reference of this kind can lead to it now"
 _RELABELLED = "its section has another label now"
 _SAFE_ANYWHERE = frozenset("._/-")
 _SAFE_IN_PROSE = _SAFE_ANYWHERE.union("@+~%#[]()$")
@@ -33,7 +34,7 @@ def pointed_at(occurrence: Occurrence, explanation: Explanation, target: Target)
     if text == occurrence.reference.text or (text is None and occurrence.now.found and not successor.is_told):
         return None
     if text is None or now is None:
-        reason = f"{successor.reason}; no link from this page can reach it" if successor.reason else _STAYED
+        reason = f"{successor.reason}; no link from this page can reach it" if successor.reason else _UNNAMEABLE
         return occurrence.left(reason, [syntax.outlines.describe(target)], explanation.commit)
     is_new_id = now.fragment != was.fragment
     is_guessed_id = is_new_id and not syntax.outlines.is_id_certain(now.target)

@@ -116,7 +116,9 @@ def test_a_heading_that_is_no_longer_a_term_is_left(repo):
     repo.copy_fixture("ascribe").commit()
     result = repo.edit("docs/glossary.md", "@term\n", "").relink()
     assert result["rewrites"] == []
-    assert result["left"][0]["reason"] == "its target is where it was, but can no longer be named this way"
+    assert (
+        result["left"][0]["reason"] == "what it named is still there, but no reference of this kind can lead to it now"
+    )
 
 
 def test_after_a_split_a_memo_follows_its_quote_and_one_without_is_left(repo):
