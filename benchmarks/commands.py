@@ -30,6 +30,9 @@ def check(bench):
     peer, *times = bench.times(lychee(folder), *(job for job, _ in jobs.values()))
     for (work, (_, bound)), seconds in zip(jobs.items(), times, strict=True):
         yield Result(work, seconds, "lychee", peer, bound)
+    peer, now, then = bench.times(lychee(folder), *bench.now_and_then(Job(folder, CHECK, exits=(0, 1))))
+    yield Result("`check`, cache warm", now, "0.1", then)
+    yield Result("0.1's `check`, cache warm", then, "lychee", peer)
 
 
 def staged(bench):

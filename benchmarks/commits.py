@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 
 import yaml
-from bench import HOOK, PROJECT, Result, add_link, cold_check, lychee, reset, stage
+from bench import HOOK, PROJECT, Result, add_link, add_sentence, cold_check, lychee, reset, stage
 from generated import code_files, paragraph
 from timing import Job, git, import_commits, once
 
@@ -60,13 +60,22 @@ def with_pre_commit_in_a_site(bench):
     """The link is to a page at the top of the site, written as MkDocs wants it."""
     home = "../" * bench.page.count("/") + min(page.name for page in (bench.site / "docs").glob("*.md"))
     edit = partial(stage, name=f"docs/{bench.page}", edit=partial(add_link, destination=home))
-    ours, idle = bench.times(
-        _commit_under_pre_commit(bench, bench.clone("site-readme", bench.site), _readme_settings(), edit),
+    commit = _commit_under_pre_commit(bench, bench.clone("site-readme", bench.site), _readme_settings(), edit)
+    ours, shifting, idle = bench.times(
+        commit,
+        commit._replace(before=partial(stage, commit.folder, f"docs/{bench.page}", _add_above_a_heading)),
         _commit_under_pre_commit(bench, bench.clone("site-idle", bench.site), _settings_with(_IDLE), edit),
         repeats=15,
     )
-    work = "with a site: `git commit` that adds a link, the README's setup"
-    yield Result(work, ours, "pre-commit with an idle hook", idle, 1.5)
+    against = "pre-commit with an idle hook"
+    yield Result("with a site: `git commit` that adds a link, the README's setup", ours, against, idle, 1.5)
+    yield Result("the same, where the edit moves a heading down", shifting, against, idle)
+
+
+def _add_above_a_heading(data, number):
+    """Another page may include some lines of this one, so the hook has to look for it."""
+    above, mark, rest = data.rpartition(b"\n#")
+    return add_sentence(above, number) + mark + rest
 
 
 def with_plain_hooks(bench):
