@@ -4,9 +4,9 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from ascribe_hooks.core.collection import Collection, collections_of
+from ascribe_hooks.core.collection import Collection, collections_of, is_checked, owner_of
 from ascribe_hooks.core.layout import Layout
-from ascribe_hooks.core.references import links_of, references_of
+from ascribe_hooks.core.references import references_of
 from ascribe_hooks.core.state import State
 from ascribe_hooks.formats.table import is_markdown
 from ascribe_hooks.layouts.knowledge import KnowledgeBase
@@ -66,11 +66,16 @@ def _unread_wikilinks(collection: Collection) -> Iterator[_Unread]:
     wikilinks, state = references_of(collection).syntaxes.get(Wikilinks.kind), collection.state
     if not isinstance(wikilinks, UnmarkedWikilinks):
         return
-    for page in filter(collection.has_page, state.pages):
-        for reference, resolution in links_of(collection, page):
-            if reference.kind == Wikilinks.kind and resolution.doubt is Doubt.MAY_BE_NO_REFERENCE:
-                target = resolution.target.path
-                yield _Unread(page, target if resolution.found and is_markdown(target) and target != page else "")
+    for page in state.pages:
+        if (
+            owner_of(state, page) is collection
+            and (found := wikilinks.find(state.file(page)))
+            and is_checked(state, page)
+        ):
+            for resolution in (wikilinks.resolve(page, wikilink) for wikilink in found):
+                if resolution.doubt is Doubt.MAY_BE_NO_REFERENCE:
+                    target = resolution.target.path
+                    yield _Unread(page, target if resolution.found and is_markdown(target) and target != page else "")
 
 
 LAYOUT = Layout(Wiki, (VaultLinks, PropertyLinks, Wikilinks, Labels, *COMMON_SYNTAXES), WIKI_RULES)
