@@ -74,7 +74,7 @@ class Step:
             return self._follow_folder(target)
         if target.anchor and not is_page(target.path):
             return self._follow_entry(views, target)  # even in an unchanged file: it may come from another
-        if target.path not in change.paths:
+        if target.path not in change.paths and not self._is_read_with_other_headings(views, target):
             return Successor(target)
         if target.heading is not None:
             found = self._follow_section(views, target, target.heading)
@@ -83,6 +83,13 @@ class Step:
         if found.target is None:
             found = found._replace(is_page_lost=self._follow_page(views.new, target.path).target is None)
         return self._follow_quote(views, target, quote, found) if quote else found
+
+    def _is_read_with_other_headings(self, views: Views, target: Target) -> bool:
+        """A page that enters or leaves a site has another dialect, in which a heading may have another position."""
+        old, new = views
+        if target.heading is None or old.state.format(target.path) == new.state.format(target.path):
+            return False
+        return len(old.outline(target.path)) != len(new.outline(target.path))
 
     def follow_into_submodule(self, target: Target) -> Successor | None:
         """For a path inside a submodule that moved. What it holds is out of our sight, and is taken to be the same."""

@@ -265,9 +265,11 @@ class Trail:
         while last := route[-1]:
             route.append(self._children.get(last.id))  # None is the present
         target, reasons, previous, at = origin.was.target, list[str](), origin.commit.parents[0], 0
-        doubts = NO_DOUBT
+        doubts, found_in = NO_DOUBT, previous
         while at < len(route):
             if self._concerns(route[at], previous, target):
+                if target.heading is not None and not self._read_alike(target.path, found_in, previous):
+                    previous = found_in  # a heading's position holds only in the reading that gave it
                 found = self._cross(syntax, origin, previous, route[at], target, quote)
                 if found.target is None and not found.candidates:
                     at = min(at + _PATIENCE, len(route) - 1)
@@ -277,10 +279,14 @@ class Trail:
                     return found
                 target, doubts = found.target, doubts | found.doubts
                 reasons += filter(None, [found.reason])
+                found_in = reached.id if (reached := route[at]) else found_in
             if commit := route[at]:
                 previous = commit.id
             at += 1
         return Successor(target, ", then ".join(reasons), doubts=doubts)
+
+    def _read_alike(self, page: str, one: str, other: str) -> bool:
+        return self.state_at(one).format(page) == self.state_at(other).format(page)
 
     def _concerns(self, commit: Commit | None, previous: str, target: Target) -> bool:
         if commit is None:

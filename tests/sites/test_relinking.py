@@ -296,3 +296,24 @@ def test_a_guess_is_only_likely(repo, site, text, change, successor):
     assert repo.read("docs/p.md") == text
     repo.relink("--staged", "--likely")
     assert repo.read("docs/p.md") == f"[a]({successor})"
+
+
+# Only MkDocs sees a heading inside an admonition.
+NOTED = "# Guide\n\n!!! note\n\n    ## Aside\n\n    Mind the tide.\n\n## Read & write\n\nKeep the log dry.\n\n## Last\n"
+
+
+@pytest.mark.parametrize("is_committed", [False, True])
+@pytest.mark.parametrize(("old", "new"), [("read-write", "read--write"), ("aside", "aside"), ("last", "last")])
+def test_a_heading_is_followed_when_its_page_is_read_with_other_headings(repo, old, new, is_committed):
+    repo.commit(MKDOCS | {"docs/guide.md": NOTED, "docs/a.md": f"[a](guide.md#{old})\n"})
+    (repo.commit if is_committed else repo.stage)({"mkdocs.yml": None})
+    repo.relink("--likely")
+    assert repo.read("docs/a.md") == f"[a](guide.md#{new})\n"
+
+
+def test_an_old_rewording_is_followed_past_a_change_in_how_its_page_is_read(repo):
+    repo.commit(MKDOCS | {"docs/guide.md": NOTED, "docs/a.md": "[a](guide.md#read-write)\n"})
+    repo.edit("docs/guide.md", "Read & write", "Logbook").commit()
+    repo.commit({"mkdocs.yml": None})
+    repo.relink()
+    assert repo.read("docs/a.md") == "[a](guide.md#logbook)\n"
