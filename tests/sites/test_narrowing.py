@@ -198,6 +198,28 @@ def test_an_edit_far_from_a_link_is_stopped(repo, files, source, destination, ch
     assert [path for path, _ in found(repo.stage(change), "--staged")] == [source]
 
 
+INCLUDED_LABELS = {
+    "docs/conf.py": "extensions = ['sphinx.ext.autosectionlabel']\nautosectionlabel_prefix_document = True\n",
+    "docs/b.rst": "Coast\n=====\n\n.. include:: outer.inc\n",
+    "docs/outer.inc": ".. include:: inner.inc\n",
+    "docs/inner.inc": ".. _shingle:\n\nPebbles\n-------\n",
+}
+LOSSES = {
+    "the page's include": {"docs/b.rst": "Coast\n=====\n"},
+    "the page": {"docs/b.rst": None},
+    "a nested include": {"docs/outer.inc": "Text.\n"},
+    "the file between": {"docs/outer.inc": None},
+}
+
+
+@pytest.mark.parametrize("change", LOSSES.values(), ids=LOSSES)
+@pytest.mark.parametrize("label", ["shingle", "b:Pebbles"])
+def test_losing_a_label_that_an_include_brought_is_stopped(repo, label, change):
+    repo.commit(INCLUDED_LABELS | {"docs/a.rst": f"See :ref:`{label}`.\n"})
+    assert not found(repo)
+    assert ("docs/a.rst", "link-broken") in found(repo.stage(change), "--staged")
+
+
 @pytest.mark.parametrize("word", ["潮汐", "Прилив", "がいど", "é"])
 @pytest.mark.parametrize("spell", [quote, lambda word: quote(word).lower(), lambda word: quote(word.lower())])
 def test_a_url_in_any_script_follows_its_heading(repo, word, spell):

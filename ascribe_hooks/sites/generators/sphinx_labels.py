@@ -117,12 +117,13 @@ class Labels(Way):
         return {name for names in self.state.prepare(_IN_DOCSTRINGS, code).values() for name in names}
 
     def in_file(self, path: str) -> set[str]:
-        """Folded, as references are when they are searched."""
+        """With those of what it includes. Folded, as references are when they are searched."""
         if path.endswith(self._code_suffixes) and self.snapshot.is_file(path):
             return set(self.state.file(path).facts(_IN_DOCSTRINGS))
         if not (path.endswith((*self._site.files.suffixes, *INCLUDED_TEXT_SUFFIXES)) and self.snapshot.is_file(path)):
             return set()
-        return {docutils_name(name) for name, _ in self._declared_in(path, path)}
+        built = self.state.shared(PageOutlines).built.page(self._site, path)
+        return {name for file in built.files for name in self._by_name(file, path)}
 
     # Looking one up
 
