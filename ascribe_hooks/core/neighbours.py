@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import chain
 from typing import NamedTuple
 
@@ -134,7 +134,7 @@ class _Neighbours:
         return {one: outermost(*one) for one in misread}
 
     def _count(self, folder: str) -> dict[_Kind, _Tally]:
-        pages = [path for path in self._state.snapshot.under(folder) if is_checked_page(self._state, path)]
+        pages = list(filter(partial(is_checked_page, self._state), self._state.snapshot.under(folder)))
         sample = pages[:: len(pages) // _MOST_PAGES_READ + 1]
         self._read([page for page in sample if page not in self._kinds])
         links, dangling = Counter(chain.from_iterable(self._kinds[page] for page in sample)), defaultdict(list)
@@ -149,13 +149,13 @@ class _Neighbours:
         for owner, owned in files_by_owner(self._state, pages).items():
             references_of(owner).prepare(owned)
             for page in owned:
-                self._kinds[page], self._failing[page] = [], []
-                for link in links_of(owner, page, Role.LINK):
-                    if link.resolution.found:
-                        self._kinds[page] += _kinds(link)
-                    elif not link.resolution.doubt and (kind := _failing_kind(link)):
-                        self._kinds[page] += _kinds(link)
-                        self._failing[page].append((kind, link))
+                links = list(filter(_is_sure, links_of(owner, page, Role.LINK)))
+                self._kinds[page] = [kind for link in links for kind in _kinds(link)]
+                self._failing[page] = [(kind, link) for link in links if (kind := _failing_kind(link))]
+
+
+def _is_sure(link: Link) -> bool:
+    return link.resolution.found or (link.resolution.dangling and not link.resolution.doubt)
 
 
 def _is_widespread(dangling: Sequence[tuple[str, Link]]) -> bool:

@@ -95,14 +95,14 @@ class References:
 
     def links(self, file: File, role: Role | None = None) -> list[Link]:
         """A file's references with their resolutions: all, or those with one role."""
-        path, syntaxes = file.path, self.syntaxes
+        path = file.path
         if (links := self._links.get(path)) is None:
             if role and role not in [syntax.role for syntax in self._reading(path)]:
                 return []
-            links = self._links[path] = [Link(one, syntaxes[one.kind].resolve(path, one)) for one in self.find(file)]
+            links = self._links[path] = [Link(one, self.resolve(path, one)) for one in self.find(file)]
         if role is None or not links:
             return links
-        return [link for link in links if syntaxes[link.reference.kind].role is role]
+        return [link for link in links if self.syntaxes[link.reference.kind].role is role]
 
     def resolved(self, path: str, reference: Reference) -> Link:
         """One reference of a file, which is resolved only if the file's links haven't been."""

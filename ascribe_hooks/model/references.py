@@ -70,14 +70,6 @@ class Resolution(NamedTuple):
     def dangling(self) -> bool:
         return self.status in _DANGLING
 
-    # Most links pass through these two, which take a third of the time of `_replace`.
-
-    def with_fragment(self, fragment: str) -> "Resolution":
-        return Resolution(self.status, self.target, fragment, *self[3:])
-
-    def leading_to(self, target: Target) -> "Resolution":
-        return Resolution(self.status, target, *self[2:])
-
     def unproven(self, applies: object = True) -> "Resolution":
         """A miss proves nothing, since it may name something that we can't see."""
         return self._replace(doubt=Doubt.UNSEEN) if applies and not (self.found or self.doubt) else self

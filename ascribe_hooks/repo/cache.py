@@ -83,7 +83,7 @@ class Cache:
 
     def get_each(self, kind: str, keys: Iterable[str]) -> dict[str, str]:
         """The lines that it has."""
-        return {key: line for key in keys if (line := self._shards[self._shard_of(kind, key)].get(key)) is not None}
+        return {key: line for key in keys if (line := self.get(kind, key)) is not None}
 
     def put(self, kind: str, key: str, line: str) -> None:
         """Keep one line of ASCII under a key that starts with a blob id."""

@@ -79,7 +79,7 @@ class FileLinks(IntoPages, ParsedSyntax):
         found = self.find_file(path, name) if name else self.own_page(path)
         if not written.fragment:
             return found
-        found = found.with_fragment(destinations.read(written.fragment))
+        found = found._replace(fragment=destinations.read(written.fragment))
         return self.find_fragment(path, found) if found.found else found
 
     def is_read_exactly(self, path: str, reference: Reference) -> bool:
@@ -126,7 +126,7 @@ class FileLinks(IntoPages, ParsedSyntax):
             return anchors.find_fragment(found) if anchors else found
         fragment = destinations.fold(found.fragment)
         if target := anchors.find(fragment) or anchors.find(fragment.removeprefix("user-content-")):
-            return found.leading_to(target)
+            return found._replace(target=target)
         if is_always_there(self.state, page, fragment):
             return found
         return found._replace(status=Status.NO_ANCHOR, target=Target(page))

@@ -126,8 +126,6 @@ class Links(FileLinks):
                 found = max(readings, key=lambda reading: reading.found, default=UNVERIFIABLE)
                 return UNVERIFIABLE if holds_variable(reference.text) else _read_in("host", found)
         found = self._as_written(path, reference)
-        if found.found and not resolver:
-            return found
         if found.dangling and holds_variable(reference.text):
             return UNVERIFIABLE
         if not self._may_be_read_from_host(path, reference, found):
@@ -162,7 +160,7 @@ class Links(FileLinks):
         return _read_in("site", resolver.resolve(reference))
 
     def ways(self, path: str, name: str) -> Sequence[Way]:
-        if name.startswith("../") and _is_issue_template(path) and (prefix := re.match(_FROM_AN_ISSUE, name)):
+        if _is_issue_template(path) and (prefix := re.match(_FROM_AN_ISSUE, name)):
             return [self.way("issue", "", prefix[0])]
         return super().ways(path, name)
 

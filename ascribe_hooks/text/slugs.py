@@ -16,7 +16,7 @@ def _ascii(text: str) -> str:
 
 def plain_letters(text: str) -> str:
     """Its ASCII letters and digits, in lower case and without accents."""
-    return unicodedata.normalize("NFKD", text).encode("ascii", "ignore").translate(None, _NO_LETTERS).decode().lower()
+    return _ascii(text).lower().encode().translate(None, _NO_LETTERS).decode()
 
 
 def github_slug(title: str) -> str:
